@@ -1,0 +1,47 @@
+// Package diag is the library's log. It is silent unless CEEDGO_LOG or CEED_DEBUG asks otherwise.
+package diag
+
+import (
+	"log/slog"
+	"os"
+
+	"ceedgo/internal/env"
+)
+
+// Log writes lines that start with "ceedgo" to stderr. Each call reads the environment, so keep it off hot paths.
+var Log = slog.New(slog.NewTextHandler(prefixed{}, &slog.HandlerOptions{Level: envLevel{}, ReplaceAttr: dropTime}))
+
+const silent = slog.LevelError + 1
+
+type envLevel struct{}
+
+func (envLevel) Level() slog.Level {
+	var level slog.Level
+	if level.UnmarshalText([]byte(env.Get("CEEDGO_LOG"))) == nil {
+		return level
+	}
+	if Debugging() {
+		return slog.LevelDebug
+	}
+	return silent
+}
+
+// Debugging reports whether libCEED's own debug switch is set.
+func Debugging() bool {
+	_, set := env.Lookup("CEED_DEBUG")
+	return set
+}
+
+type prefixed struct{}
+
+func (prefixed) Write(line []byte) (int, error) {
+	_, err := os.Stderr.WriteString("ceedgo " + string(line))
+	return len(line), err
+}
+
+func dropTime(_ []string, attr slog.Attr) slog.Attr {
+	if attr.Key == slog.TimeKey {
+		return slog.Attr{}
+	}
+	return attr
+}

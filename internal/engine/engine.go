@@ -1,0 +1,114 @@
+// Package engine is the interface between the finite-element objects and the code that does the arithmetic.
+//
+// An engine supplies vector algebra and runs operator plans, and nothing else. The single stages
+// (restriction, basis, QFunction) and assembly reach it as plans too, so they are as fast as its operators.
+package engine
+
+import (
+	"fmt"
+	"unsafe"
+
+	"ceedgo/internal/device"
+	"ceedgo/internal/plan"
+)
+
+// An Engine computes on arrays in its own memory: its device's if it has one, otherwise the host's.
+//
+// A device engine only enqueues, on its queue's stream. Norm and Wait are the calls that block.
+// Different operators of one engine may be prepared and applied from different threads at once.
+type Engine interface {
+	Algebra
+	// Queue is where the engine's work goes, or nil for a host engine.
+	Queue() *device.Queue
+	// Strides is the layout that the engine likes best for values stored per element.
+	Strides(numElem, elemSize, numComp int) plan.Strides
+	// Prepare readies a plan, which stays valid and unchanged until the operator is closed.
+	Prepare(op *plan.Operator) (Operator, error)
+	// Wait blocks until all work is done, and returns, once, a QFunctionError that Apply could not.
+	Wait() error
+	Close() error
+}
+
+// Algebra is the arithmetic on vectors. The arguments of one call have the same length, which is
+// positive, and may be the same array.
+type Algebra interface {
+	// Fill sets x[i] = value for i = 0, step, 2 step, ….
+	Fill(x Array, step int, value float64) error
+	// Copy sets y[i] = x[i] for i = 0, step, 2 step, ….
+	Copy(y, x Array, step int) error
+	// Scale sets x = alpha x.
+	Scale(x Array, alpha float64) error
+	// AXPBY sets y = alpha x + beta y.
+	AXPBY(y Array, alpha, beta float64, x Array) error
+	// Multiply sets w[i] = x[i] y[i].
+	Multiply(w, x, y Array) error
+	// Reciprocal sets x[i] = 1/x[i] where |x[i]| > threshold.
+	Reciprocal(x Array, threshold float64) error
+	// Filter sets x[i] = 0 where |x[i]| <= threshold.
+	Filter(x Array, threshold float64) error
+	// Norm is NaN if any entry is.
+	Norm(x Array, kind NormKind) (float64, error)
+}
+
+// A NormKind selects a vector norm. The values are libCEED's.
+type NormKind int
+
+// The norms.
+const (
+	Norm1 NormKind = iota
+	Norm2
+	NormMax
+)
+
+// An Operator is a prepared plan. One thread uses it at a time.
+type Operator interface {
+	// Apply adds the operator's result to each output, or replaces the output if it says so.
+	// After an error the outputs hold unspecified values and the operator is still usable.
+	Apply(call *Call) error
+	Close() error
+}
+
+// A Call holds the arguments of one apply. No output overlaps an input or another output.
+type Call struct {
+	// Inputs and Outputs are indexed by plan.Field.Vector. Each is at least as long as its restrictions' LSize.
+	Inputs  []Input
+	Outputs []Output
+	// Context is the QFunction's context in the engine's memory, or nil.
+	Context unsafe.Pointer
+}
+
+// An Input is an L-vector that an operator reads.
+type Input struct {
+	Array
+	// Version is the same in two calls only if the values are. Zero promises nothing.
+	Version uint64
+}
+
+// An Output is an L-vector that an operator writes.
+type Output struct {
+	Array
+	// Overwrite means that the array holds garbage, and the result is as if all of it were zeroed first.
+	Overwrite bool
+}
+
+// An Array is Len scalars in an engine's memory, aligned to 8 bytes. It is never on the Go heap.
+type Array struct {
+	Data unsafe.Pointer
+	Len  int
+}
+
+// Slice is the part of the array in [start, end).
+func (a Array) Slice(start, end int) Array { return Array{unsafe.Add(a.Data, 8*start), end - start} }
+
+// Floats views an array that is in host memory.
+func (a Array) Floats() []float64 { return unsafe.Slice((*float64)(a.Data), a.Len) }
+
+// A QFunctionError is a nonzero return from a QFunction.
+type QFunctionError struct {
+	Name string
+	Code int
+}
+
+func (e *QFunctionError) Error() string {
+	return fmt.Sprintf("QFunction %q returned error %d", e.Name, e.Code)
+}

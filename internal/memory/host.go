@@ -1,0 +1,48 @@
+package memory
+
+/*
+#cgo CFLAGS: -Wall -Wextra -Werror -Wno-unused-parameter
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+
+static void *alloc_zeroed(size_t size) {
+  enum { CACHE_LINE = 64, HUGE_PAGE = 2 << 20 };
+  void *p;
+  if (posix_memalign(&p, CACHE_LINE, size)) return NULL;
+  // Streaming through q-data is up to a tenth faster on huge pages.
+  if (size >= 2 * HUGE_PAGE) {
+    const size_t lead = -(size_t)p % HUGE_PAGE;
+    madvise((char *)p + lead, (size - lead) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
+  }
+  return memset(p, 0, size);
+}
+*/
+import "C"
+
+import (
+	"fmt"
+	"math"
+	"unsafe"
+
+	"ceedgo/internal/device"
+)
+
+// Alloc returns n zeroed values from libc's heap, aligned to a cache line. T must hold no Go pointers.
+//
+// Whatever grows with the mesh comes from here: when Go's heap runs out, the process ends.
+func Alloc[T any](n int) ([]T, error) {
+	unit := int(unsafe.Sizeof(*new(T)))
+	if n >= 0 && n <= math.MaxInt/unit {
+		if p := C.alloc_zeroed(C.size_t(max(n*unit, 1))); p != nil {
+			return unsafe.Slice((*T)(p), n), nil
+		}
+	}
+	return nil, fmt.Errorf("%w: cannot allocate %d values of %d bytes on the host", device.ErrOutOfMemory, n, unit)
+}
+
+// Free releases a slice from Alloc. It accepts nil.
+func Free[T any](values []T) { C.free(Address(values)) }
+
+// Address is the address of a slice's first value, even if it has none.
+func Address[T any](values []T) unsafe.Pointer { return unsafe.Pointer(unsafe.SliceData(values)) }

@@ -1,0 +1,65 @@
+// Package plan describes a finite-element operator as plain data, for an engine to run.
+//
+// The vocabulary is libCEED's. An L-vector holds a process's unknowns, an E-vector each element's nodal
+// values, and a Q-vector the values at each element's quadrature points. An operator is
+//
+//	v = Σ Eᵀ Bᵀ D(B E u, …)
+//
+// with restrictions E, bases B and the pointwise function D. Plans are validated before an engine sees them.
+package plan
+
+import "unsafe"
+
+// An Operator is a QFunction with the restriction and basis of each of its fields.
+type Operator struct {
+	NumElem   int // positive: an empty mesh never reaches an engine
+	NumPoints int // per element
+	QFunction QFunction
+	// Inputs and Outputs are in the order of the QFunction's arguments.
+	Inputs, Outputs []Field
+}
+
+// A Field is one argument of the QFunction. Fields may mix tensor and non-tensor bases of any sizes,
+// as long as they agree on the number of points.
+type Field struct {
+	Name string
+	Mode EvalMode
+	// Size is the number of values per point: the components times the basis's parts.
+	Size int
+	// Restriction is nil for EvalWeight.
+	Restriction *Restriction
+	// Basis is nil for EvalNone, where the element's nodes are its points.
+	Basis *Basis
+	// Vector indexes the inputs, or the outputs, of a call. Fields may share one. It is unused for EvalWeight.
+	Vector int
+	// Passive marks an input that usually keeps its values from one apply to the next.
+	Passive bool
+}
+
+// A QFunction is the pointwise physics. It sees each field as [Size][Q], for any Q points that the engine picks.
+type QFunction struct {
+	// Func is a C function of type CeedQFunctionUser. Host engines call it, and never read the source.
+	Func unsafe.Pointer
+	// VecLength divides the Q of every call of Func.
+	VecLength int
+	// Source is what device engines compile.
+	Source Source
+	// Identity marks a function that copies its one input to its one output, so an engine may skip the call.
+	Identity bool
+	// ContextSize is in bytes, and zero without a context.
+	ContextSize int
+	// ContextWritable means that a store into the context has to survive the apply.
+	ContextWritable bool
+}
+
+// A Source locates a QFunction's C text.
+type Source struct {
+	// Name is the function's name, as given to CEED_QFUNCTION.
+	Name string
+	// Path is the file as the client gave it: absolute, or relative to the working directory or to a root.
+	Path string
+	// Text, where not empty, stands for the file's contents. The library's own QFunctions use it.
+	Text string
+	// Roots are the directories to search, and Defines the macros to set, as NAME or NAME=VALUE.
+	Roots, Defines []string
+}

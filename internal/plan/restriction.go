@@ -1,0 +1,53 @@
+package plan
+
+// A Restriction picks each element's nodal values out of an L-vector:
+//
+//	e[elem][comp][node] = l[Index(elem, comp, node)]
+//
+// followed by the element's orientation, if it has one. Its transpose adds.
+//
+// A Restriction does not change once it is in a plan, so engines may key derived data by its address.
+type Restriction struct {
+	NumElem, ElemSize, NumComp int
+	// LSize is the least length of an L-vector. Every index is in [0, LSize).
+	LSize int
+
+	// Offsets is the index of component 0, as [elem][node]. It is nil for a strided restriction.
+	Offsets    []int32
+	CompStride int
+
+	// Strides applies where Offsets is nil. Strides may be zero, and elements may overlap.
+	Strides Strides
+
+	// Flips, where not nil, negates the nodes it marks, as [elem][node].
+	Flips []bool
+	// Tridiagonal, where not nil, is a matrix T per element, as [elem][node][3], applied to each component:
+	// e'[n] = T[n][0] e[n-1] + T[n][1] e[n] + T[n][2] e[n+1]. Entries outside the matrix are ignored.
+	Tridiagonal []int8
+}
+
+// Strides lays out an array that is indexed by element, component and node.
+type Strides struct{ Node, Comp, Elem int }
+
+// Index is the position of one value.
+func (s Strides) Index(elem, comp, node int) int { return elem*s.Elem + comp*s.Comp + node*s.Node }
+
+// Strided returns the restriction with the given strides onto the shortest L-vector that holds it.
+func Strided(numElem, elemSize, numComp int, strides Strides) *Restriction {
+	r := &Restriction{NumElem: numElem, ElemSize: elemSize, NumComp: numComp, Strides: strides}
+	if numElem > 0 {
+		r.LSize = strides.Index(numElem-1, numComp-1, elemSize-1) + 1
+	}
+	return r
+}
+
+// IsStrided reports whether Strides, rather than Offsets, gives the indices.
+func (r *Restriction) IsStrided() bool { return r.Offsets == nil }
+
+// Index is the position in the L-vector of one nodal value.
+func (r *Restriction) Index(elem, comp, node int) int {
+	if r.IsStrided() {
+		return r.Strides.Index(elem, comp, node)
+	}
+	return int(r.Offsets[elem*r.ElemSize+node]) + comp*r.CompStride
+}
