@@ -1,0 +1,137 @@
+package opencl
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"sync"
+	"unsafe"
+
+	"ceedgo/internal/device"
+)
+
+func (a *accelerator) Compiler() (device.Compiler, error) {
+	if Value[uint32](a.device.Info(DEVICE_COMPILER_AVAILABLE)) == FALSE {
+		return nil, fmt.Errorf("%w: the OpenCL driver of %s has no compiler", device.ErrUnavailable, a.info.Name)
+	}
+	return compiler{a}, nil
+}
+
+// A compiler turns OpenCL C into a program binary.
+type compiler struct{ *accelerator }
+
+func (c compiler) Identity() string {
+	platform := Value[Platform](c.device.Info(DEVICE_PLATFORM))
+	return strings.Join([]string{
+		Text(platform.Info(PLATFORM_VERSION)), Text(c.device.Info(DRIVER_VERSION)), Text(c.device.Info(DEVICE_VERSION)),
+		c.info.Name, c.info.Arch,
+	}, "; ")
+}
+
+func (c compiler) Compile(source string, options []string) ([]byte, error) {
+	program, err := c.context.ProgramFromSource(source)
+	if err != nil {
+		return nil, failure("create a program", err)
+	}
+	defer program.Release()
+	// Without -w, clang inside a driver prints its count of warnings to stderr.
+	if err := c.build(program, "-w "+strings.Join(options, " ")); err != nil {
+		return nil, err
+	}
+	binaries, err := program.Binaries()
+	if err != nil {
+		return nil, failure("get a program's binary", err)
+	}
+	return binaries[0], nil
+}
+
+func (a *accelerator) build(program Program, options string) error {
+	if err := program.Build([]Device{a.device}, options); err != nil {
+		log := strings.TrimSpace(Text(program.BuildInfo(a.device, PROGRAM_BUILD_LOG)))
+		return fmt.Errorf("%w\n%s", failure("build a program", err), log)
+	}
+	return nil
+}
+
+func (a *accelerator) Load(image []byte) (device.Module, error) {
+	program, _, err := a.context.ProgramFromBinaries([]Device{a.device}, [][]byte{image})
+	if err != nil {
+		return nil, failure("load a program binary", err)
+	}
+	if err := a.build(program, ""); err != nil {
+		program.Release()
+		return nil, err
+	}
+	return &module{device: a.device, program: program, entries: map[string]*entry{}}, nil
+}
+
+type module struct {
+	device  Device
+	program Program
+
+	mu      sync.Mutex
+	entries map[string]*entry
+}
+
+func (m *module) Kernel(name string) (device.Kernel, error) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if m.entries[name] == nil {
+		kernel, err := m.program.NewKernel(name)
+		if err != nil {
+			return nil, failure("find the kernel "+name, err)
+		}
+		limit := Value[int](kernel.WorkGroupInfo(m.device, KERNEL_WORK_GROUP_SIZE))
+		// A driver may answer with a cautious limit, though it compiled for the size that the kernel requires.
+		required := Value[Point](kernel.WorkGroupInfo(m.device, KERNEL_COMPILE_WORK_GROUP_SIZE))
+		m.entries[name] = &entry{name: name, kernel: kernel, maxBlockSize: max(limit, required[0]*required[1]*required[2])}
+	}
+	return m.entries[name], nil
+}
+
+func (m *module) Global(name string) (unsafe.Pointer, int, error) {
+	return nil, 0, fmt.Errorf("OpenCL has no way to find the variable %s: %w", name, errors.ErrUnsupported)
+}
+
+func (m *module) Close() error {
+	for _, e := range m.entries {
+		e.kernel.Release()
+	}
+	m.program.Release()
+	return nil
+}
+
+// An entry is a device.Kernel.
+type entry struct {
+	name         string
+	maxBlockSize int
+
+	mu     sync.Mutex // held from setting the arguments until the launch has taken them
+	kernel Kernel
+	args   []device.Arg // as the driver has them
+}
+
+func (e *entry) MaxBlockSize() int { return e.maxBlockSize }
+
+func (e *entry) setArgs(args []device.Arg, sharedBytes int) error {
+	known := e.args
+	e.args = nil
+	for i, arg := range args {
+		var err error
+		switch {
+		case arg.IsPointer:
+			// Always set again: the same address may be a new allocation by now.
+			err = e.kernel.SetArgSVM(i, *(*unsafe.Pointer)(unsafe.Pointer(&arg.Bits)))
+		case i >= len(known) || known[i] != arg:
+			err = e.kernel.SetArg(i, 8, Bytes(arg.Bits))
+		}
+		if err != nil {
+			return fmt.Errorf("argument %d: %w", i, err)
+		}
+	}
+	e.args = append(known[:0], args...)
+	if sharedBytes > 0 {
+		return e.kernel.SetArg(len(args), sharedBytes, nil)
+	}
+	return nil
+}
