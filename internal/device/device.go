@@ -6,6 +6,7 @@ package device
 
 import (
 	"errors"
+	"fmt"
 	"unsafe"
 )
 
@@ -22,6 +23,14 @@ type Backend interface {
 	// Count is the number of devices. Where there are none, the error says what was looked for.
 	Count() (int, error)
 	Open(index int) (Device, error)
+}
+
+// CheckIndex is the error of a backend that is asked for a device that it lacks, or nil.
+func CheckIndex(backend string, index, count int) error {
+	if index < 0 || index >= count {
+		return fmt.Errorf("%s device %d is %w: the devices are numbered 0 to %d", backend, index, ErrUnavailable, count-1)
+	}
+	return nil
 }
 
 // A Device is an open accelerator.
@@ -57,6 +66,8 @@ type Info struct {
 	MaxBlockSize  int // threads
 	MaxGridSize   int // blocks along x
 	MaxSharedSize int // bytes per block
+	// ReachesHostMemory means that kernels can use any host address, such as one from malloc.
+	ReachesHostMemory bool
 }
 
 // A Vendor is the maker of a device, by PCI vendor ID.

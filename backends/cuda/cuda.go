@@ -1,0 +1,147 @@
+// Package cuda is the backend for NVIDIA GPUs: the driver API and NVRTC, opened at run time.
+//
+// A device is its primary context, which the CUDA runtime uses too, so pointers and streams pass
+// between the host program and us.
+package cuda
+
+/*
+#cgo CFLAGS: -Wall -Wextra -Werror -Wno-unused-parameter
+#include "queries.h"
+
+static CUresult start(const cuda_queries *q) { return q->cuInit(0); }
+static CUresult get_int(CUresult (*get)(int *), int *value) { return get(value); }
+static const char *get_text(CUresult (*get)(CUresult, const char **), CUresult status) {
+  const char *text;
+  return get(status, &text) ? "unknown" : text;
+}
+static CUresult find(const cuda_queries *q, int index, CUdevice *d, char name[256], size_t *bytes, CUcontext *context) {
+  CUresult status = q->cuDeviceGet(d, index);
+  if (!status) status = q->cuDeviceGetName(name, 255, *d);
+  if (!status) status = q->cuDeviceTotalMem_v2(bytes, *d);
+  return status ? status : q->cuDevicePrimaryCtxRetain(context, *d);
+}
+static CUresult get_attribute(const cuda_queries *q, int *value, CUdevice_attribute attribute, CUdevice d) {
+  return q->cuDeviceGetAttribute(value, attribute, d);
+}
+*/
+import "C"
+
+import (
+	"cmp"
+	"fmt"
+	"sync"
+
+	"ceedgo/backends/internal/dl"
+	"ceedgo/backends/internal/gpu"
+	"ceedgo/backends/internal/rtc"
+	"ceedgo/internal/device"
+)
+
+// Backend is the CUDA driver.
+var Backend device.Backend = backend{}
+
+type backend struct{}
+
+type driver struct {
+	*gpu.Driver
+	queries *C.cuda_queries
+	count   int
+	nvrtc   func() (*rtc.Library, error)
+}
+
+var loadDriver = sync.OnceValues(func() (*driver, error) {
+	library, err := dl.Open("the CUDA driver", "libcuda.so.1")
+	if err != nil {
+		return nil, err
+	}
+	d := &driver{queries: new(C.cuda_queries)}
+	if err := library.Bind(d.queries, nil); err != nil {
+		return nil, err
+	}
+	if d.Driver, err = gpu.NewDriver(library, driverSymbols, d.describe); err != nil {
+		return nil, err
+	}
+	var count, version C.int
+	err = cmp.Or(
+		d.Check("cuInit", int(C.start(d.queries))),
+		d.Check("cuDriverGetVersion", int(C.get_int(d.queries.cuDriverGetVersion, &version))),
+		d.Check("cuDeviceGetCount", int(C.get_int(d.queries.cuDeviceGetCount, &count))))
+	if err != nil {
+		return nil, fmt.Errorf("CUDA is %w: %s found no usable device: %w", device.ErrUnavailable, library.Path(), err)
+	}
+	if count == 0 {
+		return nil, fmt.Errorf("CUDA is %w: %s found no device", device.ErrUnavailable, library.Path())
+	}
+	d.count = int(count)
+	d.nvrtc = sync.OnceValues(func() (*rtc.Library, error) {
+		return rtc.Open("NVRTC", compilerSymbols, compilerFiles(int(version)/1000))
+	})
+	return d, nil
+})
+
+// compilerFiles leaves out toolkits of a later major version than the driver, which cannot load their cubins.
+func compilerFiles(driverMajor int) []string {
+	var files []string
+	for major := driverMajor; major >= 12; major-- {
+		files = append(files, fmt.Sprintf("libnvrtc.so.%d", major))
+	}
+	return dl.Candidates(append(files, "libnvrtc.so.11.2"), "$CUDA_HOME/lib64", "$CUDA_PATH/lib64", "/usr/local/cuda/lib64")
+}
+
+func (d *driver) describe(status int) string {
+	return fmt.Sprintf("%s (%s)", C.GoString(C.get_text(d.queries.cuGetErrorString, C.CUresult(status))),
+		C.GoString(C.get_text(d.queries.cuGetErrorName, C.CUresult(status))))
+}
+
+func (backend) Name() string { return "cuda" }
+
+func (backend) Count() (int, error) {
+	d, err := loadDriver()
+	if err != nil {
+		return 0, err
+	}
+	return d.count, nil
+}
+
+func (backend) Open(index int) (device.Device, error) {
+	d, err := loadDriver()
+	if err != nil {
+		return nil, err
+	}
+	if err := device.CheckIndex("CUDA", index, d.count); err != nil {
+		return nil, err
+	}
+	var (
+		handle  C.CUdevice
+		name    [256]C.char
+		bytes   C.size_t
+		context C.CUcontext
+	)
+	err = d.Check(fmt.Sprint("opening CUDA device ", index),
+		int(C.find(d.queries, C.int(index), &handle, &name[0], &bytes, &context)))
+	attribute := func(which C.CUdevice_attribute) int {
+		var value C.int
+		err = cmp.Or(err, d.Check("cuDeviceGetAttribute", int(C.get_attribute(d.queries, &value, which, handle))))
+		return int(value)
+	}
+	info := device.Info{
+		Backend: "cuda", Name: C.GoString(&name[0]), Vendor: device.NVIDIA, IsGPU: true, MemoryBytes: int(bytes),
+		Arch:              fmt.Sprintf("sm_%d%d", attribute(C.CUDA_COMPUTE_CAPABILITY_MAJOR), attribute(C.CUDA_COMPUTE_CAPABILITY_MINOR)),
+		ComputeUnits:      attribute(C.CUDA_MULTIPROCESSOR_COUNT),
+		WarpSize:          attribute(C.CUDA_WARP_SIZE),
+		MaxBlockSize:      attribute(C.CUDA_MAX_THREADS_PER_BLOCK),
+		MaxGridSize:       attribute(C.CUDA_MAX_GRID_DIM_X),
+		MaxSharedSize:     attribute(C.CUDA_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN),
+		ReachesHostMemory: attribute(C.CUDA_PAGEABLE_MEMORY_ACCESS) != 0,
+	}
+	if err != nil {
+		return nil, err
+	}
+	return d.Open(uintptr(context), info, func() (device.Compiler, error) {
+		nvrtc, err := d.nvrtc()
+		if err != nil {
+			return nil, err
+		}
+		return nvrtc.Compiler(info.Arch), nil
+	}), nil
+}

@@ -1,0 +1,104 @@
+// Package rtc drives NVRTC and hiprtc, which differ only in their names.
+package rtc
+
+/*
+#cgo CFLAGS: -Wall -Wextra -Werror -Wno-unused-parameter
+#include <stdlib.h>
+#include "rtc.h"
+
+static rtc_status version(const rtc_api *api, int *major, int *minor) { return api->version(major, minor); }
+static const char *describe(const rtc_api *api, rtc_status status) { return api->describe(status); }
+static rtc_status create(const rtc_api *api, rtc_program *p, const char *source) {
+  return api->create(p, source, "ceedgo.cu", 0, NULL, NULL);
+}
+static rtc_status compile(const rtc_api *api, rtc_program p, int count, rtc_strings options) {
+  return api->compile(p, count, options);
+}
+static rtc_status get_size(rtc_status (*get)(rtc_program, size_t *), rtc_program p, size_t *size) { return get(p, size); }
+static rtc_status get_bytes(rtc_status (*get)(rtc_program, char *), rtc_program p, void *bytes) { return get(p, bytes); }
+static void destroy(const rtc_api *api, rtc_program p) { api->destroy(&p); }
+*/
+import "C"
+
+import (
+	"bytes"
+	"fmt"
+	"unsafe"
+
+	"ceedgo/backends/internal/dl"
+	"ceedgo/internal/device"
+)
+
+// A Library is a vendor's run-time compiler.
+type Library struct {
+	api      *C.rtc_api
+	name     string
+	identity string
+}
+
+// Open loads a compiler from the first of the files that exists, and binds it to the table in rtc.h.
+func Open(name string, symbols dl.Symbols, files []string) (*Library, error) {
+	library, err := dl.Open(name, files...)
+	if err != nil {
+		return nil, err
+	}
+	l := &Library{api: new(C.rtc_api), name: name}
+	if err := library.Bind(l.api, symbols); err != nil {
+		return nil, err
+	}
+	var major, minor C.int
+	if err := l.check(C.version(l.api, &major, &minor)); err != nil {
+		return nil, err
+	}
+	// hiprtc has reported one version through many releases. The file's name tells them apart.
+	l.identity = fmt.Sprintf("%s %d.%d %s", name, major, minor, library.Path())
+	return l, nil
+}
+
+func (l *Library) check(status C.rtc_status) error {
+	if status == 0 {
+		return nil
+	}
+	return fmt.Errorf("%s: %s", l.name, C.GoString(C.describe(l.api, status)))
+}
+
+// Compiler makes machine code for exactly one architecture, so that loading it compiles nothing.
+func (l *Library) Compiler(arch string) device.Compiler { return compiler{l, arch} }
+
+type compiler struct {
+	*Library
+	arch string
+}
+
+func (c compiler) Identity() string { return c.identity + " " + c.arch }
+
+func (c compiler) Compile(source string, options []string) ([]byte, error) {
+	texts := make([]*C.char, 0, len(options)+2)
+	for _, text := range append([]string{source, "--gpu-architecture=" + c.arch}, options...) {
+		p := C.CString(text)
+		defer C.free(unsafe.Pointer(p))
+		texts = append(texts, p)
+	}
+	var program C.rtc_program
+	if err := c.check(C.create(c.api, &program, texts[0])); err != nil {
+		return nil, err
+	}
+	defer C.destroy(c.api, program)
+	if err := c.check(C.compile(c.api, program, C.int(len(texts)-1), &texts[1])); err != nil {
+		log, _ := c.read(program, c.api.log_size, c.api.log) // the refusal matters more than a lost log
+		return nil, fmt.Errorf("%w for %s:\n%s", err, c.arch, bytes.TrimRight(log, "\x00\n"))
+	}
+	return c.read(program, c.api.image_size, c.api.image)
+}
+
+func (c compiler) read(program C.rtc_program, getSize, getBytes *[0]byte) ([]byte, error) {
+	var size C.size_t
+	if err := c.check(C.get_size(getSize, program, &size)); err != nil {
+		return nil, err
+	}
+	buffer := make([]byte, size+1) // some releases of hiprtc write a terminator that they do not count
+	if err := c.check(C.get_bytes(getBytes, program, unsafe.Pointer(&buffer[0]))); err != nil {
+		return nil, err
+	}
+	return buffer[:size], nil
+}

@@ -1,0 +1,12 @@
+# Test-only stand-ins for AMD's libraries. Each has a directory of its own, to put on LD_LIBRARY_PATH.
+
+find_path(HIP_INCLUDE_DIR hip/hiprtc.h HINTS ENV ROCM_PATH /opt/rocm PATH_SUFFIXES include)
+if(HIP_INCLUDE_DIR)
+  add_library(hip_on_cuda SHARED hip_on_cuda.c)
+  target_include_directories(hip_on_cuda SYSTEM PRIVATE ${HIP_INCLUDE_DIR})
+  target_compile_definitions(hip_on_cuda PRIVATE __HIP_PLATFORM_AMD__)
+  target_link_libraries(hip_on_cuda PRIVATE ${CMAKE_DL_LIBS})
+  set_target_properties(hip_on_cuda PROPERTIES OUTPUT_NAME amdhip64 SOVERSION 7 LIBRARY_OUTPUT_DIRECTORY hip)
+  add_custom_command(TARGET hip_on_cuda POST_BUILD
+    COMMAND ${CMAKE_COMMAND} -E create_symlink libamdhip64.so.7 $<TARGET_FILE_DIR:hip_on_cuda>/libhiprtc.so.7)
+endif()
