@@ -1,0 +1,53 @@
+# The front door. CMake does the building.
+
+BUILD ?= build
+PREFIX ?= /usr/local
+JOBS ?= $(shell nproc)
+
+# Debian's names for what the library needs, and for what its tests need besides.
+BUILD_PACKAGES := cmake libffi-dev opencl-c-headers
+TEST_PACKAGES := clang-format g++ gfortran pkg-config
+TEST_PACKAGES += ocl-icd-opencl-dev pocl-opencl-icd
+
+# With these flags the linters, the tests and the shared library share one compilation of each package.
+export GOFLAGS := $(GOFLAGS) -trimpath -buildmode=pie
+export PATH := $(PATH):$(abspath $(BUILD))/tools
+
+.PHONY: library all run test lint install clean configure build-packages test-packages
+
+library: configure
+	cmake --build $(BUILD) --target ceedgo_library
+
+all: test-packages configure
+	cmake --build $(BUILD) --parallel $(JOBS)
+
+run: configure
+	cmake --build $(BUILD) --target poisson
+	$(BUILD)/examples/c/poisson
+
+test: all lint
+	go test ./...
+	ctest --test-dir $(BUILD) --parallel $(JOBS) --output-on-failure
+
+lint: test-packages
+	command -v golangci-lint >/dev/null || \
+	  GOBIN=$(abspath $(BUILD))/tools go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.12.2
+	go vet ./...
+	golangci-lint run
+	git ls-files '*.c' '*.h' '*.cpp' '*.hpp' | xargs clang-format --dry-run -Werror
+
+install: configure
+	cmake --build $(BUILD) --parallel $(JOBS)
+	cmake --install $(BUILD) --prefix $(PREFIX)
+
+clean:
+	rm -rf $(BUILD)
+
+configure: build-packages
+	cmake -S . -B $(BUILD)
+
+build-packages:
+	@tools/need-packages $(BUILD_PACKAGES)
+
+test-packages:
+	@tools/need-packages $(BUILD_PACKAGES) $(TEST_PACKAGES)

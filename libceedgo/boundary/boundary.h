@@ -1,0 +1,46 @@
+// What the generated wrappers of all three interfaces share. None of it needs the Go runtime.
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#define CEEDGO_HIDDEN __attribute__((visibility("hidden")))
+
+// Every handle is the address of a slot.
+typedef struct ceedgo_slot {
+  const void *dispatch;       // first, where an OpenCL loader looks for it
+  void *token;                // go-pointer's key to the object, and NULL once the handle is destroyed
+  struct ceedgo_slot *owner;  // the Ceed that hears of this handle's errors
+  void *data;                 // what the interface's C code keeps for the object
+} ceedgo_slot;
+
+// The arena grows by chunks that double in size, and never shrinks.
+enum { CEEDGO_FIRST_CHUNK_SLOTS = 4096, CEEDGO_MAX_CHUNKS = 24 };
+extern CEEDGO_HIDDEN ceedgo_slot *ceedgo_chunks[CEEDGO_MAX_CHUNKS];
+
+// Whether p is a handle, live or destroyed. It never reads *p.
+CEEDGO_HIDDEN bool ceedgo_is_slot(const void *p);
+
+// Set in the child of a fork, where Go's threads are gone and a call into Go would hang.
+extern CEEDGO_HIDDEN bool ceedgo_forked;
+
+// Makes the host's present signal handlers run on the signal stack, since a goroutine's is too small for them.
+CEEDGO_HIDDEN void ceedgo_move_handlers_to_signal_stack(void);
+
+// Go's runtime makes infinities and NaNs, so a wrapper brackets its call with these two.
+#ifdef __x86_64__
+enum { CEEDGO_MXCSR_MASKS = 0x1f80 };
+
+static inline unsigned ceedgo_mask_fp_traps(void) {
+  const unsigned host = __builtin_ia32_stmxcsr();
+  if (~host & CEEDGO_MXCSR_MASKS) __builtin_ia32_ldmxcsr(host | CEEDGO_MXCSR_MASKS);
+  return host;
+}
+
+static inline void ceedgo_restore_fp_traps(unsigned host) {
+  if (~host & CEEDGO_MXCSR_MASKS) __builtin_ia32_ldmxcsr(host);
+}
+#else
+static inline unsigned ceedgo_mask_fp_traps(void) { return 0; }
+static inline void ceedgo_restore_fp_traps(unsigned host) { (void)host; }
+#endif

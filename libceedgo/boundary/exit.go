@@ -1,0 +1,45 @@
+package boundary
+
+import "C"
+
+import (
+	"fmt"
+	"maps"
+	"os"
+	"slices"
+	"unsafe"
+
+	"ceedgo/internal/env"
+	"ceedgo/internal/trace"
+)
+
+// A Counted is an object that its client has to release. CEEDGO_CHECK=1 lists those that are alive at exit.
+type Counted interface {
+	// Kind is the name of the handle's C type.
+	Kind() string
+}
+
+//export goBeforeExit
+func goBeforeExit() {
+	trace.Close()
+	if !env.Checking() {
+		return
+	}
+	alive := census()
+	for _, kind := range slices.Sorted(maps.Keys(alive)) {
+		fmt.Fprintf(os.Stderr, "ceedgo: still alive at exit: %d %s\n", alive[kind], kind)
+	}
+}
+
+func census() map[string]int {
+	alive := map[string]int{}
+	for chunk := range chunks {
+		for i := range chunk {
+			object, _ := Lookup(unsafe.Pointer(&chunk[i]))
+			if counted, ok := object.(Counted); ok {
+				alive[counted.Kind()]++
+			}
+		}
+	}
+	return alive
+}

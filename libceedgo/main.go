@@ -1,0 +1,8 @@
+// Libceedgo is the shared library. CMake builds it with -buildmode=c-shared.
+package main
+
+import (
+	_ "ceedgo/libceedgo/boundary"
+)
+
+func main() {}
