@@ -146,6 +146,16 @@ func (b *Buffer) Adopt(at Location, data unsafe.Pointer, ownership Ownership) er
 // Own makes the buffer free the copy that it borrowed.
 func (b *Buffer) Own(at Location) { b.copies[at].ownership = Owned }
 
+// Disown makes data borrowed if it is the owned copy at a location, and reports whether it was.
+func (b *Buffer) Disown(at Location, data unsafe.Pointer) bool {
+	c := &b.copies[at]
+	if c.data != data || c.ownership != Owned {
+		return false
+	}
+	c.ownership = Borrowed
+	return true
+}
+
 // Take gives a borrowed copy back, up to date. The values remain if another location has them.
 func (b *Buffer) Take(at Location, cause string) (unsafe.Pointer, error) {
 	data, err := b.Read(at, b.All(), cause)

@@ -1,0 +1,142 @@
+package fem
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"ceedgo/internal/fem/dense"
+	"ceedgo/internal/fem/quadrature"
+	"ceedgo/internal/plan"
+)
+
+// A derivedMatrix is a mode's full matrix, or chebyshevMatrix.
+type derivedMatrix plan.EvalMode
+
+const chebyshevMatrix derivedMatrix = -1
+
+// derive returns a matrix of n entries, which fill computes the first time.
+func (b *Basis) derive(key derivedMatrix, n int, fill func([]float64) error) ([]float64, error) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if matrix, ok := b.derived[key]; ok {
+		return matrix, nil
+	}
+	matrix, err := allocate[float64](&b.arrays, n)
+	if err != nil {
+		return nil, err
+	}
+	if err := fill(matrix); err != nil {
+		return nil, err
+	}
+	if b.derived == nil {
+		b.derived = map[derivedMatrix][]float64{}
+	}
+	b.derived[key] = matrix
+	return matrix, nil
+}
+
+// Matrix is a mode's matrix for the whole element, as [part][point][node], or nil if the basis lacks it.
+func (b *Basis) Matrix(mode plan.EvalMode) ([]float64, error) {
+	p := &b.plan
+	if !p.IsTensor() || p.Matrix(mode) == nil {
+		return p.Matrix(mode), nil
+	}
+	return b.derive(derivedMatrix(mode), product(p.NumParts(mode), p.NumPoints, p.NumNodes), func(matrix []float64) error {
+		for i := range matrix {
+			node, point, part := i%p.NumNodes, i/p.NumNodes%p.NumPoints, i/p.NumNodes/p.NumPoints
+			matrix[i] = 1
+			for d := range p.Dim {
+				matrix[i] *= p.Factor(mode, part, d)[point%p.Q1D*p.P1D+node%p.P1D]
+				point, node = point/p.Q1D, node/p.P1D
+			}
+		}
+		return nil
+	})
+}
+
+// IsCollocated reports whether the nodes of a tensor basis are its points.
+func (b *Basis) IsCollocated() bool {
+	p := &b.plan
+	if !p.IsTensor() || p.P1D != p.Q1D {
+		return false
+	}
+	for i, entry := range p.Interp {
+		if i%(p.P1D+1) == 0 {
+			entry--
+		}
+		if !(math.Abs(entry) < 10*Epsilon) {
+			return false
+		}
+	}
+	return true
+}
+
+// CollocatedGrad is Grad Interp⁺, the Q1D × Q1D matrix that differentiates values at the points.
+func (b *Basis) CollocatedGrad() ([]float64, error) {
+	if err := b.CheckTensor(); err != nil {
+		return nil, err
+	}
+	p := &b.plan
+	transposed, err := dense.Solve(dense.Transpose(p.Interp, p.Q1D), dense.Transpose(p.Grad, p.Q1D), p.P1D)
+	if err != nil {
+		return nil, err
+	}
+	return dense.Transpose(transposed, p.Q1D), nil
+}
+
+// ChebyshevInterp is the Q1D × P1D matrix from nodal values to the coefficients of Chebyshev polynomials.
+func (b *Basis) ChebyshevInterp() ([]float64, error) {
+	if err := b.CheckTensor(); err != nil {
+		return nil, err
+	}
+	q := b.plan.Q1D
+	return b.derive(chebyshevMatrix, len(b.plan.Interp), func(matrix []float64) error {
+		vandermonde, slopes := make([]float64, q*q), make([]float64, q)
+		for i, x := range b.points {
+			quadrature.Chebyshev(x, vandermonde[i*q:][:q], slopes)
+		}
+		coefficients, err := dense.Solve(vandermonde, b.plan.Interp, q)
+		copy(matrix, coefficients)
+		return err
+	})
+}
+
+// ProjectedOnto returns the H¹ basis that evaluates this one at another's nodes, by least squares over their common
+// points: its interpolation is Interp_to⁺ Interp, and its gradient is Interp_to⁺ Grad.
+func (b *Basis) ProjectedOnto(to *Basis) (*Basis, error) {
+	if b.plan.NumPoints != to.plan.NumPoints || b.plan.Dim != to.plan.Dim {
+		return nil, Dimension.Errorf("Bases must have the same quadrature points, and have %d in %d dimensions and %d in %d",
+			b.plan.NumPoints, b.plan.Dim, to.plan.NumPoints, to.plan.Dim)
+	}
+	if b.spec.Space != to.spec.Space {
+		return nil, Minor.Errorf("Cannot project a basis in a %v onto one in a %v", b.spec.Space, to.spec.Space)
+	}
+	spec := BasisSpec{H1, b.spec.Topology, b.spec.IsTensor && to.spec.IsTensor, b.spec.NumComp, b.spec.NumNodes, to.spec.NumNodes}
+	target, interp, grad := to.plan.Interp, b.plan.Interp, b.plan.Grad
+	if !spec.IsTensor {
+		spec.NumNodes, spec.NumPoints = b.plan.NumNodes, to.plan.NumNodes
+		var errs [3]error
+		target, errs[0] = to.Matrix(plan.EvalInterp)
+		interp, errs[1] = b.Matrix(plan.EvalInterp)
+		grad, errs[2] = b.Matrix(plan.EvalGrad)
+		if err := cmp.Or(errs[:]...); err != nil {
+			return nil, err
+		}
+	}
+
+	var projected []float64
+	for matrix := range slices.Chunk(slices.Concat(interp, grad), len(interp)) {
+		part, err := dense.Solve(target, matrix, len(target)/spec.NumPoints)
+		if err != nil {
+			return nil, err
+		}
+		projected = append(projected, part...)
+	}
+	for i, entry := range projected {
+		if math.Abs(entry) < 10*Epsilon {
+			projected[i] = 0
+		}
+	}
+	return to.ceed.NewBasis(spec, func(m BasisMatrices) { copy(m.Derivative, projected[copy(m.Interp, projected):]) })
+}

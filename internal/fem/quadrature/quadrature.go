@@ -1,0 +1,99 @@
+// Package quadrature computes rules and polynomial bases on the interval [-1, 1].
+package quadrature
+
+import "math"
+
+// legendre returns Pₙ(x) and Pₙ₋₁(x), by Bonnet's recurrence.
+func legendre(n int, x float64) (p, previous float64) {
+	p = 1
+	for k := 1.0; k <= float64(n); k++ {
+		p, previous = ((2*k-1)*x*p-(k-1)*previous)/k, p
+	}
+	return p, previous
+}
+
+// newton refines a root until the correction, step(x), is below rounding.
+func newton(x float64, step func(float64) float64) float64 {
+	for range 100 {
+		dx := step(x)
+		if x -= dx; math.Abs(dx) < 1e-15 {
+			break
+		}
+	}
+	return x
+}
+
+// symmetric fills a rule from its left half, so that it is symmetric to the last bit, which the engines exploit.
+func symmetric(n int, left func(i int) (point, weight float64)) (points, weights []float64) {
+	points, weights = make([]float64, n), make([]float64, n)
+	for i := range (n + 1) / 2 {
+		x, w := left(i)
+		points[i], points[n-1-i], weights[i], weights[n-1-i] = x, -x, w, w
+	}
+	if n%2 == 1 {
+		points[n/2] = 0
+	}
+	return points, weights
+}
+
+// Gauss returns the rule on the n ≥ 1 roots of Pₙ, in increasing order. It is exact to degree 2n - 1.
+func Gauss(n int) (points, weights []float64) {
+	order := float64(n)
+	evaluate := func(x float64) (p, slope float64) {
+		p, previous := legendre(n, x)
+		return p, order * (previous - x*p) / (1 - x*x)
+	}
+	return symmetric(n, func(i int) (float64, float64) {
+		x := newton(-math.Cos(math.Pi*(float64(i)+0.75)/(order+0.5)), func(x float64) float64 {
+			p, slope := evaluate(x)
+			return p / slope
+		})
+		_, slope := evaluate(x)
+		return x, 2 / ((1 - x*x) * slope * slope)
+	})
+}
+
+// Lobatto returns the rule on the n roots of (1 - x²) P′ₙ₋₁, in increasing order. It is exact to degree 2n - 3.
+// The rule of one point is the midpoint's.
+func Lobatto(n int) (points, weights []float64) {
+	if n == 1 {
+		return Gauss(1)
+	}
+	degree := float64(n - 1)
+	return symmetric(n, func(i int) (float64, float64) {
+		// x Pₘ - Pₘ₋₁ has these roots, and its derivative is (m + 1) Pₘ.
+		x := newton(-math.Cos(math.Pi*float64(i)/degree), func(x float64) float64 {
+			p, previous := legendre(n-1, x)
+			return (x*p - previous) / ((degree + 1) * p)
+		})
+		p, _ := legendre(n-1, x)
+		return x, 2 / (degree * (degree + 1) * p * p)
+	})
+}
+
+// Lagrange returns the values and the derivatives of the nodes' Lagrange polynomials, as [point][node].
+func Lagrange(nodes, points []float64) (values, slopes []float64) {
+	for _, x := range points {
+		for j, node := range nodes {
+			value, slope := 1.0, 0.0
+			for k, other := range nodes {
+				if k != j {
+					factor := (x - other) / (node - other)
+					value, slope = value*factor, slope*factor+value/(node-other)
+				}
+			}
+			values, slopes = append(values, value), append(slopes, slope)
+		}
+	}
+	return values, slopes
+}
+
+// Chebyshev fills values with Tₖ(x), the polynomials of the first kind, and slopes with their derivatives.
+func Chebyshev(x float64, values, slopes []float64) {
+	value, slope, previous, previousSlope := 1.0, 0.0, x, 1.0 // T₋₁ is T₁
+	for k := range values {
+		values[k], slopes[k] = value, slope
+		slope, previousSlope = 2*value+2*x*slope-previousSlope, slope
+		value, previous = 2*x*value-previous, value
+	}
+}

@@ -1,0 +1,217 @@
+package fem
+
+import (
+	"bytes"
+	"cmp"
+	"sync/atomic"
+	"unsafe"
+
+	"ceedgo/internal/memory"
+)
+
+// A CopyMode says what happens to memory that the client hands over. The values are libCEED's.
+type CopyMode int
+
+// The copy modes.
+const (
+	CopyValues CopyMode = iota
+	UsePointer
+	OwnPointer
+)
+
+func (m CopyMode) check() error {
+	if m < CopyValues || m > OwnPointer {
+		return Incompatible.Errorf("%d is not a CeedCopyMode", m)
+	}
+	return nil
+}
+
+// handOver puts the client's memory into a buffer.
+func (m CopyMode) handOver(buffer *memory.Buffer, at memory.Location, data unsafe.Pointer) error {
+	if m == CopyValues {
+		return buffer.CopyFrom(at, data)
+	}
+	return buffer.Adopt(at, data, m == OwnPointer)
+}
+
+// A storageKind is how the errors of vectors and of contexts differ. Clients match their texts.
+type storageKind struct {
+	name, short, contents, setter string
+	lockCode                      Code
+}
+
+// storage is what vectors and contexts share: bytes on the host and the device, with any number of readers or one
+// writer.
+type storage struct {
+	Object
+	kind   *storageKind
+	buffer *memory.Buffer
+	// unset marks a context that has never had data, which differs from having zero bytes.
+	unset   bool
+	readers atomic.Int32
+	// state grows with every write, and is odd while a client has write access.
+	state atomic.Uint64
+	// snapshot is what the readers were given, on a checked resource.
+	snapshot []byte
+}
+
+// Kind implements Counted.
+func (s *storage) Kind() string { return s.kind.name }
+
+// State changes whenever the values may have.
+func (s *storage) State() uint64 { return s.state.Load() }
+
+// IsBorrowed reports whether the copy at a location is the client's memory.
+func (s *storage) IsBorrowed(at memory.Location) bool {
+	return at >= Host && at <= s.ceed.Location() && s.buffer.IsBorrowed(at)
+}
+
+// IsValid reports whether there are values. An empty vector always has them.
+func (s *storage) IsValid() bool { return !s.unset && s.buffer.Defined() }
+
+func (s *storage) hasWriter() bool { return s.state.Load()%2 == 1 }
+
+func (s *storage) checkValid() error {
+	if k := s.kind; !s.IsValid() {
+		return Backend.Errorf("%s has no valid data, must set data with %s", k.name, k.setter)
+	}
+	return nil
+}
+
+// checkRead is nil if the values exist and no writer holds them.
+func (s *storage) checkRead() error {
+	if k := s.kind; s.hasWriter() {
+		return k.lockCode.Errorf("Cannot grant %s read-only %s access, the access lock is already in use", k.name, k.contents)
+	}
+	return s.checkValid()
+}
+
+// checkWrite is nil if no client has access.
+func (s *storage) checkWrite() error {
+	switch k := s.kind; {
+	case s.hasWriter():
+		return k.lockCode.Errorf("Cannot grant %s %s access, the access lock is already in use", k.name, k.contents)
+	case s.readers.Load() > 0:
+		return k.lockCode.Errorf("Cannot grant %s %s access, a process has read access", k.name, k.contents)
+	}
+	return nil
+}
+
+// checkUpdate is nil if the values exist and no client has access.
+func (s *storage) checkUpdate() error {
+	if err := s.checkWrite(); err != nil {
+		return err
+	}
+	return s.checkValid()
+}
+
+func (s *storage) checkIdle() error {
+	switch k := s.kind; {
+	case s.hasWriter():
+		return k.lockCode.Errorf("Cannot destroy %s, the writable access lock is in use", k.name)
+	case s.readers.Load() > 0:
+		return k.lockCode.Errorf("Cannot destroy %s, a process has read access", k.name)
+	}
+	return nil
+}
+
+// fetch returns the copy at a location, up to date.
+func (s *storage) fetch(at memory.Location, cause string) (unsafe.Pointer, error) {
+	return s.buffer.Read(at, s.buffer.All(), cause)
+}
+
+// finish records a write to the copy at a location, which ended with err.
+func (s *storage) finish(at memory.Location, err error) error {
+	if err == nil {
+		s.buffer.Wrote(at, s.buffer.All())
+	} else {
+		s.buffer.Spoiled(at)
+	}
+	s.state.Add(2)
+	return err
+}
+
+// grant returns the copy at a location to a client, unless refusal is an error.
+func (s *storage) grant(at memory.Location, refusal error) (unsafe.Pointer, error) {
+	if refusal != nil {
+		return nil, refusal
+	}
+	if err := s.ceed.checkLocation(at, "provide"); err != nil {
+		return nil, err
+	}
+	return s.fetch(at, "the program asked for the values")
+}
+
+// OpenRead gives the client read access until CloseRead.
+func (s *storage) OpenRead(at memory.Location) (unsafe.Pointer, error) {
+	data, err := s.grant(at, s.checkRead())
+	if err == nil && s.readers.Add(1) == 1 && s.ceed.Checked {
+		s.snapshot = bytes.Clone(s.hostBytes())
+	}
+	return data, err
+}
+
+// CloseRead ends one read access.
+func (s *storage) CloseRead() error {
+	k := s.kind
+	if s.readers.Load() == 0 {
+		return k.lockCode.Errorf("Cannot restore %s %s read access, access was not granted", k.name, k.contents)
+	}
+	if s.readers.Add(-1) == 0 && s.ceed.Checked {
+		before := s.snapshot
+		s.snapshot = nil
+		return s.checkUnchanged(before)
+	}
+	return nil
+}
+
+// hostBytes views the values of a checked resource, which are always on the host.
+func (s *storage) hostBytes() []byte {
+	data, _ := s.buffer.Reserve(Host)
+	return memory.Bytes(data, s.buffer.All().Len())
+}
+
+func (s *storage) checkUnchanged(before []byte) error {
+	if bytes.Equal(before, s.hostBytes()) {
+		return nil
+	}
+	return Backend.Errorf("%s data changed while accessed in read-only mode", s.kind.short)
+}
+
+// Open gives the client read and write access until Close.
+func (s *storage) Open(at memory.Location) (unsafe.Pointer, error) {
+	data, err := s.grant(at, s.checkUpdate())
+	if err == nil {
+		s.lock(at)
+	}
+	return data, err
+}
+
+func (s *storage) lock(at memory.Location) {
+	s.buffer.Wrote(at, s.buffer.All())
+	s.state.Add(1)
+}
+
+// Close ends the write access.
+func (s *storage) Close() error {
+	if k := s.kind; !s.hasWriter() {
+		return k.lockCode.Errorf("Cannot restore %s %s access, access was not granted", k.name, k.contents)
+	}
+	s.state.Add(1)
+	return nil
+}
+
+// Take gives borrowed memory back, with the present values in it.
+func (s *storage) Take(at memory.Location) (unsafe.Pointer, error) {
+	if err := cmp.Or(s.checkWrite(), s.ceed.checkLocation(at, "provide")); err != nil {
+		return nil, err
+	}
+	if s.buffer.IsBorrowed(at) {
+		return s.buffer.Take(at, "the program took its memory back")
+	}
+	if s.buffer.All().Len() == 0 && !s.unset {
+		return nil, nil
+	}
+	return nil, Backend.Errorf("%s has no borrowed %s %s: only what was set with CEED_USE_POINTER can be taken",
+		s.kind.name, locationNames[at], s.kind.contents)
+}

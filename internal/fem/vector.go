@@ -1,0 +1,172 @@
+package fem
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"sync/atomic"
+	"unsafe"
+
+	"ceedgo/internal/device"
+	"ceedgo/internal/engine"
+	"ceedgo/internal/memory"
+)
+
+const scalarSize = 8
+
+var vectorKind = &storageKind{"CeedVector", "Array", "array", "CeedVectorSetValue or CeedVectorSetArray", Access}
+
+var vectorSerials atomic.Uint64
+
+// A Vector is an array of scalars, on the host, on the device or on both.
+type Vector struct {
+	storage
+	length int
+	pooled bool
+	// serial tells this vector from every other that the process has had.
+	serial uint64
+}
+
+// NewVector returns a vector that has no values, and no memory until it gets some.
+func (c *Ceed) NewVector(length int) (*Vector, error) {
+	if length < 0 {
+		return nil, Unsupported.Errorf("CeedVector must have a non-negative length, and %d was asked for", length)
+	}
+	if length > math.MaxInt/scalarSize {
+		return nil, fmt.Errorf("%w: a CeedVector of length %d does not fit in the address space", device.ErrOutOfMemory, length)
+	}
+	v := &Vector{length: length, serial: vectorSerials.Add(1)}
+	v.kind, v.buffer = vectorKind, memory.NewBuffer(length*scalarSize, c.spaces)
+	v.start(c)
+	return v, nil
+}
+
+func (v *Vector) String() string { return fmt.Sprintf("CeedVector of length %d", v.length) }
+
+// Len is the number of scalars.
+func (v *Vector) Len() int { return v.length }
+
+// version is the same at two times only if the vector and its values are. It is zero once its bits have run out.
+func (v *Vector) version() uint64 {
+	const stateBits = 30
+	if state := v.State(); state < 1<<stateBits && v.serial < 1<<(64-stateBits) {
+		return v.serial<<stateBits | state
+	}
+	return 0
+}
+
+// SetArray replaces the values. Copying from nil only allocates, and zeroes a vector that has no values.
+func (v *Vector) SetArray(at memory.Location, mode CopyMode, data unsafe.Pointer) error {
+	if err := cmp.Or(v.checkWrite(), v.ceed.checkLocation(at, "set"), mode.check()); err != nil {
+		return err
+	}
+	if data == nil && v.length > 0 {
+		if mode != CopyValues {
+			return Incompatible.Errorf("The array for a %v is NULL", v)
+		}
+		if err := v.zeroIfInvalid(); err != nil {
+			return err
+		}
+		return v.Sync(at)
+	}
+	v.state.Add(2)
+	return mode.handOver(v.buffer, at, data)
+}
+
+// Sync brings the copy at a location up to date.
+func (v *Vector) Sync(at memory.Location) error {
+	if v.hasWriter() {
+		return Access.Errorf("Cannot sync CeedVector, the access lock is already in use")
+	}
+	_, err := v.grant(at, v.checkValid())
+	return err
+}
+
+// OpenWrite is Open for a client that sets every value, so it fetches none.
+func (v *Vector) OpenWrite(at memory.Location) (unsafe.Pointer, error) {
+	if err := cmp.Or(v.checkWrite(), v.ceed.checkLocation(at, "provide")); err != nil {
+		return nil, err
+	}
+	data, err := v.buffer.Reserve(at)
+	if err != nil {
+		return nil, err
+	}
+	if v.ceed.Checked {
+		values := v.array(data).Floats()
+		for i := range values {
+			values[i] = math.NaN()
+		}
+	}
+	v.lock(at)
+	return data, nil
+}
+
+func (v *Vector) array(data unsafe.Pointer) engine.Array {
+	return engine.Array{Data: data, Len: v.length}
+}
+
+// read returns the values at a location, for use before the vector next changes.
+func (v *Vector) read(at memory.Location, cause string) (engine.Array, error) {
+	if err := v.checkRead(); err != nil {
+		return engine.Array{}, err
+	}
+	data, err := v.fetch(at, cause)
+	return v.array(data), err
+}
+
+// A writeMode says what becomes of a vector's present values.
+type writeMode int
+
+const (
+	update    writeMode = iota // the writer reads them, so they have to exist
+	overwrite                  // the writer sets them all
+	patch                      // the writer sets some. The rest stay, and are zero if there were none
+)
+
+// beginWrite returns the copy at a location, for a write that ends with finish.
+func (v *Vector) beginWrite(at memory.Location, mode writeMode, cause string) (engine.Array, error) {
+	err := v.checkWrite()
+	switch {
+	case err != nil:
+	case mode == overwrite:
+		data, err := v.buffer.Reserve(at)
+		return v.array(data), err
+	case mode == patch:
+		err = v.zeroIfInvalid()
+	}
+	if err != nil {
+		return engine.Array{}, err
+	}
+	return v.read(at, cause)
+}
+
+// write runs a change on the copy at a location. It skips an empty vector.
+func (v *Vector) write(at memory.Location, mode writeMode, cause string, change func(engine.Array) error) error {
+	array, err := v.beginWrite(at, mode, cause)
+	if err != nil || v.length == 0 {
+		return err
+	}
+	return v.finish(at, change(array))
+}
+
+// prefixMode is the mode of a writer that sets the first n values.
+func (v *Vector) prefixMode(n int) writeMode {
+	if n == v.length {
+		return overwrite
+	}
+	return patch
+}
+
+func (v *Vector) zeroIfInvalid() error {
+	if v.IsValid() {
+		return nil
+	}
+	return v.SetValue(0)
+}
+
+func (v *Vector) free() error {
+	if v.pooled {
+		v.ceed.pool.forget(v)
+	}
+	return v.buffer.Release()
+}
