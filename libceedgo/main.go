@@ -2,7 +2,7 @@
 package main
 
 import (
-	_ "ceedgo/libceedgo/boundary"
+	_ "ceedgo/libceedgo/ceedapi"
 )
 
 func main() {}

@@ -15,9 +15,9 @@ var contextKind = &storageKind{"CeedQFunctionContext", "Context", "data", "CeedQ
 type Context struct {
 	storage
 	fields     []*ContextField
-	destructor *Destructor
+	destructor Destructor
 	// BackendData is kept for the client.
-	BackendData unsafe.Pointer
+	BackendData uintptr
 }
 
 // A Destructor is the client's function to run on a context's data before they are replaced or freed.
@@ -64,8 +64,8 @@ func (c *Context) SetData(at memory.Location, mode CopyMode, size int, data unsa
 	return old.Release()
 }
 
-// Destructor is nil if the context has none.
-func (c *Context) Destructor() *Destructor { return c.destructor }
+// Destructor has a nil function if the context has none.
+func (c *Context) Destructor() Destructor { return c.destructor }
 
 // SetDestructor sets the function to run on the data before they are replaced or freed.
 func (c *Context) SetDestructor(d Destructor) error {
@@ -75,12 +75,12 @@ func (c *Context) SetDestructor(d Destructor) error {
 	if err := c.ceed.checkLocation(d.At, "provide"); err != nil {
 		return err
 	}
-	c.destructor = &d
+	c.destructor = d
 	return nil
 }
 
 func (c *Context) runDestructor() error {
-	if c.destructor == nil || !c.IsValid() {
+	if c.destructor.Func == nil || !c.IsValid() {
 		return nil
 	}
 	data, err := c.fetch(c.destructor.At, "a context's destructor")

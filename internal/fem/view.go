@@ -185,7 +185,10 @@ func (o *Operator) View(w io.Writer) error {
 }
 
 // ViewTerse prints only the names of the operator and its parts.
-func (o *Operator) ViewTerse(w io.Writer) { o.print(o.page(w), o.title(), false) }
+func (o *Operator) ViewTerse(w io.Writer) error {
+	o.print(o.page(w), o.title(), false)
+	return nil
+}
 
 func (o *Operator) title() string {
 	switch {

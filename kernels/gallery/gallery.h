@@ -5,7 +5,8 @@
 // then the rest in Voigt's order: xx yy xy, or xx yy zz yz xz xy.
 #include <ceed/types.h>
 
-#define GALLERY(name) CEED_QFUNCTION(name)(void *ctx, const CeedInt Q, const CeedScalar *const *in, CeedScalar *const *out)
+#define GALLERY(name) \
+  CEED_QFUNCTION(name)(void *ctx, const CeedInt Q, const CeedScalar *const *in, CeedScalar *const *out)
 #define EACH_POINT CeedPragmaSIMD for (CeedInt i = 0; i < Q; i++)
 #define AT(field, row) (field)[(row)*Q + i]
 
@@ -47,7 +48,8 @@ GALLERY(ScaleScalar) {
 #define J3(d, c) AT(in[0], (d) % 3 * 3 + (c) % 3)
 #define COFACTOR(d, c) (J3(d + 1, c + 1) * J3(d + 2, c + 2) - J3(d + 1, c + 2) * J3(d + 2, c + 1))
 #define DETERMINANT (J3(0, 0) * COFACTOR(0, 0) + J3(0, 1) * COFACTOR(0, 1) + J3(0, 2) * COFACTOR(0, 2))
-#define METRIC(a, b) (COFACTOR(a, 0) * COFACTOR(b, 0) + COFACTOR(a, 1) * COFACTOR(b, 1) + COFACTOR(a, 2) * COFACTOR(b, 2))
+#define METRIC(a, b) \
+  (COFACTOR(a, 0) * COFACTOR(b, 0) + COFACTOR(a, 1) * COFACTOR(b, 1) + COFACTOR(a, 2) * COFACTOR(b, 2))
 
 GALLERY(Mass1DBuild) {
   EACH_POINT AT(out[0], 0) = AT(in[1], 0) * AT(in[0], 0);

@@ -1,0 +1,138 @@
+#include <stdlib.h>
+#include <string.h>
+
+#include "wrapper.h"
+
+#define NO_MESSAGE "No error message stored"
+#define ORIGIN "%s:%d in %s(): "
+
+typedef struct {
+  CeedErrorHandler handler;
+  char stored[CEEDGO_MESSAGE_SIZE];
+} error_state;
+
+char *ceedgo_message(void) {
+  static _Thread_local char message[CEEDGO_MESSAGE_SIZE];
+  return message;
+}
+
+static CeedErrorHandler handler_from_environment(void) {
+  const char *name = getenv("CEED_ERROR_HANDLER");
+  if (name && !strcmp(name, "exit")) return CeedErrorExit;
+  if (name && !strcmp(name, "store")) return CeedErrorStore;
+  if (name && !strcmp(name, "return")) return CeedErrorReturn;
+  return CeedErrorAbort;
+}
+
+bool ceedgo_start_ceed(ceedgo_slot *slot) {
+  error_state *state = calloc(1, sizeof *state);
+  if (state) state->handler = handler_from_environment();
+  slot->owner = slot;
+  slot->data = state;
+  return state;
+}
+
+void ceedgo_end_ceed(ceedgo_slot *slot) {
+  free(slot->data);
+  slot->data = NULL;
+}
+
+// A Ceed's slot is the only kind that owns itself.
+static error_state *state_of(const void *handle) {
+  const ceedgo_slot *slot = handle;
+  return ceedgo_is_slot(slot) && slot->owner == slot ? slot->data : NULL;
+}
+
+Ceed ceedgo_ceed_of(const void *const *handles, size_t count) {
+  for (size_t i = 0; i < count; i++) {
+    const ceedgo_slot *slot = handles[i];
+    if (ceedgo_is_slot(slot) && state_of(slot->owner)) return (Ceed)slot->owner;
+  }
+  return NULL;
+}
+
+static char *stored_message(Ceed ceed) {
+  static _Thread_local char without_ceed[CEEDGO_MESSAGE_SIZE];
+  error_state *state = state_of(ceed);
+  return state ? state->stored : without_ceed;
+}
+
+int CeedErrorImpl(Ceed ceed, const char *file, int line, const char *func, int code, const char *format, ...) {
+  const error_state *state = state_of(ceed);
+  va_list args;
+  va_start(args, format);
+  const int result = (state ? state->handler : handler_from_environment())(ceed, file, line, func, code, format, &args);
+  va_end(args);
+  return result;
+}
+
+static void print_error(const char *file, int line, const char *func, const char *format, va_list *args) {
+  flockfile(stderr);
+  fprintf(stderr, ORIGIN, file, line, func);
+  vfprintf(stderr, format, *args);
+  fputc('\n', stderr);
+  funlockfile(stderr);
+}
+
+int CeedErrorAbort(Ceed ceed, const char *file, int line, const char *func, int code, const char *format,
+                   va_list *args) {
+  print_error(file, line, func, format, args);
+  abort();
+}
+
+int CeedErrorExit(Ceed ceed, const char *file, int line, const char *func, int code, const char *format,
+                  va_list *args) {
+  print_error(file, line, func, format, args);
+  exit(code);
+}
+
+int CeedErrorStore(Ceed ceed, const char *file, int line, const char *func, int code, const char *format,
+                   va_list *args) {
+  // The arguments may include the message that is stored now.
+  char text[CEEDGO_MESSAGE_SIZE];
+  const size_t used = snprintf(text, sizeof text, ORIGIN, file, line, func);
+  if (used < sizeof text) vsnprintf(text + used, sizeof text - used, format, *args);
+  strcpy(stored_message(ceed), text);
+  return code;
+}
+
+int CeedErrorReturn(Ceed ceed, const char *file, int line, const char *func, int code, const char *format,
+                    va_list *args) {
+  return code;
+}
+
+#define REQUIRE_CEED(condition) \
+  if (!(condition)) return RAISE(CEED_ERROR_INCOMPATIBLE, "The Ceed is NULL, destroyed or not a Ceed")
+
+int CeedSetErrorHandler(Ceed ceed, CeedErrorHandler handler) {
+  const void *const handles[] = {ceed};
+  REQUIRE_CEED(state_of(ceed));
+  REQUIRE(handler);
+  state_of(ceed)->handler = handler;
+  return CEED_ERROR_SUCCESS;
+}
+
+int CeedGetErrorMessage(Ceed ceed, const char **message) {
+  const void *const handles[] = {ceed};
+  REQUIRE_CEED(!ceed || state_of(ceed));
+  REQUIRE(message);
+  char *stored = stored_message(ceed);
+  *message = *stored ? stored : strcpy(stored, NO_MESSAGE);
+  return CEED_ERROR_SUCCESS;
+}
+
+int CeedResetErrorMessage(Ceed ceed, const char **message) {
+  const void *const handles[] = {ceed};
+  REQUIRE_CEED(!ceed || state_of(ceed));
+  REQUIRE(message);
+  strcpy(stored_message(ceed), NO_MESSAGE);
+  *message = NULL;
+  return CEED_ERROR_SUCCESS;
+}
+
+// Declared here because its own header needs CUDA's.
+CEED_EXTERN int CeedQFunctionSetCUDAUserFunction(CeedQFunction qf, void *f);
+int CeedQFunctionSetCUDAUserFunction(CeedQFunction qf, void *f) {
+  const void *const handles[] = {qf};
+  return RAISE(CEED_ERROR_UNSUPPORTED, "A CeedQFunction is compiled into its operator's kernel, from its source");
+}

@@ -1,0 +1,153 @@
+// Package resource turns libCEED's resource names into engines.
+package resource
+
+import (
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+	"sync"
+
+	"ceedgo/backends/cuda"
+	"ceedgo/backends/hip"
+	"ceedgo/backends/opencl"
+	"ceedgo/internal/device"
+	"ceedgo/internal/diag"
+	"ceedgo/internal/engine"
+	"ceedgo/internal/engine/reference"
+	"ceedgo/internal/fem"
+)
+
+// A Resource is one name that CeedInit takes.
+type Resource struct {
+	Name string
+	// Backend is nil on the host.
+	Backend       device.Backend
+	Deterministic bool
+	checked       bool
+	host          func() engine.Engine
+}
+
+// All lists the resources in order of priority.
+var All = func() (all []Resource) {
+	onHost := func(r Resource, families ...string) {
+		for _, family := range families {
+			for _, variant := range []string{"blocked", "serial"} {
+				r.Name, r.Deterministic = "/cpu/self/"+family+"/"+variant, true
+				all = append(all, r)
+			}
+		}
+	}
+	onHost(Resource{host: reference.New}, "gen", "xsmm", "avx", "opt")
+	onHost(Resource{host: reference.New}, "ref")
+	onHost(Resource{host: reference.NewChecked, checked: true}, "memcheck")
+
+	backends := map[string]device.Backend{"cuda": cuda.Backend, "hip": hip.Backend, "opencl": opencl.Backend, "sycl": opencl.Backend}
+	onDevices := func(variant string, deterministic bool, families ...string) {
+		for _, family := range families {
+			all = append(all, Resource{Name: "/gpu/" + family + "/" + variant, Backend: backends[family], Deterministic: deterministic})
+		}
+	}
+	onDevices("gen", false, "cuda", "hip", "opencl", "sycl")
+	onDevices("magma", false, "cuda", "hip")
+	onDevices("shared", true, "cuda", "hip", "opencl", "sycl")
+	onDevices("ref", true, "cuda", "hip", "opencl", "sycl")
+	onDevices("magma/det", true, "cuda", "hip")
+	return all
+}()
+
+// options are what may follow a name, each after a colon.
+type options struct {
+	deviceID               int
+	singlePrecisionPassive bool
+}
+
+func parseOptions(text string) (o options, err error) {
+	for option := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == ':' || r == ',' }) {
+		switch key, value, _ := strings.Cut(option, "="); key {
+		case "device_id":
+			if o.deviceID, err = strconv.Atoi(value); err != nil {
+				return o, fem.Major.Errorf("In the resource option %q, the device is not a number", option)
+			}
+		case "passive":
+			if o.singlePrecisionPassive = value == "f32"; value != "f32" && value != "f64" {
+				return o, fem.Major.Errorf("In the resource option %q, the precision is neither f32 nor f64", option)
+			}
+		default:
+			diag.Log.Warn("ignoring an unknown resource option", "option", option)
+		}
+	}
+	return o, nil
+}
+
+// Open starts the first resource that has the text as a prefix of its name, and whose device is there.
+func Open(text string) (fem.Config, error) {
+	prefix, rest, _ := strings.Cut(text, ":")
+	o, err := parseOptions(rest)
+	if err != nil {
+		return fem.Config{}, err
+	}
+	missing, tried := []error{}, map[device.Backend]bool{}
+	for _, r := range All {
+		if !strings.HasPrefix(r.Name, prefix) || tried[r.Backend] {
+			continue
+		}
+		e, err := r.start(o)
+		if !errors.Is(err, device.ErrUnavailable) {
+			return fem.Config{Resource: r.Name, Engine: e, Deterministic: r.Deterministic, Checked: r.checked, SinglePrecisionPassive: o.singlePrecisionPassive}, err
+		}
+		missing, tried[r.Backend] = append(missing, fmt.Errorf("%s: %w", r.Name, err)), true
+	}
+	if len(missing) > 0 {
+		return fem.Config{}, fem.Unsupported.Errorf("No suitable backend: %s\n%w", text, errors.Join(missing...))
+	}
+	return fem.Config{}, fem.Major.Errorf("No suitable backend: %s\nThe closest resource is %s, and \"help\" lists them all", text, closest(prefix))
+}
+
+// closest is the first name that starts most like the text.
+func closest(text string) string {
+	for ; ; text = text[:len(text)-1] {
+		for _, r := range All {
+			if strings.HasPrefix(r.Name, text) {
+				return r.Name
+			}
+		}
+	}
+}
+
+func (r Resource) start(o options) (engine.Engine, error) {
+	if r.Backend == nil {
+		return r.host(), nil
+	}
+	d, err := openDevice(r.Backend, o.deviceID)
+	if err != nil {
+		return nil, err
+	}
+	_ = &device.Queue{Device: d, Stream: d.DefaultStream()}
+	return nil, fmt.Errorf("a device engine is %w", device.ErrUnavailable)
+}
+
+type deviceKey struct {
+	backend device.Backend
+	index   int
+}
+
+// devices stay open, so that all Ceeds on a device can use each other's vectors.
+var devices = struct {
+	sync.Mutex
+	open map[deviceKey]device.Device
+}{open: map[deviceKey]device.Device{}}
+
+func openDevice(backend device.Backend, index int) (device.Device, error) {
+	devices.Lock()
+	defer devices.Unlock()
+	key := deviceKey{backend, index}
+	if d := devices.open[key]; d != nil {
+		return d, nil
+	}
+	d, err := backend.Open(index)
+	if err == nil {
+		devices.open[key] = d
+	}
+	return d, err
+}
