@@ -105,14 +105,15 @@ func (b *Basis) ChebyshevInterp() ([]float64, error) {
 // ProjectedOnto returns the H¹ basis that evaluates this one at another's nodes, by least squares over their common
 // points: its interpolation is Interp_to⁺ Interp, and its gradient is Interp_to⁺ Grad.
 func (b *Basis) ProjectedOnto(to *Basis) (*Basis, error) {
-	if b.plan.NumPoints != to.plan.NumPoints || b.plan.Dim != to.plan.Dim {
-		return nil, Dimension.Errorf("Bases must have the same quadrature points, and have %d in %d dimensions and %d in %d",
-			b.plan.NumPoints, b.plan.Dim, to.plan.NumPoints, to.plan.Dim)
+	if b.plan.NumPoints != to.plan.NumPoints || b.spec.NumParts(plan.EvalInterp) != to.spec.NumParts(plan.EvalInterp) {
+		return nil, Dimension.Errorf("Bases must have the same quadrature points, and have %d on a %v and %d on a %v",
+			b.plan.NumPoints, b.spec.Topology, to.plan.NumPoints, to.spec.Topology)
 	}
 	if b.spec.Space != to.spec.Space {
 		return nil, Minor.Errorf("Cannot project a basis in a %v onto one in a %v", b.spec.Space, to.spec.Space)
 	}
-	spec := BasisSpec{H1, b.spec.Topology, b.spec.IsTensor && to.spec.IsTensor, b.spec.NumComp, b.spec.NumNodes, to.spec.NumNodes}
+	isTensor := b.spec.IsTensor && to.spec.IsTensor && b.plan.Dim == to.plan.Dim
+	spec := BasisSpec{H1, b.spec.Topology, isTensor, b.spec.NumComp, b.spec.NumNodes, to.spec.NumNodes}
 	target, interp, grad := to.plan.Interp, b.plan.Interp, b.plan.Grad
 	if !spec.IsTensor {
 		spec.NumNodes, spec.NumPoints = b.plan.NumNodes, to.plan.NumNodes

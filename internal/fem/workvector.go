@@ -20,7 +20,8 @@ func (c *Ceed) WorkVector(length int) (*Vector, error) {
 	defer pool.mu.Unlock()
 	var v *Vector
 	if i := slices.IndexFunc(pool.idle, func(v *Vector) bool { return v.length >= length }); i >= 0 && length >= 0 {
-		v, pool.idle = pool.idle[i], slices.Delete(pool.idle, i, i+1)
+		v = pool.idle[i]
+		pool.idle = slices.Delete(pool.idle, i, i+1)
 		Retain(c)
 	} else {
 		var err error
