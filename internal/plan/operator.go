@@ -17,6 +17,9 @@ type Operator struct {
 	QFunction QFunction
 	// Inputs and Outputs are in the order of the QFunction's arguments.
 	Inputs, Outputs []Field
+	// SinglePrecisionPassive lets an engine keep passive EvalNone inputs rounded to single precision, which
+	// halves their traffic. The vectors themselves and the arithmetic stay double.
+	SinglePrecisionPassive bool
 }
 
 // A Field is one argument of the QFunction. Fields may mix tensor and non-tensor bases of any sizes,
