@@ -1,0 +1,156 @@
+package simd
+
+import (
+	"slices"
+
+	"ceedgo/internal/plan"
+	"ceedgo/kernels/cpu"
+)
+
+// A space is the fields that share a gather or a scatter, such as a function and its gradient.
+type space struct {
+	restriction *plan.Restriction
+	basis       *plan.Basis
+	vector      int
+	modes       []plan.EvalMode
+	evaluation
+}
+
+// A side is the inputs or the outputs.
+type side struct {
+	spaces []*space
+	// ofField has each field's space, or nil if the field needs none.
+	ofField []*space
+}
+
+// A compiler writes the program that applies an operator to one block.
+type compiler struct {
+	*operator
+	program *cpu.Program
+	scratch *scratch
+	// widened has the place of each input that is packed in single precision.
+	widened map[int]int
+}
+
+func (o *operator) newCompiler() *compiler {
+	return &compiler{o, o.engine.set.NewProgram(o.plan.NumElem, o.blockSize(), o.order), newScratch(o.blocking), map[int]int{}}
+}
+
+// compileApply writes v += Eᵀ Bᵀ D(B E u). The fields in packed come from the stream, and not from their vectors.
+func (c *compiler) compileApply(packed []packedField) {
+	op := c.plan
+	inputs := c.newSide(op.Inputs, false, func(i int) bool {
+		return !slices.ContainsFunc(packed, func(p packedField) bool { return p.field == i })
+	})
+	outputs := c.newSide(op.Outputs, true, func(int) bool { return true })
+
+	for _, sp := range inputs.spaces {
+		c.gather(sp)
+		c.forward(sp.before)
+	}
+	for k := range c.slabs {
+		for _, sp := range inputs.spaces {
+			c.forward(sp.slabs[k])
+		}
+		arguments := slices.Concat(c.arguments(op.Inputs, inputs, k), c.arguments(op.Outputs, outputs, k))
+		for _, p := range packed {
+			arguments[p.field] = c.unpack(p, k)
+		}
+		if op.QFunction.Identity {
+			c.program.Copy(outputs.ofField[0].results[op.Outputs[0].Mode].slab(k).base, arguments[0], c.callVectors(op.Inputs[0]))
+		} else {
+			c.program.Call(op.QFunction.Func, c.callPoints(), len(op.Inputs), arguments)
+		}
+		for _, sp := range outputs.spaces {
+			c.backward(sp.slabs[k])
+		}
+	}
+	for _, sp := range outputs.spaces {
+		c.backward(sp.before)
+		c.scatter(sp)
+	}
+}
+
+func (c *compiler) newSide(fields []plan.Field, output bool, wanted func(field int) bool) side {
+	s := side{ofField: make([]*space, len(fields))}
+	for i, f := range fields {
+		if f.Mode == plan.EvalWeight || !wanted(i) {
+			continue
+		}
+		at := slices.IndexFunc(s.spaces, func(sp *space) bool {
+			return sp.restriction == f.Restriction && sp.basis == f.Basis && sp.vector == f.Vector && !slices.Contains(sp.modes, f.Mode)
+		})
+		if at < 0 {
+			at, s.spaces = len(s.spaces), append(s.spaces, &space{restriction: f.Restriction, basis: f.Basis, vector: f.Vector})
+		}
+		s.ofField[i] = s.spaces[at]
+		s.spaces[at].modes = append(s.spaces[at].modes, f.Mode)
+	}
+	for _, sp := range s.spaces {
+		sp.evaluation = evaluate(c.engine.set, c.scratch, sp, output)
+	}
+	return s
+}
+
+func (c *compiler) arguments(fields []plan.Field, s side, slab int) []cpu.Argument {
+	arguments := make([]cpu.Argument, len(fields))
+	for i, f := range fields {
+		if sp := s.ofField[i]; sp != nil {
+			arguments[i] = c.program.InScratch(sp.results[f.Mode].slab(slab).base)
+		} else if f.Mode == plan.EvalWeight {
+			arguments[i] = c.program.Constant(f.Basis.PointWeights()[slab*c.slabPoints:][:c.slabPoints], c.batches)
+		}
+	}
+	return arguments
+}
+
+func (c *compiler) forward(contractions []contraction) {
+	for _, t := range contractions {
+		c.emit(cpu.Contraction{
+			Shape: t.shape, Matrix: t.matrix.in(c.program, false), In: t.in, Out: t.out, InStride: t.inStride, OutStride: t.outStride,
+		}, merge(t.loops))
+	}
+}
+
+func (c *compiler) backward(contractions []contraction) {
+	for _, t := range slices.Backward(contractions) {
+		loops := merge(t.loops)
+		for i, l := range loops {
+			loops[i].In, loops[i].Out = l.Out, l.In
+		}
+		if t.shape == cpu.Gradient {
+			t.shape = cpu.GradientTranspose
+		}
+		c.emit(cpu.Contraction{
+			Shape: t.shape, Matrix: t.matrix.in(c.program, true), In: t.out, Out: t.in, InStride: t.outStride, OutStride: t.inStride, Add: t.shared,
+		}, loops)
+	}
+}
+
+// emit appends a contraction. A kernel has two loops, so any further ones become steps of their own.
+func (c *compiler) emit(step cpu.Contraction, loops []cpu.Loop) {
+	if len(loops) > 2 {
+		for range loops[0].Count {
+			c.emit(step, loops[1:])
+			step.In, step.Out = step.In+loops[0].In, step.Out+loops[0].Out
+		}
+		return
+	}
+	loops = append([]cpu.Loop{{Count: 1}, {Count: 1}}, loops...)
+	step.Outer, step.Inner = loops[len(loops)-2], loops[len(loops)-1]
+	c.program.Contract(step)
+}
+
+// merge returns the fewest loops that visit the same places. The loops may run in any order.
+func merge(loops []cpu.Loop) []cpu.Loop {
+	loops = slices.DeleteFunc(slices.Clone(loops), func(l cpu.Loop) bool { return l.Count == 1 })
+	for i, outer := range loops {
+		for j, inner := range loops {
+			if i != j && outer.In == inner.Count*inner.In && outer.Out == inner.Count*inner.Out {
+				loops[j].Count *= outer.Count
+				return merge(slices.Delete(loops, i, i+1))
+			}
+		}
+	}
+	return loops
+}

@@ -1,0 +1,204 @@
+package simd
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"ceedgo/internal/engine"
+	"ceedgo/internal/memory"
+	"ceedgo/internal/plan"
+	"ceedgo/kernels/cpu"
+)
+
+// An operator has two programs, which give the same bits. The plain one needs no preparation. The tuned one is
+// made only once the operator is applied again to the same passive inputs, since many are applied just once.
+type operator struct {
+	engine *hostEngine
+	plan   *plan.Operator
+	blocking
+	numInputs, numOutputs int
+
+	// order lists the elements, or is nil for the plan's own order.
+	order      []int32
+	tasks      []cpu.Task
+	numberings map[*plan.Restriction]numbering
+	// exclusive has, for each output, the length that its one scatter can overwrite unaided.
+	exclusive []int
+	stream    stream
+
+	plain, pack, tuned routine
+}
+
+// A routine is a compiled program with its scratch area, or zero before it is needed.
+type routine struct {
+	program *cpu.Program
+	job     cpu.Job
+	scratch []float64
+}
+
+func (e *hostEngine) Prepare(op *plan.Operator) (engine.Operator, error) {
+	if op.QFunction.Func == nil && !op.QFunction.Identity {
+		return nil, fmt.Errorf("QFunction %q has no function pointer for the host to call", op.QFunction.Source.Name)
+	}
+	o := &operator{
+		engine: e, plan: op, blocking: newBlocking(op, e.set.Lanes),
+		numInputs: numVectors(op.Inputs), numOutputs: numVectors(op.Outputs), numberings: map[*plan.Restriction]numbering{},
+	}
+	o.stream = newStream(op, o.blocking)
+	if err := o.analyse(); err != nil {
+		_ = o.Close()
+		return nil, err
+	}
+	return o, nil
+}
+
+func numVectors(fields []plan.Field) (n int) {
+	for _, f := range fields {
+		if f.Mode != plan.EvalWeight {
+			n = max(n, f.Vector+1)
+		}
+	}
+	return n
+}
+
+// analyse settles all that decides the order of the sums.
+func (o *operator) analyse() (err error) {
+	for _, f := range slices.Concat(o.plan.Inputs, o.plan.Outputs) {
+		if f.Size*o.slabs*o.callPoints() > math.MaxInt32 {
+			return fmt.Errorf("field %q has %d values at each of an element's %d points, which is too many for a block of %d elements",
+				f.Name, f.Size, o.plan.NumPoints, o.blockSize())
+		}
+		r := f.Restriction
+		if _, known := o.numberings[r]; !known && r != nil && !r.IsStrided() {
+			if o.numberings[r], err = o.numberingOf(r); err != nil {
+				return err
+			}
+		}
+	}
+	o.exclusive = make([]int, o.numOutputs)
+	writers := make([]int, o.numOutputs)
+	for _, f := range o.plan.Outputs {
+		if writers[f.Vector]++; writers[f.Vector] == 1 {
+			o.exclusive[f.Vector] = tiledLength(f.Restriction)
+		} else {
+			o.exclusive[f.Vector] = 0
+		}
+	}
+	o.tasks = []cpu.Task{{End: o.numBlocks}}
+	return nil
+}
+
+// elementAt is the element at a position in the order. Positions past the end repeat the last.
+func (o *operator) elementAt(position int) int {
+	if position = min(position, o.plan.NumElem-1); o.order != nil {
+		return int(o.order[position])
+	}
+	return position
+}
+
+func (o *operator) Apply(call *engine.Call) error {
+	r, err := o.routineFor(call)
+	if err != nil {
+		return err
+	}
+	o.bindInputs(r, call)
+	for i, out := range call.Outputs {
+		covered := 0
+		if i < o.numOutputs {
+			covered = o.exclusive[i]
+			r.job.Bind(o.numInputs+i, out.Data, out.Overwrite)
+		}
+		if out.Overwrite {
+			clear(out.Floats()[covered:])
+		}
+	}
+	if code := r.job.Run(call.Context); code != 0 {
+		return &engine.QFunctionError{Name: o.plan.QFunction.Source.Name, Code: code}
+	}
+	return nil
+}
+
+func (o *operator) bindInputs(r *routine, call *engine.Call) {
+	for i, in := range call.Inputs[:o.numInputs] {
+		r.job.Bind(i, in.Data, false)
+	}
+}
+
+func (o *operator) routineFor(call *engine.Call) (*routine, error) {
+	s := &o.stream
+	if o.tuned.program != nil && s.holds(s.packed, call.Inputs) {
+		return &o.tuned, nil
+	}
+	// Rounded inputs have to be rounded from the first apply on.
+	worthwhile := o.plain.program != nil && s.holds(s.seen, call.Inputs) || s.single && len(s.fields) > 0
+	s.record(s.seen, call.Inputs)
+	if !worthwhile {
+		return &o.plain, o.compile(&o.plain, func(c *compiler) { c.compileApply(nil) })
+	}
+	if err := o.repack(call); err != nil {
+		return nil, err
+	}
+	return &o.tuned, o.compile(&o.tuned, func(c *compiler) {
+		c.compileApply(s.fields)
+		c.program.SetStream(memory.Address(s.data), o.slabs*s.slabBytes)
+		c.program.PrefetchStream()
+	})
+}
+
+func (o *operator) repack(call *engine.Call) (err error) {
+	s := &o.stream
+	if len(s.fields) == 0 {
+		return nil
+	}
+	if s.data == nil {
+		if s.data, err = memory.Alloc[byte](o.numBlocks * o.slabs * s.slabBytes); err != nil {
+			return err
+		}
+	}
+	if err := o.compile(&o.pack, (*compiler).compilePack); err != nil {
+		return err
+	}
+	o.bindInputs(&o.pack, call)
+	o.pack.job.Run(nil)
+	s.record(s.packed, call.Inputs)
+	return nil
+}
+
+// compile makes a routine, unless it exists.
+func (o *operator) compile(r *routine, write func(*compiler)) error {
+	if r.program != nil {
+		return nil
+	}
+	c := o.newCompiler()
+	write(c)
+	// Threads keep a page apart, or the hardware's prefetcher would take each other's lines.
+	const page = 4096 / 8
+	threads, size := min(o.engine.threads, o.engine.cores, len(o.tasks)), c.scratch.size*o.lanes
+	if threads > 1 {
+		size = (size/page + 2) * page
+	}
+	scratch, err := memory.Alloc[float64](threads * size)
+	if err != nil {
+		c.program.Close()
+		return err
+	}
+	*r = routine{c.program, c.program.Job(o.tasks, threads, o.numInputs+o.numOutputs, scratch), scratch}
+	return nil
+}
+
+func (o *operator) Close() error {
+	for _, r := range []routine{o.plain, o.pack, o.tuned} {
+		if r.program != nil {
+			r.program.Close()
+			memory.Free(r.scratch)
+		}
+	}
+	for _, n := range o.numberings {
+		memory.Free(n.starts)
+	}
+	memory.Free(o.order)
+	memory.Free(o.stream.data)
+	*o = operator{}
+	return nil
+}

@@ -1,0 +1,139 @@
+package cpu
+
+// #include "cpu.h"
+import "C"
+
+import "unsafe"
+
+// DenseLines is the number of lines that a dense contraction takes at once. It is fastest on a multiple of them.
+const DenseLines = C.PANEL_LINES
+
+// A Parity says how a matrix changes when its rows and its columns are both reversed.
+type Parity int
+
+// The parities.
+const (
+	Neither Parity = iota
+	Even           // it stays as it is
+	Odd            // it is negated
+)
+
+// A Matrix is a matrix in the form that a kernel reads.
+type Matrix struct {
+	rows, cols int
+	parity     Parity // Neither, if the dense kernel serves it
+	data       unsafe.Pointer
+}
+
+// Folds reports whether matrices of this size, if they are even or odd, have kernels of their own.
+// Those kernels can work in place.
+func (s Set) Folds(rows, cols int) bool {
+	return max(rows, cols) <= C.MAX_ORDER && s.kernels.sweep[rows][cols][0][0] != nil
+}
+
+// Matrix stores a matrix in the program.
+func (p *Program) Matrix(rows, cols int, parity Parity, at func(row, col int) float64) Matrix {
+	if parity == Neither || !p.set.Folds(rows, cols) {
+		return Matrix{rows, cols, Neither, unsafe.Pointer(pin(p, panels(rows, cols, at)))}
+	}
+	return Matrix{rows, cols, parity, unsafe.Pointer(pin(p, fold(rows, cols, int(p.set.kernels.coefficient_copies), at)))}
+}
+
+// panels lays a matrix out for dense.h.
+func panels(rows, cols int, at func(row, col int) float64) []float64 {
+	const height = C.PANEL_ROWS
+	entries := make([]float64, (rows+height-1)/height*height*cols)
+	for r := range rows {
+		for c := range cols {
+			entries[(r/height*cols+c)*height+r%height] = at(r, c)
+		}
+	}
+	return entries
+}
+
+// fold lays a matrix out for tensor.h.
+func fold(rows, cols, copies int, at func(row, col int) float64) []float64 {
+	entries := aligned((rows + 1) / 2 * cols * copies)[:0]
+	put := func(value float64) {
+		for range copies {
+			entries = append(entries, value)
+		}
+	}
+	for r := range (rows + 1) / 2 {
+		for c := range cols / 2 {
+			put((at(r, c) + at(r, cols-1-c)) / 2)
+		}
+		if cols%2 == 1 {
+			put(at(r, cols/2))
+		}
+		for c := range cols / 2 {
+			put((at(r, c) - at(r, cols-1-c)) / 2)
+		}
+	}
+	return entries
+}
+
+// A Shape is what a contraction does at each turn of its loops.
+type Shape int
+
+// The shapes. All but Line need a matrix that folds.
+const (
+	Line              Shape = iota // out = M in
+	Plane                          // out = (M ⊗ M) in, for an even M; it cannot add
+	Gradient                       // out = (I ⊗ M) in and out + OutStride = (M ⊗ I) in, for an odd, square M; it cannot add
+	GradientTranspose              // out = (I ⊗ M) in + (M ⊗ I) (in + InStride)
+)
+
+// A Loop advances a step's input and output.
+type Loop struct{ Count, In, Out int }
+
+// A Contraction is a step that multiplies by a matrix.
+type Contraction struct {
+	Shape                        Shape
+	Matrix                       Matrix
+	In, Out, InStride, OutStride int
+	Outer, Inner                 Loop
+	Add                          bool
+}
+
+// Contract appends a contraction.
+func (p *Program) Contract(c Contraction) {
+	m, kernels := c.Matrix, p.set.kernels
+	step := C.Step{
+		data: m.data, rows: C.int32_t(m.rows), cols: C.int32_t(m.cols),
+		in: C.ptrdiff_t(c.In), out: C.ptrdiff_t(c.Out), in_stride: C.ptrdiff_t(c.InStride), out_stride: C.ptrdiff_t(c.OutStride),
+		outer: c.Outer.c(), inner: c.Inner.c(),
+	}
+	lines := c.Outer.Count * c.Inner.Count
+	if m.parity == Neither {
+		step.kernel = kernels.dense[index(c.Add)]
+		p.append(step, (lines+DenseLines-1)/DenseLines*((m.rows+C.PANEL_ROWS-1)/C.PANEL_ROWS)*m.cols, denseCycles)
+		return
+	}
+	switch c.Shape {
+	case Line:
+		step.kernel = kernels.sweep[m.rows][m.cols][index(m.parity == Odd)][index(c.Add)]
+	case Plane:
+		step.kernel = kernels.plane[m.rows][m.cols]
+	case Gradient:
+		step.kernel = kernels.gradient[m.rows]
+	case GradientTranspose:
+		step.kernel = kernels.gradient_transpose[m.rows][index(c.Add)]
+	}
+	if c.Shape != Line {
+		lines *= m.rows + m.cols
+	}
+	perLine := int(C.prefetches_per_line(C.int(m.rows), C.int(m.cols), m.parity == Odd))
+	p.append(step, lines*perLine, lineCycles(m.rows, m.cols)/float64(perLine))
+}
+
+func (l Loop) c() C.Loop {
+	return C.Loop{count: C.ptrdiff_t(l.Count), in: C.ptrdiff_t(l.In), out: C.ptrdiff_t(l.Out)}
+}
+
+func index(flag bool) int {
+	if flag {
+		return 1
+	}
+	return 0
+}

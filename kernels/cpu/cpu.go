@@ -1,0 +1,67 @@
+// Package cpu holds the inner loops of the simd engine, built ahead for each instruction set, and runs
+// programs that are made of them. cpu.h describes those programs.
+package cpu
+
+/*
+#cgo CFLAGS: -O2 -g0 -fvisibility=hidden -Wall -Wextra -Werror -Wno-unused-parameter
+#cgo LDFLAGS: -lm
+#include "cpu.h"
+
+static double run_algebra(Algebra f, ptrdiff_t n, void *w, void *x, void *y, double alpha, double beta) {
+  return f(n, w, x, y, alpha, beta);
+}
+*/
+import "C"
+
+import (
+	"slices"
+	"unsafe"
+)
+
+// A Set is the kernels for one instruction set.
+type Set struct {
+	Name string
+	// Lanes is the number of doubles in a vector, and so of elements in a batch.
+	Lanes   int
+	kernels *C.KernelSet
+}
+
+// Sets returns the sets that this machine can run, fastest first.
+func Sets() []Set {
+	sets := []Set{
+		{Name: "AVX-512", kernels: C.cpu_avx512()},
+		{Name: "AVX2", kernels: C.cpu_avx2()},
+		{Name: "portable", kernels: C.cpu_portable()},
+	}
+	sets = slices.DeleteFunc(sets, func(s Set) bool { return s.kernels == nil })
+	for i := range sets {
+		sets[i].Lanes = int(sets[i].kernels.lanes)
+	}
+	return sets
+}
+
+// An Operation is a piece of vector algebra.
+type Operation int
+
+// The operations.
+const (
+	Fill       Operation = C.FILL       // w = alpha
+	Scale      Operation = C.SCALE      // w = alpha x
+	AXPBY      Operation = C.AXPBY      // w = alpha x + beta y
+	Multiply   Operation = C.MULTIPLY   // w = x y
+	Reciprocal Operation = C.RECIPROCAL // w = 1/x where |x| > alpha, and x elsewhere
+	Filter     Operation = C.FILTER     // w = 0 where |x| <= alpha, and x elsewhere
+	SumAbs     Operation = C.SUM_ABS
+	SumSquares Operation = C.SUM_SQUARES
+	MaxAbs     Operation = C.MAX_ABS
+)
+
+// Map computes n values of w. Each array is valid, even if the operation ignores it.
+func (s Set) Map(op Operation, n int, w, x, y unsafe.Pointer, alpha, beta float64) {
+	C.run_algebra(s.kernels.algebra[op], C.ptrdiff_t(n), w, x, y, C.double(alpha), C.double(beta))
+}
+
+// Reduce combines n values.
+func (s Set) Reduce(op Operation, n int, x unsafe.Pointer) float64 {
+	return float64(C.run_algebra(s.kernels.algebra[op], C.ptrdiff_t(n), nil, x, nil, 0, 0))
+}

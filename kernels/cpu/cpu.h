@@ -1,0 +1,165 @@
+// The programs that the CPU kernels run.
+//
+// The elements of a mesh are taken a block at a time. A block is one or more batches, and a batch has one element
+// in each lane of a vector. A program is the list of steps that applies an operator to one block, working in a
+// scratch area that stays in cache. Positions and strides in that area count vectors.
+#ifndef CEEDGO_CPU_H
+#define CEEDGO_CPU_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+// Matrices with 2 to MAX_ORDER rows and columns have kernels of their own.
+enum { MAX_ORDER = 11 };
+
+// The dense kernel reads its matrix in panels of PANEL_ROWS rows, and takes PANEL_LINES lines at once.
+enum { PANEL_ROWS = 4, PANEL_LINES = 3 };
+
+typedef struct Step Step;
+typedef struct Program Program;
+
+typedef struct {
+  double *data;
+  bool overwrite;  // an output that holds garbage
+} Vector;
+
+// One thread's place in a run.
+typedef struct {
+  const Program *program;
+  void *scratch;
+  const Vector *vectors;
+  void *context;
+  int64_t block;
+  char *stream;  // this block's share of the stream
+} Frame;
+
+// Returns nonzero only if a QFunction does.
+typedef int (*Kernel)(const Step *, const Frame *);
+
+typedef struct {
+  ptrdiff_t count, in, out;
+} Loop;
+
+struct Step {
+  Kernel kernel;
+  const void *data;  // a matrix, a Transfer, an Orientation or a Call
+  ptrdiff_t in, out;
+  ptrdiff_t in_stride, out_stride;  // along a line, or from the x derivative to the y derivative
+  Loop outer, inner;
+  int32_t rows, cols;
+  // Each step prefetches a stretch of the stream as it computes, so that the memory bus never rests.
+  int32_t prefetch_start, prefetch_stride;  // in bytes
+};
+
+struct Program {
+  const Step *steps;
+  int64_t num_steps, num_elem, block_size;
+  const int32_t *order;  // the element at each position, or NULL for the mesh's own order
+  char *stream;          // values that are stored in the order in which the steps read them
+  int64_t stream_block_bytes;
+};
+
+// Joins the L-vector entry at `delta` from an element's base to a slot in the scratch area. A pair also joins the
+// next entry to a second slot.
+typedef struct {
+  int64_t delta;
+  int32_t slot[2];
+} Move;
+
+// A restriction. An element's base is starts[position] if there are starts, and otherwise elem * elem_stride.
+// With offsets it differs by move: offsets[elem * elem_stride + nodes[move]].
+typedef struct {
+  const Move *moves;  // the pairs come first
+  const int32_t *nodes, *offsets, *starts;
+  int64_t num_pairs, num_moves, elem_stride, vector;
+  bool exclusive;  // it reaches every entry of its vector once, so it overwrites by storing
+} Transfer;
+
+typedef struct {
+  const int8_t *table;  // [elem][node] flips, or [elem][node][3] diagonals
+  const int32_t *slots;
+  int64_t num_nodes;
+} Orientation;
+
+typedef enum { IN_SCRATCH, IN_STREAM, CONSTANT } Space;
+
+typedef struct {
+  Space space;
+  int64_t bytes;
+  double *constant;
+} Argument;
+
+static inline double *address_of(const Argument *a, const Frame *f) {
+  if (a->space == CONSTANT) return a->constant;
+  return (double *)((a->space == IN_STREAM ? f->stream : (char *)f->scratch) + a->bytes);
+}
+
+typedef struct {
+  int (*function)(void *context, int32_t num_points, const double *const *in, double *const *out);
+  const Argument *arguments;  // the inputs, then the outputs
+  int32_t num_inputs, num_arguments, num_points;
+} Call;
+
+// Each returns a norm, or zero.
+typedef double (*Algebra)(ptrdiff_t n, double *w, const double *x, const double *y, double alpha, double beta);
+
+typedef enum {
+  FILL,
+  SCALE,
+  AXPBY,
+  MULTIPLY,
+  RECIPROCAL,
+  FILTER,
+  SUM_ABS,
+  SUM_SQUARES,
+  MAX_ABS,
+  NUM_OPERATIONS
+} Operation;
+
+// The kernels for one instruction set. Those for contractions are indexed by rows, then columns.
+typedef struct {
+  int lanes;
+  int coefficient_copies;                              // of each entry of a folded matrix
+  Kernel sweep[MAX_ORDER + 1][MAX_ORDER + 1][2][2];    // [odd][add]
+  Kernel plane[MAX_ORDER + 1][MAX_ORDER + 1];          // an even matrix along x and y
+  Kernel gradient[MAX_ORDER + 1];                      // an odd matrix along x, and along y
+  Kernel gradient_transpose[MAX_ORDER + 1][2];         // [add]
+  Kernel dense[2];                                     // [add]
+  Kernel gather, scatter, flip, tridiagonal[2], copy;  // [transpose]
+  Kernel pack[2], widen;                               // [single precision]
+  Algebra algebra[NUM_OPERATIONS];
+} KernelSet;
+
+// Each returns NULL if this machine lacks the instructions.
+const KernelSet *cpu_avx512(void), *cpu_avx2(void), *cpu_portable(void);
+
+int cpu_call_qfunction(const Step *, const Frame *);
+
+// A run of blocks, and the earlier tasks that write where it does.
+typedef struct {
+  int64_t first_block, end_block;
+  const int32_t *predecessors;
+  int32_t num_predecessors;
+  uint32_t done;
+} Task;
+
+// One apply. Its result is that of the tasks in their order, whichever threads take them.
+typedef struct {
+  const Program *program;
+  const Vector *vectors;
+  Task *tasks;
+  int32_t num_tasks, num_threads;
+  char *scratch;  // scratch_bytes for each thread
+  int64_t scratch_bytes;
+} Job;
+
+int cpu_run_task(const Job *, const Task *, int thread, void *context);
+int cpu_run_job(const Job *, void *context);
+
+// A derivative is where most of the stream is due, so its lines prefetch more.
+static inline int prefetches_per_line(int rows, int cols, bool odd) {
+  return odd ? (rows + cols + 2) / 4 : (rows + cols + 5) / 8;
+}
+
+#endif

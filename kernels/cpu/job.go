@@ -1,0 +1,44 @@
+package cpu
+
+// #include "cpu.h"
+import "C"
+
+import "unsafe"
+
+// A Task is a run of blocks, and the earlier tasks that write where it does.
+type Task struct {
+	First, End   int
+	Predecessors []int32
+}
+
+// A Job is a finished program with the means to run it. One thread uses it at a time.
+type Job struct {
+	job     *C.Job
+	vectors []C.Vector
+}
+
+// Job finishes the program. Each of the threads gets an equal share of scratch, which is aligned to a cache line.
+func (p *Program) Job(tasks []Task, numThreads, numVectors int, scratch []float64) Job {
+	p.program.steps, p.program.num_steps = pin(p, p.steps), C.int64_t(len(p.steps))
+	list := make([]C.Task, len(tasks))
+	for i, t := range tasks {
+		list[i] = C.Task{
+			first_block: C.int64_t(t.First), end_block: C.int64_t(t.End),
+			predecessors: pinIndices(p, t.Predecessors), num_predecessors: C.int32_t(len(t.Predecessors)),
+		}
+	}
+	vectors := make([]C.Vector, numVectors)
+	return Job{vectors: vectors, job: pinOne(p, C.Job{
+		program: p.program, vectors: pin(p, vectors), tasks: pin(p, list), num_tasks: C.int32_t(len(list)),
+		num_threads: C.int32_t(numThreads),
+		scratch:     (*C.char)(unsafe.Pointer(pin(p, scratch))), scratch_bytes: C.int64_t(8 * len(scratch) / numThreads),
+	})}
+}
+
+// Bind sets one of the L-vectors for the next run.
+func (j Job) Bind(vector int, data unsafe.Pointer, overwrite bool) {
+	j.vectors[vector] = C.Vector{data: (*C.double)(data), overwrite: C.bool(overwrite)}
+}
+
+// Run returns zero, or the code of a QFunction that failed.
+func (j Job) Run(context unsafe.Pointer) int { return int(C.cpu_run_job(j.job, context)) }

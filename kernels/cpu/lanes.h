@@ -1,0 +1,42 @@
+// What the kernels share. The file that includes this defines TARGET, LANES, REGISTERS, the types `vec` and
+// `coefficient`, and join and split, which go between a vector and its pairs of lanes.
+#include <string.h>
+
+#define KERNEL static TARGET
+#define INLINE static inline __attribute__((always_inline)) TARGET
+#define UNROLL _Pragma("GCC unroll 16")
+
+INLINE vec *scratch_at(const Frame *f, ptrdiff_t position) { return (vec *)f->scratch + position; }
+
+// An L-vector is aligned only as a double is.
+INLINE vec load(const double *from) {
+  vec v;
+  memcpy(&v, from, sizeof v);
+  return v;
+}
+
+INLINE void store(double *to, vec v) { memcpy(to, &v, sizeof v); }
+
+typedef struct {
+  const char *next;
+  ptrdiff_t stride;
+} Prefetcher;
+
+INLINE Prefetcher prefetcher(const Step *s, const Frame *f) {
+  return (Prefetcher){f->stream + s->prefetch_start, s->prefetch_stride};
+}
+
+INLINE void prefetch(Prefetcher *p, int count) {
+  UNROLL for (int i = 0; i < count; i++) {
+    __builtin_prefetch(p->next, 0, 2);
+    p->next += p->stride;
+    __asm__("" : "+r"(p->next));  // or the compiler spends a register on each multiple of the stride
+  }
+}
+
+// Runs the statement that follows with `in` and `out` at each turn of a step's two loops.
+#define FOR_EACH_TURN(step, frame)                                                                                \
+  const Loop outer = (step)->outer, inner = (step)->inner;                                                        \
+  vec *in_row = scratch_at(frame, (step)->in), *out_row = scratch_at(frame, (step)->out), *in, *out;              \
+  for (ptrdiff_t rows_left = outer.count, left; rows_left; rows_left--, in_row += outer.in, out_row += outer.out) \
+    for (in = in_row, out = out_row, left = inner.count; left; left--, in += inner.in, out += inner.out)

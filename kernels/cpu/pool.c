@@ -1,0 +1,111 @@
+// The threads that help with a job. They are C's, since goroutines take longer to wake than a small job takes to run.
+//
+// The caller works through the tasks itself, and helpers join in when they get a core. So a helper that is slow to
+// start costs nothing, and a caller that finds the pool in use gets the same result alone.
+#include <fenv.h>
+#include <limits.h>
+#include <linux/futex.h>
+#include <pthread.h>
+#include <sched.h>
+#include <signal.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "cpu.h"
+
+#define LOAD(word) __atomic_load_n(word, __ATOMIC_SEQ_CST)
+#define ADD(word, n) __atomic_fetch_add(word, n, __ATOMIC_SEQ_CST)
+
+static struct {
+  pthread_mutex_t in_use;  // held by the caller, who alone writes the next four fields
+  int num_helpers;
+  const Job *job;
+  void *context;
+  fenv_t environment;  // the caller's rounding, which every thread needs for the result to repeat
+
+  // The rest is atomic.
+  uint32_t jobs_posted, helpers_finished, sleepers;
+  int32_t vacancies, next_task, error;
+} pool = {.in_use = PTHREAD_MUTEX_INITIALIZER};
+
+// Waits until *word is not `stale`. Yielding, unlike a busy wait, leaves an oversubscribed core to those with work.
+static void await_change(uint32_t *word, uint32_t stale) {
+  enum { YIELDS_BEFORE_SLEEP = 256 };
+  for (int i = 0; i < YIELDS_BEFORE_SLEEP && LOAD(word) == stale; i++) sched_yield();
+  while (LOAD(word) == stale) {
+    ADD(&pool.sleepers, 1);
+    syscall(SYS_futex, word, FUTEX_WAIT_PRIVATE, stale, NULL, NULL, 0);
+    ADD(&pool.sleepers, -1);
+  }
+}
+
+static void announce(uint32_t *word) {
+  ADD(word, 1);
+  if (LOAD(&pool.sleepers)) syscall(SYS_futex, word, FUTEX_WAKE_PRIVATE, INT_MAX, NULL, NULL, 0);
+}
+
+static void take_tasks(int thread) {
+  const Job *job = pool.job;
+  for (int i; (i = ADD(&pool.next_task, 1)) < job->num_tasks;) {
+    Task *task = &job->tasks[i];
+    for (int k = 0; k < task->num_predecessors; k++) await_change(&job->tasks[task->predecessors[k]].done, 0);
+    const int error = LOAD(&pool.error) ? 0 : cpu_run_task(job, task, thread, pool.context);
+    if (error) __atomic_store_n(&pool.error, error, __ATOMIC_SEQ_CST);
+    announce(&task->done);
+  }
+}
+
+static void *help(void *unused) {
+  (void)unused;
+  for (;;) {
+    const uint32_t seen = LOAD(&pool.jobs_posted);
+    const int thread = ADD(&pool.vacancies, -1);
+    if (thread > 0) {
+      fesetenv(&pool.environment);
+      take_tasks(thread);
+      announce(&pool.helpers_finished);
+    }
+    await_change(&pool.jobs_posted, seen);
+  }
+  return NULL;
+}
+
+// Helpers take no signals but their own faults. Where the system refuses a thread, the others do its share.
+static void start_helpers(int count) {
+  static const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL};
+  sigset_t blocked, callers;
+  sigfillset(&blocked);
+  for (size_t i = 0; i < sizeof faults / sizeof *faults; i++) sigdelset(&blocked, faults[i]);
+  pthread_sigmask(SIG_SETMASK, &blocked, &callers);
+  for (pthread_t id; pool.num_helpers < count && !pthread_create(&id, NULL, help, NULL); pool.num_helpers++) {
+    pthread_detach(id);
+  }
+  pthread_sigmask(SIG_SETMASK, &callers, NULL);
+}
+
+static int run_with_helpers(const Job *job, void *context) {
+  const int wanted = job->num_threads - 1;
+  if (pool.num_helpers < wanted) start_helpers(wanted);
+  for (int i = 0; i < job->num_tasks; i++) job->tasks[i].done = 0;
+  pool.job = job, pool.context = context, pool.next_task = pool.error = pool.helpers_finished = 0;
+  fegetenv(&pool.environment);
+
+  __atomic_store_n(&pool.vacancies, wanted, __ATOMIC_SEQ_CST);
+  announce(&pool.jobs_posted);
+  take_tasks(0);
+  const int unfilled = __atomic_exchange_n(&pool.vacancies, 0, __ATOMIC_SEQ_CST);
+  const uint32_t joined = unfilled > 0 ? wanted - unfilled : wanted;
+  for (uint32_t n; (n = LOAD(&pool.helpers_finished)) < joined;) await_change(&pool.helpers_finished, n);
+  return pool.error;
+}
+
+int cpu_run_job(const Job *job, void *context) {
+  int error = 0;
+  if (job->num_threads > 1 && !pthread_mutex_trylock(&pool.in_use)) {
+    error = run_with_helpers(job, context);
+    pthread_mutex_unlock(&pool.in_use);
+  } else {
+    for (int i = 0; i < job->num_tasks && !error; i++) error = cpu_run_task(job, &job->tasks[i], 0, context);
+  }
+  return error;
+}

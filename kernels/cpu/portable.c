@@ -1,0 +1,18 @@
+// The kernels for any machine, on the 128-bit vectors that SSE2, NEON and VSX all have.
+#include "cpu.h"
+
+#define TARGET
+#define EACH_PAIR(a, b, i) a[i], b[i]
+#define WIDEN(x) __builtin_convertvector(x, vec)
+enum { LANES = 2, REGISTERS = 16 };
+
+typedef double pair __attribute__((vector_size(16)));
+typedef pair vec;
+typedef vec coefficient;
+
+static inline vec join(const pair p[]) { return p[0]; }
+static inline void split(vec v, pair p[]) { p[0] = v; }
+
+#include "set.h"
+
+const KernelSet *cpu_portable(void) { return &set; }

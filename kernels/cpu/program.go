@@ -1,0 +1,163 @@
+package cpu
+
+// #include "cpu.h"
+import "C"
+
+import (
+	"runtime"
+	"unsafe"
+)
+
+// A Program is a list of steps, which its methods append to. Positions count vectors in the scratch area.
+//
+// It pins the slices that it is given until Close, which must be called.
+type Program struct {
+	set     Set
+	steps   []C.Step
+	pacing  []pace // for each step
+	program *C.Program
+	pinner  runtime.Pinner
+}
+
+// NewProgram returns an empty program for blocks of blockSize elements. Order, if not nil, lists the elements.
+func (s Set) NewProgram(numElem, blockSize int, order []int32) *Program {
+	p := &Program{set: s}
+	p.program = pinOne(p, C.Program{num_elem: C.int64_t(numElem), block_size: C.int64_t(blockSize), order: pinIndices(p, order)})
+	return p
+}
+
+// Close releases the program and its jobs.
+func (p *Program) Close() { p.pinner.Unpin() }
+
+func pin[T any](p *Program, values []T) *T {
+	if len(values) == 0 {
+		return nil
+	}
+	p.pinner.Pin(&values[0])
+	return &values[0]
+}
+
+func pinOne[T any](p *Program, value T) *T { return pin(p, []T{value}) }
+
+func pinIndices(p *Program, indices []int32) *C.int32_t { return (*C.int32_t)(pin(p, indices)) }
+
+// aligned returns n zeros that start a cache line.
+func aligned(n int) []float64 {
+	values := make([]float64, n+cacheLine/8)
+	return values[-uintptr(unsafe.Pointer(&values[0]))%cacheLine/8:][:n]
+}
+
+// append adds a step that issues some prefetches, the given number of cycles apart.
+func (p *Program) append(step C.Step, prefetches int, cycles float64) {
+	p.steps, p.pacing = append(p.steps, step), append(p.pacing, pace{prefetches, cycles})
+}
+
+// A Move joins the L-vector entry at Delta from an element's base to a slot. A pair joins the next entry too.
+type Move struct {
+	Delta int
+	Slots [2]int
+	// Node picks the offset that is the base, in a transfer with offsets.
+	Node int
+}
+
+// A Transfer is a restriction, as cpu.h describes it.
+type Transfer struct {
+	Vector          int
+	Pairs, Singles  []Move
+	Offsets, Starts []int32
+	ElemStride      int
+	// Exclusive promises that nothing else writes the vector, and that the moves reach each of its entries once.
+	Exclusive bool
+}
+
+// Restrict appends a gather, or for the transpose a scatter. Slots count from `at`, and advance by batches.Out.
+func (p *Program) Restrict(t Transfer, at int, batches Loop, transpose bool) {
+	count := len(t.Pairs) + len(t.Singles)
+	moves, nodes := make([]C.Move, 0, count), make([]int32, 0, count)
+	for _, group := range [][]Move{t.Pairs, t.Singles} {
+		for _, m := range group {
+			moves = append(moves, C.Move{delta: C.int64_t(m.Delta), slot: [2]C.int32_t{C.int32_t(m.Slots[0]), C.int32_t(m.Slots[1])}})
+			nodes = append(nodes, int32(m.Node))
+		}
+	}
+	step := C.Step{kernel: p.set.kernels.gather, out: C.ptrdiff_t(at), outer: batches.c()}
+	step.data = unsafe.Pointer(pinOne(p, C.Transfer{
+		moves: pin(p, moves), nodes: pinIndices(p, nodes), offsets: pinIndices(p, t.Offsets), starts: pinIndices(p, t.Starts),
+		num_pairs: C.int64_t(len(t.Pairs)), num_moves: C.int64_t(count),
+		elem_stride: C.int64_t(t.ElemStride), vector: C.int64_t(t.Vector), exclusive: C.bool(t.Exclusive),
+	}))
+	if transpose {
+		step.kernel = p.set.kernels.scatter
+	}
+	p.append(step, batches.Count*count, moveCycles*float64(p.set.Lanes))
+}
+
+// An Orientation is a sign for each node of each element, or a tridiagonal matrix for each element.
+type Orientation struct {
+	Flips       []bool
+	Tridiagonal []int8
+	// Slots has the place of each node of one component.
+	Slots []int32
+}
+
+// Orient appends an orientation, in place.
+func (p *Program) Orient(o Orientation, at int, batches, components Loop, transpose bool) {
+	step := C.Step{kernel: p.set.kernels.flip, out: C.ptrdiff_t(at), outer: batches.c(), inner: components.c()}
+	table := unsafe.Pointer(pin(p, o.Flips))
+	if o.Tridiagonal != nil {
+		step.kernel, table = p.set.kernels.tridiagonal[index(transpose)], unsafe.Pointer(pin(p, o.Tridiagonal))
+	}
+	step.data = unsafe.Pointer(pinOne(p, C.Orientation{
+		table: (*C.int8_t)(table), slots: pinIndices(p, o.Slots), num_nodes: C.int64_t(len(o.Slots)),
+	}))
+	p.append(step, 0, 0)
+}
+
+func (p *Program) move(kernel C.Kernel, out, in, count int) {
+	p.append(C.Step{kernel: kernel, in: C.ptrdiff_t(in), out: C.ptrdiff_t(out), inner: Loop{Count: count}.c()}, 0, 0)
+}
+
+// Pack appends a copy of count vectors to a byte offset in the block's share of the stream.
+func (p *Program) Pack(offset, in, count int, single bool) {
+	p.move(p.set.kernels.pack[index(single)], offset, in, count)
+}
+
+// Widen appends a copy of count vectors that were packed in single precision.
+func (p *Program) Widen(out, offset, count int) { p.move(p.set.kernels.widen, out, offset, count) }
+
+// Copy appends a copy of count vectors from an argument.
+func (p *Program) Copy(out int, in Argument, count int) {
+	p.move(p.set.kernels.copy, out, 0, count)
+	p.steps[len(p.steps)-1].data = unsafe.Pointer(pinOne(p, in.argument))
+}
+
+// An Argument is the address of one of a QFunction's fields.
+type Argument struct{ argument C.Argument }
+
+// InScratch is the argument at a position in the scratch area.
+func (p *Program) InScratch(position int) Argument {
+	return Argument{C.Argument{space: C.IN_SCRATCH, bytes: C.int64_t(8 * p.set.Lanes * position)}}
+}
+
+// InStream is the argument at a byte offset in the block's share of the stream.
+func (p *Program) InStream(offset int) Argument {
+	return Argument{C.Argument{space: C.IN_STREAM, bytes: C.int64_t(offset)}}
+}
+
+// Constant is an argument that has the same values in every lane, and repeats them for each batch.
+func (p *Program) Constant(values []float64, batches int) Argument {
+	spread := aligned(len(values) * batches * p.set.Lanes)
+	for i := range spread {
+		spread[i] = values[i/p.set.Lanes%len(values)]
+	}
+	return Argument{C.Argument{space: C.CONSTANT, constant: (*C.double)(pin(p, spread))}}
+}
+
+// Call appends a call of a QFunction, whose inputs come first among the arguments.
+func (p *Program) Call(function unsafe.Pointer, numPoints, numInputs int, arguments []Argument) {
+	call := pinOne(p, C.Call{
+		function: (*[0]byte)(function), arguments: (*C.Argument)(unsafe.Pointer(pin(p, arguments))),
+		num_inputs: C.int32_t(numInputs), num_arguments: C.int32_t(len(arguments)), num_points: C.int32_t(numPoints),
+	})
+	p.append(C.Step{kernel: C.Kernel(C.cpu_call_qfunction), data: unsafe.Pointer(call)}, 0, 0)
+}

@@ -1,0 +1,162 @@
+// Between L-vectors and the lanes. A step's outer loop runs over the batches of a block.
+//
+// Scalar and paired moves beat the hardware's gather and scatter instructions, and stay right when lanes collide.
+
+// The spare lanes of the last block repeat its last element, so that the QFunction sees only valid states.
+INLINE int64_t element_at(const Program *p, int64_t position) {
+  if (position >= p->num_elem) position = p->num_elem - 1;
+  return p->order ? p->order[position] : position;
+}
+
+INLINE int64_t first_position(const Frame *f, ptrdiff_t batch) {
+  return f->block * f->program->block_size + batch * LANES;
+}
+
+// Where a batch's elements are. With offsets, each lane has a row of them and all have one base.
+typedef struct {
+  bool indirect;
+  double *base[LANES];
+  const int32_t *row[LANES], *nodes;
+} Batch;
+
+INLINE void locate(Batch *b, const Transfer *t, const Frame *f, int64_t position, bool indirect) {
+  double *vector = f->vectors[t->vector].data;
+  b->indirect = indirect, b->nodes = t->nodes;
+  UNROLL for (int l = 0; l < LANES; l++) {
+    if (indirect) {
+      b->base[l] = vector, b->row[l] = t->offsets + element_at(f->program, position + l) * t->elem_stride;
+    } else {
+      b->base[l] =
+          vector + (t->starts ? t->starts[position + l] : element_at(f->program, position + l) * t->elem_stride);
+    }
+  }
+}
+
+INLINE void find_entries(const Batch *b, ptrdiff_t move, int64_t delta, double *entries[]) {
+  UNROLL for (int l = 0; l < LANES; l++) entries[l] =
+      b->base[l] + delta + (b->indirect ? b->row[l][b->nodes[move]] : 0);
+}
+
+INLINE bool side_by_side(const Batch *b) {
+  bool adjacent = !b->indirect;
+  UNROLL for (int l = 1; l < LANES; l++) adjacent &= b->base[l] == b->base[0] + l;
+  return adjacent;
+}
+
+// These two transpose each 2 × 2 square of lanes.
+INLINE vec firsts(vec a, vec b) { return (vec){EACH_PAIR(a, b, 0)}; }
+INLINE vec seconds(vec a, vec b) { return (vec){EACH_PAIR(a, b, 1)}; }
+
+INLINE pair load_pair(const double *from) {
+  pair p;
+  memcpy(&p, from, sizeof p);
+  return p;
+}
+
+INLINE void put_pair(double *to, pair p, bool add) {
+  if (add) p += load_pair(to);
+  memcpy(to, &p, sizeof p);
+}
+
+INLINE void gather_batch(const Transfer *t, const Batch *b, vec *e, Prefetcher *ahead) {
+  const Move *moves = t->moves;
+  const ptrdiff_t num_pairs = t->num_pairs, num_moves = t->num_moves;
+  if (side_by_side(b)) {
+    for (ptrdiff_t i = 0; i < num_moves; i++) {
+      prefetch(ahead, 1);
+      e[moves[i].slot[0]] = load(b->base[0] + moves[i].delta);
+      if (i < num_pairs) e[moves[i].slot[1]] = load(b->base[0] + moves[i].delta + 1);
+    }
+    return;
+  }
+  double *at[LANES];
+  pair even[LANES / 2], odd[LANES / 2];
+  for (ptrdiff_t i = 0; i < num_pairs; i++) {
+    const Move move = moves[i];
+    prefetch(ahead, 1);
+    find_entries(b, i, move.delta, at);
+    UNROLL for (int l = 0; l < LANES; l += 2) even[l / 2] = load_pair(at[l]), odd[l / 2] = load_pair(at[l + 1]);
+    e[move.slot[0]] = firsts(join(even), join(odd));
+    e[move.slot[1]] = seconds(join(even), join(odd));
+  }
+  for (ptrdiff_t i = num_pairs; i < num_moves; i++) {
+    prefetch(ahead, 1);
+    find_entries(b, i, moves[i].delta, at);
+    UNROLL for (int l = 0; l < LANES; l += 2) even[l / 2] = (pair){*at[l], *at[l + 1]};
+    e[moves[i].slot[0]] = join(even);
+  }
+}
+
+INLINE void scatter_batch(const Transfer *t, const Batch *b, const vec *e, bool add, Prefetcher *ahead) {
+  const Move *moves = t->moves;
+  const ptrdiff_t num_pairs = t->num_pairs, num_moves = t->num_moves;
+  if (side_by_side(b)) {
+    // A load that straddles a recent store stalls, so the halves of a pair are kept apart.
+    for (ptrdiff_t i = 0; i < num_moves; i++) {
+      double *to = b->base[0] + moves[i].delta;
+      prefetch(ahead, 1);
+      store(to, add ? load(to) + e[moves[i].slot[0]] : e[moves[i].slot[0]]);
+    }
+    for (ptrdiff_t i = 0; i < num_pairs; i++) {
+      double *to = b->base[0] + moves[i].delta + 1;
+      store(to, add ? load(to) + e[moves[i].slot[1]] : e[moves[i].slot[1]]);
+    }
+    return;
+  }
+  double *at[LANES];
+  pair even[LANES / 2], odd[LANES / 2];
+  for (ptrdiff_t i = 0; i < num_pairs; i++) {
+    const vec first = e[moves[i].slot[0]], second = e[moves[i].slot[1]];
+    prefetch(ahead, 1);
+    find_entries(b, i, moves[i].delta, at);
+    split(firsts(first, second), even), split(seconds(first, second), odd);
+    UNROLL for (int l = 0; l < LANES; l += 2) put_pair(at[l], even[l / 2], add), put_pair(at[l + 1], odd[l / 2], add);
+  }
+  for (ptrdiff_t i = num_pairs; i < num_moves; i++) {
+    const double *values = (const double *)&e[moves[i].slot[0]];
+    prefetch(ahead, 1);
+    find_entries(b, i, moves[i].delta, at);
+    UNROLL for (int l = 0; l < LANES; l++) at[l][0] = add ? at[l][0] + values[l] : values[l];
+  }
+}
+
+INLINE void scatter_lanes(const Transfer *t, const Batch *b, const vec *e, bool add, int num_lanes) {
+  double *at[LANES];
+  for (ptrdiff_t i = 0; i < t->num_moves; i++) {
+    find_entries(b, i, t->moves[i].delta, at);
+    for (int half = 0; half < (i < t->num_pairs ? 2 : 1); half++) {
+      for (int l = 0; l < num_lanes; l++) at[l][half] = (add ? at[l][half] : 0) + e[t->moves[i].slot[half]][l];
+    }
+  }
+}
+
+typedef enum { GATHER, SCATTER_ADD, SCATTER_STORE } Direction;
+
+INLINE int transfer(const Step *s, const Frame *f, bool indirect, Direction direction) {
+  const Transfer *t = s->data;
+  Prefetcher ahead = prefetcher(s, f);
+  for (ptrdiff_t batch = 0; batch < s->outer.count; batch++) {
+    const int64_t position = first_position(f, batch), num_left = f->program->num_elem - position;
+    vec *e = scratch_at(f, s->out + batch * s->outer.out);
+    Batch b;
+    locate(&b, t, f, position, indirect);
+    if (direction == GATHER) {
+      gather_batch(t, &b, e, &ahead);
+    } else if (num_left >= LANES) {
+      scatter_batch(t, &b, e, direction == SCATTER_ADD, &ahead);
+    } else if (num_left > 0) {
+      scatter_lanes(t, &b, e, direction == SCATTER_ADD, num_left);
+    }
+  }
+  return 0;
+}
+
+KERNEL int gather(const Step *s, const Frame *f) {
+  return ((const Transfer *)s->data)->offsets ? transfer(s, f, true, GATHER) : transfer(s, f, false, GATHER);
+}
+
+KERNEL int scatter(const Step *s, const Frame *f) {
+  const Transfer *t = s->data;
+  if (t->exclusive && f->vectors[t->vector].overwrite) return transfer(s, f, false, SCATTER_STORE);
+  return t->offsets ? transfer(s, f, true, SCATTER_ADD) : transfer(s, f, false, SCATTER_ADD);
+}

@@ -1,0 +1,24 @@
+// The loop over blocks and steps.
+#include "cpu.h"
+
+int cpu_call_qfunction(const Step *s, const Frame *f) {
+  const Call *call = s->data;
+  double *fields[call->num_arguments + 1];
+  for (int i = 0; i < call->num_arguments; i++) fields[i] = address_of(&call->arguments[i], f);
+  return call->function(f->context, call->num_points, (const double *const *)fields, fields + call->num_inputs);
+}
+
+int cpu_run_task(const Job *job, const Task *task, int thread, void *context) {
+  const Program *p = job->program;
+  Frame frame = {
+      .program = p, .scratch = job->scratch + thread * job->scratch_bytes, .vectors = job->vectors, .context = context};
+  for (frame.block = task->first_block; frame.block < task->end_block; frame.block++) {
+    // Without a stream the steps still prefetch, and the scratch area costs them nothing.
+    frame.stream = p->stream ? p->stream + frame.block * p->stream_block_bytes : frame.scratch;
+    for (const Step *s = p->steps; s < p->steps + p->num_steps; s++) {
+      const int error = s->kernel(s, &frame);
+      if (error) return error;
+    }
+  }
+  return 0;
+}
