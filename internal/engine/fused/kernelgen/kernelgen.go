@@ -1,0 +1,87 @@
+// Package kernelgen writes the source of the kernel for an operator. It touches no device.
+//
+// It works in stages, each in a file:
+//
+//	operator.go    groups the fields into spaces, and lists the kernel's parameters
+//	variant.go     picks among the ways to run an operator
+//	schedule.go    breaks each tensor-product basis into passes along one direction
+//	layout.go      places the passes' values in shared memory, away from bank conflicts
+//	arithmetic.go  writes one line's contraction as straight-line code
+//	kernel.go      hands all that to the templates in kernels/device
+package kernelgen
+
+import (
+	"fmt"
+	"strings"
+	"sync"
+	"text/template"
+
+	"ceedgo/internal/device"
+	kernels "ceedgo/kernels/device"
+)
+
+// A Program is the source of one kernel, with what its compiler and its launch need to know.
+type Program struct {
+	Entry   string
+	Source  string
+	Options []string
+	// Threads and SharedBytes are per block, and a block takes Items of the kernel's elements or points.
+	Threads, SharedBytes, Items int
+}
+
+// A Target is the device that a program is for.
+type Target device.Info
+
+// A Utility is a kernel that depends on no operator. Each is a file in kernels/device.
+type Utility string
+
+// The utilities.
+const (
+	Elementwise Utility = "elementwise"
+	Norm        Utility = "norm"
+	Contract    Utility = "contract"
+	Sum         Utility = "sum"
+)
+
+// Utility returns the program of a kernel whose threads stride through any number of items.
+func (t Target) Utility(u Utility) Program {
+	threads := t.plainBlockSize()
+	return Program{
+		Entry: "ceedgo_" + string(u), Options: t.options(), Threads: threads, Items: threads,
+		Source: fmt.Sprintf("%s#define THREADS %d\n%s", t.dialect(), threads, file(string(u)+".h")),
+	}
+}
+
+// plainBlockSize suits a kernel whose threads hardly cooperate.
+func (t Target) plainBlockSize() int { return min(256, t.MaxBlockSize) }
+
+func (t Target) dialect() string { return file("dialect_" + t.Backend + ".h") }
+
+func (t Target) options() []string {
+	switch {
+	case t.Backend == "cuda":
+		return []string{"-default-device"} // a user's plain helper functions run on the device
+	case t.Backend == "hip":
+		return []string{"-O3", "-munsafe-fp-atomics"}
+	case !t.IsGPU:
+		return []string{"-DCEEDGO_CPU"}
+	case t.Vendor == device.NVIDIA:
+		return []string{"-DCEEDGO_PTX"}
+	default:
+		return []string{"-cl-std=CL2.0"} // for the generic address space
+	}
+}
+
+func file(name string) string {
+	text, err := kernels.Files.ReadFile(name)
+	if err != nil {
+		return fmt.Sprintf("#error %q\n", err)
+	}
+	return fmt.Sprintf("\n#line 1 \"<ceedgo>/%s\"\n%s", name, text)
+}
+
+var templates = sync.OnceValues(func() (*template.Template, error) {
+	return template.New("").Funcs(template.FuncMap{"file": file, "words": strings.Fields}).ParseFS(kernels.Files, "*.tmpl")
+})
+
+func ceilDiv(a, b int) int { return (a + b - 1) / b }

@@ -1,0 +1,147 @@
+package fused
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"unsafe"
+
+	"ceedgo/internal/device"
+	"ceedgo/internal/engine"
+	"ceedgo/internal/engine/fused/kernelgen"
+	"ceedgo/internal/trace"
+)
+
+// The arguments that every operator's kernel starts with.
+const (
+	argStart = iota
+	argEnd
+	argFailure
+	argIdentity
+	argContext
+	numFixedArgs
+)
+
+// A kernelOperator is an operator that runs as one kernel.
+type kernelOperator struct {
+	resources
+	*kernelgen.Operator
+	name   string
+	kernel *kernel
+	args   []device.Arg
+	// items is the number of elements, or of points, that the kernel's blocks share out.
+	items int
+	// filled is, by output, the length of a vector in which the kernel stores every entry.
+	filled map[int]int
+}
+
+func (e *deviceEngine) prepareKernel(analysed *kernelgen.Operator, variant kernelgen.Variant) (engine.Operator, error) {
+	op := analysed.Plan
+	o := &kernelOperator{
+		resources: resources{engine: e}, Operator: analysed, name: cmp.Or(op.QFunction.Source.Name, "Identity"),
+		items: op.NumElem, filled: map[int]int{},
+	}
+	if analysed.IsPointwise() {
+		o.items *= op.NumPoints
+	}
+	o.kernel, o.err = o.load(variant)
+	o.args = make([]device.Arg, numFixedArgs, numFixedArgs+len(o.Parameters))
+	o.args[argFailure], o.args[argIdentity] = device.Pointer(unsafe.Pointer(e.onDevice)), device.Int(e.numberOf(o.name))
+	for _, p := range o.Parameters {
+		o.args = append(o.args, o.bindConstant(p))
+	}
+	return o.finish(o)
+}
+
+func (o *kernelOperator) load(variant kernelgen.Variant) (*kernel, error) {
+	program, err := o.Program(variant)
+	if err != nil {
+		return nil, err
+	}
+	k, err := o.engine.kernels.load(o.name, program)
+	if err != nil {
+		return nil, fmt.Errorf("cannot build the kernel for QFunction %q: %w", o.name, err)
+	}
+	return k, nil
+}
+
+// bindConstant returns an argument that is the same in every apply.
+func (o *kernelOperator) bindConstant(p kernelgen.Parameter) device.Arg {
+	r := p.Restriction
+	switch key := (arrayKey{r, p.Kind}); p.Kind {
+	case kernelgen.Integer:
+		return device.Int(p.Number)
+	case kernelgen.Table:
+		return device.Pointer(o.upload(bytesOf(p.Values)))
+	case kernelgen.Offsets:
+		return device.Pointer(o.share(key, bytesOf(r.Offsets)))
+	case kernelgen.Flips:
+		return device.Pointer(o.share(key, bytesOf(r.Flips)))
+	case kernelgen.Tridiagonal:
+		return device.Pointer(o.share(key, bytesOf(r.Tridiagonal)))
+	case kernelgen.Overwrite:
+		o.filled[p.Number] = r.NumElem * r.NumComp * r.ElemSize
+	}
+	return device.Arg{}
+}
+
+// bindCall sets the other arguments.
+func (o *kernelOperator) bindCall(call *engine.Call) error {
+	o.args[argContext] = device.Pointer(call.Context)
+	for i := range o.Parameters {
+		switch p, arg := &o.Parameters[i], &o.args[numFixedArgs+i]; p.Kind {
+		case kernelgen.Input:
+			*arg = device.Pointer(call.Inputs[p.Number].Data)
+		case kernelgen.Output:
+			*arg = device.Pointer(call.Outputs[p.Number].Data)
+		case kernelgen.Overwrite:
+			*arg = flag(call.Outputs[p.Number].Overwrite)
+		}
+	}
+	return nil
+}
+
+func (o *kernelOperator) Apply(call *engine.Call) error {
+	return o.run(o.kernel, call)
+}
+
+func (o *kernelOperator) run(k *kernel, call *engine.Call) error {
+	e := o.engine
+	if err := o.bindCall(call); err != nil {
+		return err
+	}
+	defer trace.Begin(trace.Kernel, o.name).End()
+	for i, out := range call.Outputs {
+		if out.Overwrite && out.Len != o.filled[i] {
+			if err := e.zero(out.Array); err != nil {
+				return err
+			}
+		}
+	}
+	if !o.Plan.QFunction.Identity {
+		defer e.mayHaveFailed.Store(true)
+	}
+	for start, most := 0, e.target.MaxGridSize*k.items; start < o.items; start += most {
+		end := min(start+most, o.items)
+		o.args[argStart], o.args[argEnd] = device.Int(start), device.Int(end)
+		geometry := device.Linear(ceilDiv(end-start, k.items), k.threads)
+		geometry.SharedBytes = k.sharedBytes
+		if err := e.queue.Stream.Launch(k.Kernel, geometry, o.args); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// clearOutputs zeroes the outputs that a call overwrites, and returns all of them as outputs to add to.
+func (e *deviceEngine) clearOutputs(call *engine.Call) ([]engine.Output, error) {
+	outputs := slices.Clone(call.Outputs)
+	for i, out := range outputs {
+		if outputs[i].Overwrite = false; out.Overwrite {
+			if err := e.zero(out.Array); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return outputs, nil
+}

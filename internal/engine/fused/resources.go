@@ -1,0 +1,140 @@
+package fused
+
+import (
+	"errors"
+	"slices"
+	"sync"
+	"unsafe"
+
+	"ceedgo/internal/device"
+	"ceedgo/internal/engine"
+	"ceedgo/internal/engine/fused/kernelgen"
+	"ceedgo/internal/memory"
+	"ceedgo/internal/plan"
+	"ceedgo/internal/trace"
+)
+
+// resources is what an operator holds on the device.
+//
+// The first failure sticks, and makes later requests return nothing, so that a constructor checks once, with finish.
+type resources struct {
+	engine   *deviceEngine
+	err      error
+	releases []func() error
+}
+
+// finish returns the operator, or else releases everything.
+func (r *resources) finish(op engine.Operator) (engine.Operator, error) {
+	if r.err != nil {
+		return nil, errors.Join(r.err, r.Close())
+	}
+	return op, nil
+}
+
+func (r *resources) Close() (err error) {
+	for _, release := range slices.Backward(r.releases) {
+		err = errors.Join(err, release())
+	}
+	r.releases = nil
+	return err
+}
+
+func (r *resources) alloc(bytes int) (p unsafe.Pointer) {
+	if r.err != nil {
+		return nil
+	}
+	d := r.engine.queue.Device
+	if p, r.err = d.Alloc(max(bytes, 1), device.DeviceMemory); r.err == nil {
+		r.releases = append(r.releases, func() error { return d.Free(p, device.DeviceMemory) })
+	}
+	return p
+}
+
+func (r *resources) scratch(n int) engine.Array { return engine.Array{Data: r.alloc(8 * n), Len: n} }
+
+func (r *resources) prepare(op *plan.Operator) (prepared engine.Operator) {
+	if r.err != nil {
+		return nil
+	}
+	if prepared, r.err = r.engine.Prepare(op); r.err == nil {
+		r.releases = append(r.releases, prepared.Close)
+	}
+	return prepared
+}
+
+func bytesOf[T any](values []T) []byte {
+	return unsafe.Slice((*byte)(memory.Address(values)), len(values)*int(unsafe.Sizeof(*new(T))))
+}
+
+// upload returns a copy of the bytes on the device.
+func (r *resources) upload(bytes []byte) unsafe.Pointer {
+	p := r.alloc(len(bytes))
+	if r.err == nil {
+		r.err = copyToDevice(r.engine.queue.Stream, p, bytes)
+	}
+	return p
+}
+
+// copyToDevice goes through a buffer, since the bytes may be on the Go heap.
+func copyToDevice(stream device.Stream, to unsafe.Pointer, bytes []byte) error {
+	defer trace.Begin(trace.Transfer, "to device").EndTransfer(len(bytes), "preparing an operator")
+	buffer, err := memory.Alloc[byte](min(len(bytes), 2<<20))
+	if err != nil {
+		return err
+	}
+	defer memory.Free(buffer)
+	for done := 0; done < len(bytes); done += len(buffer) {
+		err := stream.Copy(unsafe.Add(to, done), memory.Address(buffer), copy(buffer, bytes[done:]), device.HostToDevice)
+		if err = errors.Join(err, stream.Synchronize()); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// restrictionArrays holds one copy of each restriction's arrays, for as long as any operator uses it.
+type restrictionArrays struct {
+	mu     sync.Mutex
+	copies map[arrayKey]*sharedArray
+}
+
+type arrayKey struct {
+	restriction *plan.Restriction
+	kind        kernelgen.ParameterKind
+}
+
+type sharedArray struct {
+	resources
+	address unsafe.Pointer
+	users   int
+}
+
+// share returns the device's copy of a restriction's array.
+func (r *resources) share(key arrayKey, bytes []byte) unsafe.Pointer {
+	if r.err != nil {
+		return nil
+	}
+	arrays := &r.engine.arrays
+	arrays.mu.Lock()
+	defer arrays.mu.Unlock()
+	array := arrays.copies[key]
+	if array == nil {
+		array = &sharedArray{resources: resources{engine: r.engine}}
+		if array.address = array.upload(bytes); array.err != nil {
+			r.err = errors.Join(array.err, array.Close())
+			return nil
+		}
+		arrays.copies[key] = array
+	}
+	array.users++
+	r.releases = append(r.releases, func() error {
+		arrays.mu.Lock()
+		defer arrays.mu.Unlock()
+		if array.users--; array.users > 0 {
+			return nil
+		}
+		delete(arrays.copies, key)
+		return array.Close()
+	})
+	return array.address
+}
