@@ -6,7 +6,7 @@
 #define SHARED_ARRAY __shared__
 #define SHARED_PARAMETER
 #define SHARED_MEMORY extern __shared__ __align__(16) double shared[]
-#define THREAD threadIdx.x
+#define THREAD ((int)threadIdx.x)
 #define BLOCK ((long)blockIdx.x)
 #define BLOCKS ((long)gridDim.x)
 #define BARRIER __syncthreads()

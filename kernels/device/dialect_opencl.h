@@ -8,7 +8,7 @@
 #define SHARED_ARRAY __local
 #define SHARED_PARAMETER , __local double *shared
 #define SHARED_MEMORY
-#define THREAD ((unsigned)get_local_id(0))
+#define THREAD ((int)get_local_id(0))
 #define BLOCK ((long)get_group_id(0))
 #define BLOCKS ((long)get_num_groups(0))
 #define BARRIER barrier(CLK_LOCAL_MEM_FENCE)

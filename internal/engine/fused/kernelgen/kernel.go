@@ -148,7 +148,7 @@ func (o *Operator) newKernel(v Variant) *kernel {
 
 func (o *Operator) columns() int {
 	if o.dim == 3 {
-		return o.q1D * o.q1D
+		return o.Side * o.Side
 	}
 	return o.Plan.NumPoints
 }
@@ -184,8 +184,8 @@ func (k *kernel) chooseLayout() {
 			}
 		}
 		if p.phase == collocatedPhase { // and once more by the QFunction
-			p.phase, p.extents = columnPhase, [3]int{k.q1D, k.q1D, 1}
-			k.trafficOf(p).accesses += k.q1D
+			p.phase, p.extents = columnPhase, [3]int{k.Side, k.Side, 1}
+			k.trafficOf(p).accesses += k.Side
 		}
 	}
 	if k.Target.IsGPU && k.extents[axisComp] > 0 {
@@ -290,7 +290,7 @@ func (k *kernel) home(s *space, view *spaceView, part int, isInput bool) string 
 	if home.registers != "" {
 		k.Registers = append(k.Registers, registerArray{home.registers, s.comps})
 	}
-	return k.place(home, [numAxes]string{fmt.Sprint("column % ", k.q1D), fmt.Sprint("column / ", k.q1D), "i", "comp", "e"})
+	return k.place(home, [numAxes]string{"column_x", "column_y", "i", "comp", "e"})
 }
 
 func (k *kernel) describePhases() {
@@ -337,9 +337,10 @@ func (k *kernel) describePass(p pass, kept map[string]string) *passView {
 	fastestFirst, _ := t.best(k.layout)
 	below := 1
 	for _, axis := range fastestFirst {
-		value := fmt.Sprintf("task / %d %% %d", below, t.extents[axis])
+		value := fmt.Sprintf("%s - %s * %d",
+			quotient("task", below, t.tasks()), quotient("task", below*t.extents[axis], t.tasks()), t.extents[axis])
 		if p.phase == columnPhase { // spelt so that the compiler sees one column, and constant indices into registers
-			value = [numAxes]string{fmt.Sprint("column % ", k.q1D), fmt.Sprint("column / ", k.q1D), "0", "round", "group"}[axis]
+			value = [numAxes]string{"column_x", "column_y", "0", "round", "group"}[axis]
 		}
 		view.Digits, below = append(view.Digits, digit{axisNames[axis], value}), below*t.extents[axis]
 	}

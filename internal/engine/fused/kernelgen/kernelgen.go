@@ -12,6 +12,8 @@ package kernelgen
 
 import (
 	"fmt"
+	"math"
+	"math/bits"
 	"strings"
 	"sync"
 	"text/template"
@@ -81,7 +83,23 @@ func file(name string) string {
 }
 
 var templates = sync.OnceValues(func() (*template.Template, error) {
-	return template.New("").Funcs(template.FuncMap{"file": file, "words": strings.Fields}).ParseFS(kernels.Files, "*.tmpl")
+	return template.New("").Funcs(template.FuncMap{"file": file, "words": strings.Fields, "quotient": quotient}).ParseFS(kernels.Files, "*.tmpl")
 })
+
+// quotient is C for n / divisor, where 0 <= n < bound. Compilers that know so small a bound divide in 16 bits, which
+// takes a GPU three times the instructions of this.
+func quotient(n string, divisor, bound int) string {
+	shift := bits.Len(uint(bound * divisor))
+	switch factor := ceilDiv(1<<shift, divisor); {
+	case divisor >= bound:
+		return "0"
+	case bits.OnesCount(uint(divisor)) == 1:
+		return fmt.Sprintf("(%s >> %d)", n, bits.TrailingZeros(uint(divisor)))
+	case factor*bound <= math.MaxInt32:
+		return fmt.Sprintf("(%s * %d >> %d)", n, factor, shift)
+	default:
+		return fmt.Sprintf("(%s / %d)", n, divisor)
+	}
+}
 
 func ceilDiv(a, b int) int { return (a + b - 1) / b }

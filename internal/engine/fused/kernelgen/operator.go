@@ -21,8 +21,8 @@ type Operator struct {
 	Lanes         int
 
 	inputs, outputs []*space
-	// dim and q1D are the shape of the points in the first tensor-product basis. Without one they are zero.
-	dim, q1D int
+	// dim and Side are the shape of the points in the first tensor-product basis. Without one they are zero.
+	dim, Side int
 }
 
 // A Parameter is one argument of a kernel. Whatever depends on the size of the mesh is one.
@@ -58,7 +58,7 @@ var parameterTypes = map[ParameterKind]struct{ name, cType string }{
 	SingleInput: {"u", "const GLOBAL float *__restrict"},
 	Output:      {"v", "GLOBAL double *__restrict"},
 	Overwrite:   {"overwrite", "const long"},
-	Offsets:     {"offsets", "const GLOBAL int *__restrict"},
+	Offsets:     {"offsets", "const GLOBAL unsigned *__restrict"},
 	Flips:       {"flips", "const GLOBAL char *__restrict"},
 	Tridiagonal: {"tridiagonal", "const GLOBAL signed char *__restrict"},
 	Table:       {"table", "const GLOBAL double *__restrict"},
@@ -107,7 +107,7 @@ func Analyse(op *plan.Operator, target Target) (*Operator, error) {
 	}
 	o.inputs, o.outputs = groupFields("in", op.Inputs), groupFields("out", op.Outputs)
 	if i := slices.IndexFunc(o.spaces(), (*space).isTensor); i >= 0 {
-		o.dim, o.q1D = o.spaces()[i].Basis.Dim, o.spaces()[i].Basis.Q1D
+		o.dim, o.Side = o.spaces()[i].Basis.Dim, o.spaces()[i].Basis.Q1D
 	}
 	if o.IsPointwise() {
 		o.parameter(Parameter{Kind: Integer, Number: op.NumPoints, name: "num_points"})
