@@ -3,6 +3,7 @@ package main
 
 import (
 	_ "ceedgo/libceedgo/ceedapi"
+	_ "ceedgo/libceedgo/clapi"
 )
 
 func main() {}

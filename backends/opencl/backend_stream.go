@@ -105,7 +105,10 @@ func (s *stream) Idle() (bool, error) {
 		}
 		s.probed = enqueued
 	}
-	status := s.probe.event.Status()
+	status, err := s.probe.event.Status()
+	if err != nil {
+		return false, failure("query a stream", err)
+	}
 	if status < 0 {
 		return false, failure("run a command", Status(status))
 	}

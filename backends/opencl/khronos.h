@@ -18,5 +18,11 @@ static inline void *fail_with(cl_int status, cl_int *errcode_ret) {
   return NULL;
 }
 
-// Drivers leave a slot empty for what they do not implement.
-static inline void *no_entry(cl_int *errcode_ret) { return fail_with(CL_INVALID_OPERATION, errcode_ret); }
+// The handle that says whose context is to be made: the platform among the properties, or else the first device.
+static inline const void *context_owner(const cl_context_properties *properties, cl_uint num_devices,
+                                        const cl_device_id *devices) {
+  for (; properties && properties[0]; properties += 2) {
+    if (properties[0] == CL_CONTEXT_PLATFORM && properties[1]) return (const void *)properties[1];
+  }
+  return num_devices && devices ? devices[0] : NULL;
+}

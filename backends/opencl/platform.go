@@ -1,6 +1,12 @@
 package opencl
 
-// #include "calls.h"
+/*
+#include "calls.h"
+
+static void tell(void *listener, const char *text, void *data) {
+  ((void (*)(const char *, const void *, size_t, void *))listener)(text, NULL, 0, data);
+}
+*/
 import "C"
 
 import (
@@ -20,6 +26,11 @@ func (p Platform) Info(param uint32) ([]byte, error) {
 	return query(func(size C.size_t, value unsafe.Pointer, needed *C.size_t) C.cl_int {
 		return C.vendor_clGetPlatformInfo(p.id, C.cl_uint(param), size, value, needed)
 	})
+}
+
+// ExtensionFunction is clGetExtensionFunctionAddressForPlatform.
+func (p Platform) ExtensionFunction(name string) unsafe.Pointer {
+	return C.vendor_clGetExtensionFunctionAddressForPlatform(p.id, cString(name))
 }
 
 // Devices lists all of the platform's devices.
@@ -73,6 +84,13 @@ type Context struct{ id C.cl_context }
 
 // A Listener is a C function that takes a context's error reports, with its user data. It may be zero.
 type Listener struct{ Function, Data unsafe.Pointer }
+
+// Tell calls the function, if there is one.
+func (l Listener) Tell(text string) {
+	if l.Function != nil {
+		C.tell(l.Function, cString(text), l.Data)
+	}
+}
 
 // NewContext is clCreateContext.
 func (p Platform) NewContext(devices []Device, listener Listener) (Context, error) {

@@ -31,12 +31,10 @@ type Event struct{ id C.cl_event }
 func (e Event) Wait() error { return check(C.vendor_clWaitForEvents(1, &e.id)) }
 
 // Status is the execution status: from QUEUED down to COMPLETE, or a negative error code.
-func (e Event) Status() int32 {
+func (e Event) Status() (int32, error) {
 	var status int32
-	if err := C.vendor_clGetEventInfo(e.id, EVENT_COMMAND_EXECUTION_STATUS, 4, unsafe.Pointer(&status), nil); err != 0 {
-		return int32(err)
-	}
-	return status
+	err := check(C.vendor_clGetEventInfo(e.id, EVENT_COMMAND_EXECUTION_STATUS, 4, unsafe.Pointer(&status), nil))
+	return status, err
 }
 
 // Time is clGetEventProfilingInfo, in nanoseconds.

@@ -15,7 +15,7 @@ import (
 
 // A Counted is an object that its client has to release. CEEDGO_CHECK=1 lists those that are alive at exit.
 type Counted interface {
-	// Kind is the name of the handle's C type.
+	// Kind is the name of the handle's C type, or "" for an object that is never released.
 	Kind() string
 }
 
@@ -36,7 +36,7 @@ func census() map[string]int {
 	for chunk := range chunks {
 		for i := range chunk {
 			object, _ := Lookup(unsafe.Pointer(&chunk[i]))
-			if counted, ok := object.(Counted); ok {
+			if counted, ok := object.(Counted); ok && counted.Kind() != "" {
 				alive[counted.Kind()]++
 			}
 		}

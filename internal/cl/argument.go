@@ -1,0 +1,276 @@
+package cl
+
+import (
+	"slices"
+	"unsafe"
+
+	"ceedgo/backends/opencl"
+)
+
+type paramKind int
+
+const (
+	unknownParam paramKind = iota // A program from a binary may not say.
+	scalarParam
+	localParam
+	bufferParam
+	imageParam
+	samplerParam
+)
+
+// A param is what a kernel declares of one argument.
+type param struct {
+	kind      paramKind
+	imageType uint32 // 0 if the declaration goes through a typedef
+	access    uint32 // CL_KERNEL_ARG_ACCESS_*
+	constant  bool
+}
+
+var imageTypeNames = map[string]uint32{
+	"image1d_t": opencl.MEM_OBJECT_IMAGE1D, "image1d_buffer_t": opencl.MEM_OBJECT_IMAGE1D_BUFFER,
+	"image1d_array_t": opencl.MEM_OBJECT_IMAGE1D_ARRAY, "image2d_t": opencl.MEM_OBJECT_IMAGE2D,
+	"image2d_array_t": opencl.MEM_OBJECT_IMAGE2D_ARRAY, "image3d_t": opencl.MEM_OBJECT_IMAGE3D,
+}
+
+func describeParam(native opencl.Kernel, index int) (p param) {
+	space := opencl.Value[uint32](native.ArgInfo(index, opencl.KERNEL_ARG_ADDRESS_QUALIFIER))
+	typeName := opencl.Text(native.ArgInfo(index, opencl.KERNEL_ARG_TYPE_NAME))
+	p.access = opencl.Value[uint32](native.ArgInfo(index, opencl.KERNEL_ARG_ACCESS_QUALIFIER))
+	switch {
+	case space == 0 || typeName == "" || p.access == 0:
+		return param{}
+	case typeName == "sampler_t":
+		p.kind = samplerParam
+	case space == opencl.KERNEL_ARG_ADDRESS_LOCAL:
+		p.kind = localParam
+	case p.access != opencl.KERNEL_ARG_ACCESS_NONE:
+		p.kind, p.imageType = imageParam, imageTypeNames[typeName]
+	case space == opencl.KERNEL_ARG_ADDRESS_PRIVATE:
+		p.kind = scalarParam
+	default:
+		p.kind, p.constant = bufferParam, space == opencl.KERNEL_ARG_ADDRESS_CONSTANT
+	}
+	return p
+}
+
+// An argument is the value of one parameter. The kernel does not keep its objects alive.
+type argument struct {
+	edit    uint64 // 0 until it is set
+	size    int
+	value   []byte
+	mem     *Mem
+	sampler *Sampler
+	svm     unsafe.Pointer
+	isLocal bool
+	isSVM   bool
+}
+
+// A kernelState is all that a launch takes from its kernel.
+type kernelState struct {
+	args        []argument
+	svmEdit     uint64
+	svmPointers []unsafe.Pointer // reached through other pointers. Never changed in place.
+	svmSystem   []byte           // a cl_bool, or nil
+}
+
+func (s kernelState) clone() kernelState {
+	s.args = slices.Clone(s.args)
+	for i := range s.args {
+		s.args[i].value = slices.Clone(s.args[i].value)
+	}
+	return s
+}
+
+func (k *Kernel) checkIndex(index int) error {
+	if index >= len(k.params) {
+		return Refuse(opencl.INVALID_ARG_INDEX, "arg_index is %d, and %s has %d arguments", index, k.name, len(k.params))
+	}
+	return nil
+}
+
+// A Resolver returns the object behind a handle, or nil, and whether the address is or ever was a handle.
+type Resolver func(handle unsafe.Pointer) (object any, isHandle bool)
+
+const handleSize = int(unsafe.Sizeof(uintptr(0)))
+
+// SetArg is clSetKernelArg.
+func (k *Kernel) SetArg(index, size int, value unsafe.Pointer, resolve Resolver) error {
+	if err := k.checkIndex(index); err != nil {
+		return err
+	}
+	arg, err := k.parseArg(index, size, value, resolve)
+	if err != nil {
+		return err
+	}
+	return k.store(index, arg)
+}
+
+func (k *Kernel) parseArg(index, size int, value unsafe.Pointer, resolve Resolver) (argument, error) {
+	refuse := func(status opencl.Status, problem string) (argument, error) {
+		return argument{}, Refuse(status, "argument %d of %s, with arg_size %d, %s", index, k.name, size, problem)
+	}
+	var handle uintptr
+	var object any
+	isHandle := false
+	if size == handleSize && value != nil {
+		handle = *(*uintptr)(value)
+		object, isHandle = resolve(*(*unsafe.Pointer)(value))
+	}
+	mem, _ := object.(*Mem)
+	sampler, _ := object.(*Sampler)
+
+	p := k.params[index]
+	switch {
+	case sampler != nil && (p.kind == unknownParam || p.kind == scalarParam): // A typedef hides sampler_t.
+		p.kind = samplerParam
+	case p.kind != unknownParam:
+	case mem != nil && mem.image != nil:
+		p.kind = imageParam
+	case isHandle:
+		p.kind = bufferParam
+	case value == nil:
+		p.kind = localParam // or a NULL buffer, which reaches the driver in the same form
+	default:
+		p.kind = scalarParam
+	}
+
+	const largestScalar = 1 << 20 // far past any CL_DEVICE_MAX_PARAMETER_SIZE
+	switch {
+	case p.kind == localParam && value != nil:
+		return refuse(opencl.INVALID_ARG_VALUE, "is local memory, so arg_value must be NULL")
+	case p.kind == localParam && size == 0:
+		return refuse(opencl.INVALID_ARG_SIZE, "is local memory of no size")
+	case p.kind == localParam:
+		return argument{size: size, isLocal: true}, nil
+	case p.kind != bufferParam && value == nil:
+		return refuse(opencl.INVALID_ARG_VALUE, "needs an arg_value")
+	case p.kind == scalarParam && (size == 0 || exceeds(size, largestScalar)):
+		return refuse(opencl.INVALID_ARG_SIZE, "cannot have that size")
+	case p.kind == scalarParam:
+		return argument{size: size, value: bytesAt(value, size)}, nil
+	case size != handleSize:
+		return refuse(opencl.INVALID_ARG_SIZE, "takes a handle, which has another size")
+	case p.kind == samplerParam && (sampler == nil || sampler.context != k.context):
+		return refuse(opencl.INVALID_SAMPLER, "is not a live sampler of the kernel's context")
+	case p.kind == samplerParam:
+		return argument{size: size, sampler: sampler}, nil
+	case p.kind == bufferParam && handle == 0:
+		return argument{size: size}, nil
+	case mem == nil || mem.context != k.context:
+		return refuse(opencl.INVALID_MEM_OBJECT, "is not a live memory object of the kernel's context")
+	case (p.kind == imageParam) != (mem.image != nil), p.imageType != 0 && p.imageType != mem.image.Type:
+		return refuse(opencl.INVALID_MEM_OBJECT, "is not the type of memory object that the kernel declares")
+	case p.access == opencl.KERNEL_ARG_ACCESS_READ_ONLY && mem.flags&opencl.MEM_WRITE_ONLY != 0,
+		p.access == opencl.KERNEL_ARG_ACCESS_WRITE_ONLY && mem.flags&opencl.MEM_READ_ONLY != 0:
+		return refuse(opencl.INVALID_ARG_VALUE, "is an image whose flags forbid the access that the kernel declares")
+	}
+	return argument{size: size, mem: mem}, nil
+}
+
+// store keeps an argument. Unless the declaration has vouched for it, a driver sees it first.
+func (k *Kernel) store(index int, arg argument) error {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	k.edits++
+	arg.edit = k.edits
+	old := &k.state.args[index]
+	vouched := arg.isSVM || arg.sampler != nil || arg.mem != nil && (k.context.mixed() || k.params[index].kind != unknownParam)
+	if m := k.primary(); !vouched {
+		if err := k.bindArg(m, index, &arg); err != nil {
+			return m.refused(Refuse(StatusOf(err), "argument %d of %s, with arg_size %d", index, k.name, arg.size))
+		}
+	}
+	if old.mem != arg.mem {
+		k.uses = nil
+	}
+	arg.value = append(old.value[:0], arg.value...)
+	*old = arg
+	return nil
+}
+
+// bindArg sets an argument of a driver's kernel, unless it has that value. The caller holds k.mu.
+func (k *Kernel) bindArg(m *member, index int, arg *argument) (err error) {
+	native := &k.natives[m.index]
+	if native.edits[index] == arg.edit {
+		return nil
+	}
+	switch {
+	case arg.isSVM:
+		err = native.SetArgSVM(index, arg.svm)
+	case arg.mem != nil:
+		err = native.SetArg(index, arg.size, opencl.Bytes(arg.mem.natives[m.index:m.index+1]...))
+	case arg.sampler != nil:
+		err = native.SetArg(index, arg.size, opencl.Bytes(arg.sampler.natives[m.index:m.index+1]...))
+	default:
+		err = native.SetArg(index, arg.size, arg.value)
+	}
+	if native.edits[index] = arg.edit; err != nil {
+		native.edits[index] = 0
+	}
+	return err
+}
+
+func (k *Kernel) checkSVMSupport(capability uint64) error {
+	if !slices.ContainsFunc(k.devices, func(d *Device) bool { return d.svm&capability != 0 }) {
+		return Refuse(opencl.INVALID_OPERATION, "no device of the kernel has this kind of shared virtual memory")
+	}
+	return nil
+}
+
+// SetArgSVM is clSetKernelArgSVMPointer.
+func (k *Kernel) SetArgSVM(index int, p unsafe.Pointer) error {
+	if err := firstError(k.checkSVMSupport(opencl.DEVICE_SVM_COARSE_GRAIN_BUFFER), k.checkIndex(index)); err != nil {
+		return err
+	}
+	if kind := k.params[index].kind; kind != bufferParam && kind != unknownParam {
+		return Refuse(opencl.INVALID_ARG_VALUE, "argument %d of %s is not a pointer to global or constant memory", index, k.name)
+	}
+	return k.store(index, argument{isSVM: true, svm: p})
+}
+
+// SetExecInfo is clSetKernelExecInfo.
+func (k *Kernel) SetExecInfo(param uint32, value []byte) error {
+	if err := k.checkSVMSupport(opencl.DEVICE_SVM_COARSE_GRAIN_BUFFER); err != nil {
+		return err
+	}
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	switch {
+	case param == opencl.KERNEL_EXEC_INFO_SVM_PTRS && len(value)%handleSize == 0:
+		k.state.svmPointers = opencl.Values[unsafe.Pointer](value, nil)
+	case param == opencl.KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM && len(value) == 4:
+		unsupported := k.checkSVMSupport(opencl.DEVICE_SVM_FINE_GRAIN_SYSTEM)
+		if unsupported == nil {
+			k.state.svmSystem = slices.Clone(value)
+		} else if opencl.Value[uint32](value, nil) != opencl.FALSE {
+			return unsupported
+		}
+	default:
+		return Refuse(opencl.INVALID_VALUE, "param_name %#x is unknown, or does not take %d bytes", param, len(value))
+	}
+	k.edits++
+	k.state.svmEdit = k.edits
+	return nil
+}
+
+// bind gives a driver's kernel a state. The caller holds k.mu.
+func (k *Kernel) bind(q *Queue, state *kernelState) (err error) {
+	for i := range state.args {
+		if err := k.bindArg(q.member, i, &state.args[i]); err != nil {
+			return err
+		}
+	}
+	native := &k.natives[q.member.index]
+	if bound := &native.edits[len(state.args)]; *bound != state.svmEdit {
+		if len(state.svmPointers) > 0 {
+			err = native.SetExecInfo(opencl.KERNEL_EXEC_INFO_SVM_PTRS, opencl.Bytes(state.svmPointers...))
+		}
+		if state.svmSystem != nil && q.device.svm&opencl.DEVICE_SVM_FINE_GRAIN_SYSTEM != 0 {
+			err = firstError(err, native.SetExecInfo(opencl.KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM, state.svmSystem))
+		}
+		if err == nil {
+			*bound = state.svmEdit
+		}
+	}
+	return err
+}

@@ -1,0 +1,180 @@
+package cl
+
+import (
+	"ceedgo/backends/opencl"
+	"ceedgo/internal/trace"
+)
+
+// A Command is what all clEnqueue* calls have in common. Each method is the call of the same name.
+type Command struct {
+	Queue    *Queue
+	After    []*Event
+	Blocking bool
+	Done     **Event // receives the command's event, unless nil
+}
+
+// A work is what one validated command does.
+type work struct {
+	kind  uint32 // CL_COMMAND_*
+	uses  []use
+	issue func(opencl.Command) error // gives it to the driver; nil for a marker
+
+	// onHold runs before the call returns if the command cannot be issued yet. It copies what the client may change,
+	// and returns the objects, besides those in uses, that must stay alive.
+	onHold func() ([]*Object, error)
+	// onHost runs in the background once all that the command waits for is complete. A marker follows it.
+	onHost func() error
+	// finally runs when the command has been issued, or never will be.
+	finally func()
+}
+
+// submit gives a command straight to the driver, or holds it until that is possible.
+func (c Command) submit(w work) error {
+	direct, err := c.admit(&w)
+	if err == nil && !direct {
+		return c.submitHeld(w)
+	}
+	if w.finally != nil {
+		defer w.finally()
+	}
+	if err != nil {
+		return err
+	}
+	// A marker cannot block. And a driver may return from a blocking write before the bytes have arrived, where another
+	// vendor's would miss them.
+	mustWait := c.Blocking && (w.issue == nil || c.Queue.context.mixed())
+	if c.Done == nil && !mustWait {
+		return c.issue(&w, nil)
+	}
+	var native opencl.Event
+	if err := c.issue(&w, &native); err != nil {
+		return err
+	}
+	return c.conclude(c.Queue.issuedEvent(w.kind, native), mustWait)
+}
+
+// admit checks what all commands have in common, and reports whether the driver can be given this one now.
+func (c Command) admit(w *work) (direct bool, err error) {
+	q := c.Queue
+	direct = w.onHost == nil
+	for _, e := range c.After {
+		if err := e.checkIn(q.context, "an event in event_wait_list"); err != nil {
+			return false, err
+		}
+		if !e.clears(q.member) {
+			e.poll()
+			direct = direct && e.clears(q.member)
+		}
+	}
+	for _, u := range w.uses {
+		if err := u.mem.prepareFor(q); err != nil {
+			return false, err
+		}
+		direct = direct && u.ready(q)
+	}
+	return direct && !q.mustQueue(c.waitsForAll(w)), nil
+}
+
+// waitsForAll is true of a marker or barrier without a wait list, which follows all earlier commands in any queue.
+func (c Command) waitsForAll(w *work) bool {
+	return len(c.After) == 0 && (w.kind == opencl.COMMAND_MARKER || w.kind == opencl.COMMAND_BARRIER)
+}
+
+// issue gives the driver a command whose wait list clears it, and whose data is in place.
+func (c Command) issue(w *work, done *opencl.Event) error {
+	q := c.Queue
+	native := opencl.Command{Queue: q.native, Blocking: c.Blocking, Done: done}
+	for _, e := range c.After {
+		if e.failed() {
+			return errDependency(e)
+		}
+		if !e.settled() {
+			native.After = append(native.After, e.native)
+		}
+	}
+	issue := w.issue
+	if issue == nil {
+		issue = opencl.Command.Marker
+	}
+	if err := issue(native); err != nil {
+		return q.member.refused(err)
+	}
+	q.issued.Add(1)
+	for _, u := range w.uses {
+		u.record(q)
+	}
+	return nil
+}
+
+func errDependency(e *Event) error {
+	return Refuse(opencl.EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, "an event in event_wait_list failed with %v",
+		opencl.Status(e.status.Load()))
+}
+
+// conclude waits if it must, and passes the reference to the command's event on to the client.
+func (c Command) conclude(e *Event, wait bool) (err error) {
+	if wait {
+		if e.wait(); e.failed() {
+			err = Refuse(opencl.Status(e.status.Load()), "the command, or one that it waits for, failed")
+		}
+	}
+	if err != nil || c.Done == nil {
+		e.Object.Release()
+	} else {
+		*c.Done = e
+	}
+	return err
+}
+
+// transfer submits a command that moves bytes, and shows it in the trace. An empty one is just a marker.
+func (c Command) transfer(name string, bytes int, w work) error {
+	if bytes == 0 {
+		w.issue = nil
+	} else if trace.Enabled() {
+		issue := w.issue
+		w.issue = func(native opencl.Command) error {
+			defer trace.Begin(trace.Transfer, name).EndTransfer(bytes, commandNames[w.kind])
+			return issue(native)
+		}
+	}
+	return c.submit(w)
+}
+
+// Marker is clEnqueueMarkerWithWaitList.
+func (c Command) Marker() error { return c.submit(work{kind: opencl.COMMAND_MARKER}) }
+
+// Barrier is clEnqueueBarrierWithWaitList.
+func (c Command) Barrier() error {
+	return c.submit(work{kind: opencl.COMMAND_BARRIER, issue: opencl.Command.Barrier})
+}
+
+var commandNames = map[uint32]string{
+	opencl.COMMAND_NDRANGE_KERNEL:       "clEnqueueNDRangeKernel",
+	opencl.COMMAND_TASK:                 "clEnqueueTask",
+	opencl.COMMAND_NATIVE_KERNEL:        "clEnqueueNativeKernel",
+	opencl.COMMAND_READ_BUFFER:          "clEnqueueReadBuffer",
+	opencl.COMMAND_WRITE_BUFFER:         "clEnqueueWriteBuffer",
+	opencl.COMMAND_COPY_BUFFER:          "clEnqueueCopyBuffer",
+	opencl.COMMAND_READ_BUFFER_RECT:     "clEnqueueReadBufferRect",
+	opencl.COMMAND_WRITE_BUFFER_RECT:    "clEnqueueWriteBufferRect",
+	opencl.COMMAND_COPY_BUFFER_RECT:     "clEnqueueCopyBufferRect",
+	opencl.COMMAND_FILL_BUFFER:          "clEnqueueFillBuffer",
+	opencl.COMMAND_READ_IMAGE:           "clEnqueueReadImage",
+	opencl.COMMAND_WRITE_IMAGE:          "clEnqueueWriteImage",
+	opencl.COMMAND_COPY_IMAGE:           "clEnqueueCopyImage",
+	opencl.COMMAND_FILL_IMAGE:           "clEnqueueFillImage",
+	opencl.COMMAND_COPY_IMAGE_TO_BUFFER: "clEnqueueCopyImageToBuffer",
+	opencl.COMMAND_COPY_BUFFER_TO_IMAGE: "clEnqueueCopyBufferToImage",
+	opencl.COMMAND_MAP_BUFFER:           "clEnqueueMapBuffer",
+	opencl.COMMAND_MAP_IMAGE:            "clEnqueueMapImage",
+	opencl.COMMAND_UNMAP_MEM_OBJECT:     "clEnqueueUnmapMemObject",
+	opencl.COMMAND_MIGRATE_MEM_OBJECTS:  "clEnqueueMigrateMemObjects",
+	opencl.COMMAND_MARKER:               "clEnqueueMarkerWithWaitList",
+	opencl.COMMAND_BARRIER:              "clEnqueueBarrierWithWaitList",
+	opencl.COMMAND_SVM_FREE:             "clEnqueueSVMFree",
+	opencl.COMMAND_SVM_MEMCPY:           "clEnqueueSVMMemcpy",
+	opencl.COMMAND_SVM_MEMFILL:          "clEnqueueSVMMemFill",
+	opencl.COMMAND_SVM_MAP:              "clEnqueueSVMMap",
+	opencl.COMMAND_SVM_UNMAP:            "clEnqueueSVMUnmap",
+	opencl.COMMAND_SVM_MIGRATE_MEM:      "clEnqueueSVMMigrateMem",
+}

@@ -1,0 +1,248 @@
+package cl
+
+import (
+	"fmt"
+	"slices"
+	"sync"
+	"unsafe"
+
+	"ceedgo/backends/opencl"
+	"ceedgo/internal/diag"
+	"ceedgo/internal/env"
+	"ceedgo/internal/memory"
+)
+
+// A Context joins one driver context for each vendor among its devices.
+type Context struct {
+	Object
+	devices    []*Device
+	members    []*member
+	properties []uint64
+	listener   opencl.Listener
+	strict     bool
+
+	graph     sync.Mutex // guards what events and queues say it does
+	progress  sync.Cond  // on graph: an event was issued, or has settled
+	callbacks serial     // runs the client's event callbacks
+
+	mu          sync.Mutex // guards the rest
+	queues      []*Queue
+	svm         []svmBlock // by address
+	destructors []func()
+}
+
+// A member is one vendor's share of a context. Its driver moves data among its own devices.
+type member struct {
+	index   int
+	devices []*Device
+	native  opencl.Context
+
+	mu      sync.Mutex
+	service opencl.Queue // for transfers between vendors; made on first use
+}
+
+func (m *member) location() memory.Location { return memory.Host + 1 + memory.Location(m.index) }
+
+// NewContext is clCreateContext. The listener hears of refused calls, and of the drivers' own errors.
+func NewContext(properties []uint64, devices []*Device, listener opencl.Listener) (*Context, error) {
+	if err := checkContextProperties(properties); err != nil {
+		return nil, err
+	}
+	c := &Context{properties: slices.Clone(properties), listener: listener, strict: env.Checking()}
+	c.progress.L = &c.graph
+	for _, d := range devices {
+		if slices.Contains(c.devices, d) {
+			continue
+		}
+		d.hold()
+		c.devices = append(c.devices, d)
+		m := c.memberOf(d)
+		if m == nil {
+			m = &member{index: len(c.members)}
+			c.members = append(c.members, m)
+		}
+		m.devices = append(m.devices, d)
+	}
+	for i, m := range c.members {
+		var err error
+		if m.native, err = m.devices[0].vendor.NewContext(nativesOf(m.devices), listener); err != nil {
+			c.members = c.members[:i]
+			c.destroy()
+			return nil, m.refused(err)
+		}
+	}
+	c.start(c)
+	return c, nil
+}
+
+func checkContextProperties(properties []uint64) error {
+	return eachProperty(properties, opencl.INVALID_PROPERTY, func(key, value uint64) error {
+		switch {
+		case key == opencl.CONTEXT_PLATFORM && value != uint64(uintptr(ThePlatform().handle)):
+			return Refuse(opencl.INVALID_PLATFORM, "CL_CONTEXT_PLATFORM %#x is not the platform of the devices", value)
+		case key == opencl.CONTEXT_INTEROP_USER_SYNC && value > opencl.TRUE:
+			return Refuse(opencl.INVALID_PROPERTY, "CL_CONTEXT_INTEROP_USER_SYNC %d is not a cl_bool", value)
+		case key != opencl.CONTEXT_PLATFORM && key != opencl.CONTEXT_INTEROP_USER_SYNC:
+			return Refuse(opencl.INVALID_PROPERTY, "property %#x is not supported; there is no sharing with GL or Direct3D", key)
+		}
+		return nil
+	})
+}
+
+// Kind is the handle's C type.
+func (c *Context) Kind() string { return "cl_context" }
+
+// Context is the context that hears of this object's errors.
+func (c *Context) Context() *Context { return c }
+
+func (c *Context) destroy() {
+	for _, block := range c.svm {
+		block.member.native.FreeSVM(block.address)
+	}
+	for _, m := range c.members {
+		if m.service != (opencl.Queue{}) {
+			m.service.Release()
+		}
+		m.native.Release()
+	}
+	for _, d := range c.devices {
+		d.drop()
+	}
+	runNewestFirst(c.destructors)
+}
+
+func runNewestFirst(destructors []func()) {
+	for _, destructor := range slices.Backward(destructors) {
+		destructor()
+	}
+}
+
+// OnDestroy is clSetContextDestructorCallback.
+func (c *Context) OnDestroy(destructor func()) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.destructors = append(c.destructors, destructor)
+}
+
+// Info is clGetContextInfo.
+func (c *Context) Info(param uint32) ([]byte, error) {
+	switch param {
+	case opencl.CONTEXT_REFERENCE_COUNT:
+		return c.referenceCount()
+	case opencl.CONTEXT_NUM_DEVICES:
+		return answer(uint32(len(c.devices)))
+	case opencl.CONTEXT_DEVICES:
+		return answer(handlesOf(c.devices)...)
+	case opencl.CONTEXT_PROPERTIES:
+		return answer(c.properties...)
+	}
+	return unknownQuery(param)
+}
+
+// Report tells the log, and the context's callback, why a call failed. The context may be nil.
+func (c *Context) Report(call string, err error) {
+	text := call + ": " + err.Error()
+	diag.Log.Warn(text)
+	if c != nil {
+		c.listener.Tell(text)
+	}
+}
+
+// mixed reports whether the context spans vendors. If not, the one driver keeps the data coherent.
+func (c *Context) mixed() bool { return len(c.members) > 1 }
+
+func (c *Context) memberOf(d *Device) *member {
+	for _, m := range c.members {
+		if m.devices[0].vendor == d.vendor {
+			return m
+		}
+	}
+	return nil
+}
+
+func checkAmong(devices []*Device, owner string, wanted ...*Device) error {
+	for _, d := range wanted {
+		if !slices.Contains(devices, d) {
+			return Refuse(opencl.INVALID_DEVICE, "device %s is not one of the %s's %d", d.name, owner, len(devices))
+		}
+	}
+	return nil
+}
+
+// among returns those of the devices that are the member's.
+func (m *member) among(devices []*Device) []*Device {
+	return slices.DeleteFunc(slices.Clone(devices), func(d *Device) bool { return d.vendor != m.devices[0].vendor })
+}
+
+// refused says which driver an error came from.
+func (m *member) refused(err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("%w: from the driver of %s", err, m.devices[0].name)
+}
+
+// blockingCommand is a command on the member's service queue.
+func (m *member) blockingCommand(run func(opencl.Command) error) error {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if m.service == (opencl.Queue{}) {
+		service, err := m.native.NewQueue(m.devices[0].native, 0)
+		if err != nil {
+			return m.refused(err)
+		}
+		m.service = service
+	}
+	if err := run(opencl.Command{Queue: m.service, Blocking: true}); err != nil {
+		return m.refused(err)
+	}
+	// A blocking write promises only that its source has been read.
+	return m.refused(m.service.Finish())
+}
+
+// afterIssued calls done once the drivers have finished all that they have been given so far: at once, if they are
+// known to be idle. Commands carry no event unless the client asks for one, so nothing finer is known.
+func (c *Context) afterIssued(done func()) {
+	c.mu.Lock()
+	queues := slices.Clone(c.queues)
+	c.mu.Unlock()
+
+	var countdown Object
+	countdown.start(destroyFunc(done))
+	for _, q := range queues {
+		if marker := q.markIssued(); marker != nil {
+			countdown.hold()
+			marker.notify(opencl.COMPLETE, func(int32) { countdown.drop() })
+			marker.drop()
+		}
+	}
+	countdown.drop()
+}
+
+type destroyFunc func()
+
+func (f destroyFunc) destroy() { f() }
+
+// A child is an object that belongs to a context, and keeps it alive.
+type child struct {
+	Object
+	context *Context
+}
+
+func (o *child) adopt(c *Context, self destroyer) {
+	c.hold()
+	o.context = c
+	o.start(self)
+}
+
+// Context is the context that the object belongs to.
+func (o *child) Context() *Context { return o.context }
+
+func (o *child) checkIn(c *Context, argument string) error {
+	if o.context != c {
+		return Refuse(opencl.INVALID_CONTEXT, "%s belongs to context %p, not to %p", argument, o.context.handle, c.handle)
+	}
+	return nil
+}
+
+func bytesAt(p unsafe.Pointer, size int) []byte { return unsafe.Slice((*byte)(p), size) }

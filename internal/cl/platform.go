@@ -1,0 +1,111 @@
+package cl
+
+import (
+	"slices"
+	"strings"
+	"sync"
+
+	"ceedgo/backends/opencl"
+	"ceedgo/internal/diag"
+)
+
+// A Platform is the one platform, which has the devices of all vendors.
+type Platform struct {
+	Object
+	// Devices has the GPUs first. The first of all is the default device.
+	Devices []*Device
+}
+
+// ThePlatform opens the vendors' drivers on first use.
+var ThePlatform = sync.OnceValue(func() *Platform {
+	p := &Platform{}
+	vendors, err := opencl.Platforms()
+	if err != nil {
+		diag.Log.Warn("the OpenCL platform has no devices", "reason", err)
+	}
+	for _, vendor := range vendors {
+		for _, native := range vendor.Devices() {
+			d := newDevice(p, vendor, native, nil)
+			if d.driverVersion < version(1, 2) {
+				diag.Log.Info("skipped a device that is older than OpenCL 1.2", "device", d.name)
+				continue
+			}
+			p.Devices = append(p.Devices, d)
+		}
+	}
+	slices.SortStableFunc(p.Devices, func(a, b *Device) int {
+		return int(b.kind&opencl.DEVICE_TYPE_GPU) - int(a.kind&opencl.DEVICE_TYPE_GPU)
+	})
+	return p
+})
+
+// version is a cl_version.
+func version(major, minor uint32) uint32 { return major<<22 | minor<<12 }
+
+// A nameVersion has the layout of cl_name_version.
+type nameVersion struct {
+	version uint32
+	name    [opencl.NAME_VERSION_MAX_NAME_SIZE]byte
+}
+
+func named(name string, version uint32) nameVersion {
+	entry := nameVersion{version: version}
+	copy(entry.name[:len(entry.name)-1], name)
+	return entry
+}
+
+func (n nameVersion) String() string { return opencl.Text(n.name[:], nil) }
+
+func joinNames(entries []nameVersion) string {
+	names := make([]string, len(entries))
+	for i, entry := range entries {
+		names[i] = entry.String()
+	}
+	return strings.Join(names, " ")
+}
+
+// Info is clGetPlatformInfo.
+func (p *Platform) Info(param uint32) ([]byte, error) {
+	const icdSuffix = 0x0920
+	extensions := []nameVersion{named("cl_khr_icd", version(1, 0))}
+	switch param {
+	case opencl.PLATFORM_PROFILE:
+		return answerText("FULL_PROFILE")
+	case opencl.PLATFORM_VERSION:
+		return answerText("OpenCL 3.0 ceedgo")
+	case opencl.PLATFORM_NUMERIC_VERSION:
+		return answer(version(3, 0))
+	case opencl.PLATFORM_NAME:
+		return answerText("ceedgo")
+	case opencl.PLATFORM_VENDOR:
+		return answerText("libceedgo")
+	case opencl.PLATFORM_EXTENSIONS:
+		return answerText(joinNames(extensions))
+	case opencl.PLATFORM_EXTENSIONS_WITH_VERSION:
+		return answer(extensions...)
+	case opencl.PLATFORM_HOST_TIMER_RESOLUTION:
+		return answer[uint64](0) // The vendors share no clock.
+	case icdSuffix:
+		return answerText("CEEDGO")
+	}
+	return unknownQuery(param)
+}
+
+// DevicesOfType is clGetDeviceIDs.
+func (p *Platform) DevicesOfType(kinds uint64) ([]*Device, error) {
+	const known = opencl.DEVICE_TYPE_DEFAULT | opencl.DEVICE_TYPE_CPU | opencl.DEVICE_TYPE_GPU |
+		opencl.DEVICE_TYPE_ACCELERATOR | opencl.DEVICE_TYPE_CUSTOM
+	if uint32(kinds) != opencl.DEVICE_TYPE_ALL && (kinds == 0 || kinds&^known != 0) {
+		return nil, Refuse(opencl.INVALID_DEVICE_TYPE, "device_type %#x is not a set of device types", kinds)
+	}
+	var found []*Device
+	for i, d := range p.Devices {
+		if kinds&d.kind != 0 || i == 0 && kinds&opencl.DEVICE_TYPE_DEFAULT != 0 {
+			found = append(found, d)
+		}
+	}
+	if len(found) == 0 {
+		return nil, Refuse(opencl.DEVICE_NOT_FOUND, "none of the %d devices has device_type %#x", len(p.Devices), kinds)
+	}
+	return found, nil
+}

@@ -1,0 +1,302 @@
+package cl
+
+import (
+	"slices"
+	"strings"
+	"sync"
+
+	"ceedgo/backends/opencl"
+)
+
+type programOrigin int
+
+const (
+	fromSource programOrigin = iota
+	fromIL
+	fromBinaries
+	fromBuiltIns
+	fromLink
+)
+
+// A Program is one driver's program for each vendor among its devices.
+type Program struct {
+	child
+	origin  programOrigin
+	text    []byte // the source or the IL
+	devices []*Device
+	natives []opencl.Program // by member; zero for one that has none of the devices
+
+	mu         sync.Mutex // guards the rest
+	builds     map[*Device]build
+	building   bool
+	numKernels int
+}
+
+// A build is the last attempt to build, compile or link for one device.
+type build struct {
+	status     int32
+	options    string
+	executable bool
+}
+
+// newProgram calls create for each vendor among the devices. A failed call may still return a program.
+func (c *Context) newProgram(origin programOrigin, text []byte, devices []*Device,
+	create func(*member, []*Device) (opencl.Program, error)) (p *Program, err error) {
+	p = &Program{
+		origin: origin, text: slices.Clone(text), devices: slices.Clone(devices),
+		natives: make([]opencl.Program, len(c.members)), builds: map[*Device]build{},
+	}
+	p.adopt(c, p)
+	for i, m := range c.members {
+		if own := m.among(devices); len(own) > 0 {
+			native, failure := create(m, own)
+			p.natives[i], err = native, firstError(err, m.refused(failure))
+		}
+	}
+	if err != nil && (origin != fromLink || StatusOf(err) != opencl.LINK_PROGRAM_FAILURE) {
+		p.drop()
+		return nil, err
+	}
+	return p, err
+}
+
+// ProgramFromSource is clCreateProgramWithSource.
+func (c *Context) ProgramFromSource(source string) (*Program, error) {
+	return c.newProgram(fromSource, []byte(source), c.devices, func(m *member, _ []*Device) (opencl.Program, error) {
+		return m.native.ProgramFromSource(source + "\n") // Drivers refuse an empty one.
+	})
+}
+
+func (d *Device) takesIL() bool { return opencl.Text(d.native.Info(opencl.DEVICE_IL_VERSION)) != "" }
+
+// ProgramFromIL is clCreateProgramWithIL. The program's devices are those that take IL.
+func (c *Context) ProgramFromIL(il []byte) (*Program, error) {
+	devices := slices.DeleteFunc(slices.Clone(c.devices), func(d *Device) bool { return !d.takesIL() })
+	switch {
+	case len(devices) == 0:
+		return nil, Refuse(opencl.INVALID_OPERATION, "no device of the context takes an intermediate language")
+	case len(il) == 0:
+		return nil, Refuse(opencl.INVALID_VALUE, "il is NULL, or length is 0")
+	}
+	return c.newProgram(fromIL, il, devices, func(m *member, _ []*Device) (opencl.Program, error) { return m.native.ProgramFromIL(il) })
+}
+
+// ProgramFromBinaries is clCreateProgramWithBinary. It sets a status for each binary, which is the vendor's own, unwrapped.
+func (c *Context) ProgramFromBinaries(devices []*Device, binaries [][]byte, statuses []opencl.Status) (*Program, error) {
+	err := checkAmong(c.devices, "context", devices...)
+	for i, binary := range binaries {
+		if len(binary) == 0 {
+			statuses[i] = opencl.INVALID_VALUE
+			err = firstError(err, Refuse(opencl.INVALID_VALUE, "binaries[%d] is NULL, or its length is 0", i))
+		}
+		if slices.Index(devices, devices[i]) < i {
+			err = firstError(err, Refuse(opencl.INVALID_DEVICE, "device_list has %s twice", devices[i].name))
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	return c.newProgram(fromBinaries, nil, devices, func(m *member, own []*Device) (opencl.Program, error) {
+		ownBinaries := make([][]byte, len(own))
+		for i, d := range own {
+			ownBinaries[i] = binaries[slices.Index(devices, d)]
+		}
+		native, ownStatuses, err := m.native.ProgramFromBinaries(nativesOf(own), ownBinaries)
+		for i, d := range own {
+			statuses[slices.Index(devices, d)] = ownStatuses[i]
+		}
+		return native, err
+	})
+}
+
+// ProgramFromBuiltIns is clCreateProgramWithBuiltInKernels.
+func (c *Context) ProgramFromBuiltIns(devices []*Device, names string) (*Program, error) {
+	if err := checkAmong(c.devices, "context", devices...); err != nil {
+		return nil, err
+	}
+	for _, d := range devices {
+		offered := strings.Split(opencl.Text(d.native.Info(opencl.DEVICE_BUILT_IN_KERNELS)), ";")
+		for name := range strings.SplitSeq(names, ";") {
+			if name = strings.TrimSpace(name); name == "" || !slices.Contains(offered, name) {
+				return nil, Refuse(opencl.INVALID_VALUE, "%s has no built-in kernel %q", d.name, name)
+			}
+		}
+	}
+	p, err := c.newProgram(fromBuiltIns, nil, devices, func(m *member, own []*Device) (opencl.Program, error) {
+		return m.native.ProgramFromBuiltIns(nativesOf(own), names)
+	})
+	if err != nil {
+		return nil, err
+	}
+	for _, d := range devices {
+		p.builds[d] = build{status: opencl.BUILD_SUCCESS, executable: true}
+	}
+	return p, nil
+}
+
+// Kind is the handle's C type.
+func (p *Program) Kind() string { return "cl_program" }
+
+func (p *Program) destroy() {
+	for _, native := range p.natives {
+		if native != (opencl.Program{}) {
+			native.Release()
+		}
+	}
+	p.context.drop()
+}
+
+func (p *Program) nativeFor(d *Device) opencl.Program { return p.natives[p.context.memberOf(d).index] }
+
+func (p *Program) buildFor(d *Device) build {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if b, attempted := p.builds[d]; attempted {
+		return b
+	}
+	return build{status: opencl.BUILD_NONE}
+}
+
+// runnable lists the devices that have an executable. It is an error if there are none.
+func (p *Program) runnable() ([]*Device, error) {
+	devices := slices.DeleteFunc(slices.Clone(p.devices), func(d *Device) bool { return !p.buildFor(d).executable })
+	if len(devices) == 0 {
+		return nil, Refuse(opencl.INVALID_PROGRAM_EXECUTABLE, "the program has not been built for any of its %d devices", len(p.devices))
+	}
+	return devices, nil
+}
+
+// Specialize is clSetProgramSpecializationConstant.
+func (p *Program) Specialize(id uint32, value []byte) (err error) {
+	switch {
+	case !slices.ContainsFunc(p.devices, (*Device).takesIL):
+		return Refuse(opencl.INVALID_OPERATION, "no device of the program takes an intermediate language")
+	case p.origin != fromIL:
+		return Refuse(opencl.INVALID_PROGRAM, "the program was not made from an intermediate language")
+	case len(value) == 0:
+		return Refuse(opencl.INVALID_VALUE, "spec_value is NULL, or spec_size is 0")
+	}
+	for i, native := range p.natives {
+		if native != (opencl.Program{}) {
+			err = firstError(err, p.context.members[i].refused(native.Specialize(id, value)))
+		}
+	}
+	return err
+}
+
+// Binaries has an entry for each of the program's devices, which is empty if the device has no binary.
+func (p *Program) Binaries() ([][]byte, error) {
+	all := make([][]byte, len(p.devices))
+	for _, m := range p.context.members {
+		own := slices.DeleteFunc(m.among(p.devices), func(d *Device) bool {
+			return p.origin == fromBuiltIns || p.origin != fromBinaries && p.buildFor(d).status != opencl.BUILD_SUCCESS
+		})
+		if len(own) == 0 {
+			continue
+		}
+		native := p.natives[m.index]
+		listed, err := native.Info(opencl.PROGRAM_DEVICES)
+		if err != nil {
+			return nil, m.refused(err)
+		}
+		binaries, err := native.Binaries()
+		if err != nil {
+			return nil, m.refused(err)
+		}
+		for _, d := range own {
+			// A driver may list a sub-device's parent in its place.
+			for ancestor := d; ancestor != nil; ancestor = ancestor.parent {
+				if i := slices.Index(opencl.Values[opencl.Device](listed, nil), ancestor.native); i >= 0 && i < len(binaries) {
+					all[slices.Index(p.devices, d)] = binaries[i]
+					break
+				}
+			}
+		}
+	}
+	return all, nil
+}
+
+// KernelNames lists the kernels of the program's executable.
+func (p *Program) KernelNames() ([]string, error) {
+	devices, err := p.runnable()
+	if err != nil {
+		return nil, err
+	}
+	native, m := p.nativeFor(devices[0]), p.context.memberOf(devices[0])
+	if count, err := native.Info(opencl.PROGRAM_NUM_KERNELS); err != nil || opencl.Value[int](count, nil) == 0 {
+		return nil, m.refused(err)
+	}
+	names, err := native.Info(opencl.PROGRAM_KERNEL_NAMES)
+	return strings.Split(opencl.Text(names, nil), ";"), m.refused(err)
+}
+
+// Info is clGetProgramInfo, except for CL_PROGRAM_BINARIES.
+func (p *Program) Info(param uint32) ([]byte, error) {
+	switch param {
+	case opencl.PROGRAM_REFERENCE_COUNT:
+		return p.referenceCount()
+	case opencl.PROGRAM_CONTEXT:
+		return answer(p.context.handle)
+	case opencl.PROGRAM_NUM_DEVICES:
+		return answer(uint32(len(p.devices)))
+	case opencl.PROGRAM_DEVICES:
+		return answer(handlesOf(p.devices)...)
+	case opencl.PROGRAM_SOURCE:
+		if p.origin != fromSource {
+			return answerText("")
+		}
+		return answerText(string(p.text))
+	case opencl.PROGRAM_IL:
+		if p.origin != fromIL {
+			return nil, nil
+		}
+		return p.text, nil
+	case opencl.PROGRAM_BINARY_SIZES:
+		binaries, err := p.Binaries()
+		sizes := make([]int, len(binaries))
+		for i, binary := range binaries {
+			sizes[i] = len(binary)
+		}
+		return opencl.Bytes(sizes...), err
+	case opencl.PROGRAM_NUM_KERNELS:
+		names, err := p.KernelNames()
+		return opencl.Bytes(len(names)), err
+	case opencl.PROGRAM_KERNEL_NAMES:
+		names, err := p.KernelNames()
+		return append([]byte(strings.Join(names, ";")), 0), err
+	case opencl.PROGRAM_SCOPE_GLOBAL_CTORS_PRESENT, opencl.PROGRAM_SCOPE_GLOBAL_DTORS_PRESENT:
+		return answerBool(false)
+	}
+	return unknownQuery(param)
+}
+
+// BuildInfo is clGetProgramBuildInfo.
+func (p *Program) BuildInfo(d *Device, param uint32) ([]byte, error) {
+	if err := checkAmong(p.devices, "program", d); err != nil {
+		return nil, err
+	}
+	b, native := p.buildFor(d), p.nativeFor(d)
+	var nothing []byte
+	switch param {
+	case opencl.PROGRAM_BUILD_STATUS:
+		return answer(b.status)
+	case opencl.PROGRAM_BUILD_OPTIONS:
+		return answerText(b.options)
+	case opencl.PROGRAM_BUILD_LOG:
+		nothing = []byte{0}
+	case opencl.PROGRAM_BINARY_TYPE:
+		nothing = opencl.Bytes[uint32](opencl.PROGRAM_BINARY_TYPE_NONE)
+	case opencl.PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE:
+		nothing = opencl.Bytes(0)
+	default:
+		return unknownQuery(param)
+	}
+	if native == (opencl.Program{}) || b.status == opencl.BUILD_IN_PROGRESS || b.status == opencl.BUILD_NONE && p.origin != fromBinaries {
+		return nothing, nil
+	}
+	reply, err := native.BuildInfo(d.native, param)
+	if err == nil && len(reply) == 0 {
+		return nothing, nil
+	}
+	return reply, p.context.memberOf(d).refused(err)
+}

@@ -1,0 +1,202 @@
+package cl
+
+import (
+	"cmp"
+	"math/bits"
+	"slices"
+	"unsafe"
+
+	"ceedgo/backends/opencl"
+)
+
+// An svmBlock is an allocation of shared virtual memory. Only its vendor's devices can reach it.
+type svmBlock struct {
+	address unsafe.Pointer
+	size    int
+	member  *member
+}
+
+func (b svmBlock) holds(p unsafe.Pointer, size int) bool {
+	return sum(int(uintptr(p)-uintptr(b.address)), size) <= b.size
+}
+
+// searchSVM returns the index of the first block that ends after p. The caller holds c.mu.
+func (c *Context) searchSVM(p unsafe.Pointer) int {
+	i, _ := slices.BinarySearchFunc(c.svm, uintptr(p)+1, func(b svmBlock, end uintptr) int {
+		return cmp.Compare(uintptr(b.address)+uintptr(b.size), end)
+	})
+	return i
+}
+
+func (c *Context) svmBlockAt(p unsafe.Pointer) (svmBlock, bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if i := c.searchSVM(p); i < len(c.svm) && c.svm[i].holds(p, 1) {
+		return c.svm[i], true
+	}
+	return svmBlock{}, false
+}
+
+// AllocSVM is clSVMAlloc. The memory comes from the first vendor whose devices all have what the flags ask for.
+func (c *Context) AllocSVM(flags uint64, size, alignment int) (unsafe.Pointer, error) {
+	const grain = opencl.MEM_SVM_FINE_GRAIN_BUFFER | opencl.MEM_SVM_ATOMICS
+	switch {
+	case flags&^(kernelAccessFlags|grain) != 0 || bits.OnesCount64(flags&kernelAccessFlags) > 1 || flags&grain == opencl.MEM_SVM_ATOMICS:
+		return nil, Refuse(opencl.INVALID_VALUE, "flags %#x has unknown bits, or ones that contradict each other", flags)
+	case alignment != 0 && !isPowerOfTwo(alignment):
+		return nil, Refuse(opencl.INVALID_VALUE, "alignment %d is not a power of two", alignment)
+	}
+	if err := c.checkBufferSize(size); err != nil {
+		return nil, err
+	}
+	needed := uint64(opencl.DEVICE_SVM_COARSE_GRAIN_BUFFER)
+	if flags&opencl.MEM_SVM_FINE_GRAIN_BUFFER != 0 {
+		needed |= opencl.DEVICE_SVM_FINE_GRAIN_BUFFER
+	}
+	if flags&opencl.MEM_SVM_ATOMICS != 0 {
+		needed |= opencl.DEVICE_SVM_ATOMICS
+	}
+	for _, m := range c.members {
+		if slices.ContainsFunc(m.devices, func(d *Device) bool { return d.svm&needed != needed }) {
+			continue
+		}
+		p := m.native.AllocSVM(flags, size, alignment)
+		if p == nil {
+			return nil, m.refused(Refuse(opencl.MEM_OBJECT_ALLOCATION_FAILURE, "no %d bytes at alignment %d", size, alignment))
+		}
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		c.svm = slices.Insert(c.svm, c.searchSVM(p), svmBlock{p, size, m})
+		return p, nil
+	}
+	return nil, Refuse(opencl.INVALID_OPERATION, "no vendor in the context has shared virtual memory with flags %#x", flags)
+}
+
+// FreeSVM is clSVMFree.
+func (c *Context) FreeSVM(p unsafe.Pointer) error {
+	if p == nil {
+		return nil
+	}
+	c.mu.Lock()
+	i := c.searchSVM(p)
+	if i == len(c.svm) || c.svm[i].address != p {
+		c.mu.Unlock()
+		return Refuse(opencl.INVALID_VALUE, "%p did not come from clSVMAlloc in this context, or has been freed", p)
+	}
+	m := c.svm[i].member
+	c.svm = slices.Delete(c.svm, i, i+1)
+	c.mu.Unlock()
+	m.native.FreeSVM(p)
+	return nil
+}
+
+func (q *Queue) checkHasSVM() error {
+	if q.device.svm == 0 {
+		return Refuse(opencl.INVALID_OPERATION, "%s has no shared virtual memory", q.device.name)
+	}
+	return nil
+}
+
+// checkSVM checks that the queue's device can reach some bytes. If anyMemory is set, they may be the host's own.
+func (q *Queue) checkSVM(argument string, p unsafe.Pointer, size int, anyMemory bool) error {
+	if err := firstError(q.checkHasSVM(), checkPointer(argument, p)); err != nil {
+		return err
+	}
+	switch block, known := q.context.svmBlockAt(p); {
+	case !known && !anyMemory && q.device.svm&opencl.DEVICE_SVM_FINE_GRAIN_SYSTEM == 0:
+		return Refuse(opencl.INVALID_VALUE, "%s %p is not in memory from clSVMAlloc", argument, p)
+	case known && block.member != q.member:
+		return Refuse(opencl.INVALID_OPERATION, "%s %p is memory of the driver of %s, which %s cannot reach",
+			argument, p, block.member.devices[0].name, q.device.name)
+	case known && !block.holds(p, size), sum(int(uintptr(p)), size) == tooLarge:
+		return Refuse(opencl.INVALID_VALUE, "%d bytes at %s %p run past the end of the allocation", size, argument, p)
+	}
+	return nil
+}
+
+// FreeSVM is clEnqueueSVMFree. Unless it is nil, free does the freeing.
+func (c Command) FreeSVM(pointers []unsafe.Pointer, free func([]unsafe.Pointer)) error {
+	if err := c.Queue.checkHasSVM(); err != nil {
+		return err
+	}
+	pointers = slices.Clone(pointers)
+	return c.submit(work{kind: opencl.COMMAND_SVM_FREE, onHost: func() (err error) {
+		if free != nil {
+			free(pointers)
+			return nil
+		}
+		for _, p := range pointers {
+			err = firstError(err, c.Queue.context.FreeSVM(p))
+		}
+		return err
+	}})
+}
+
+// CopySVM is clEnqueueSVMMemcpy.
+func (c Command) CopySVM(dst, src unsafe.Pointer, size int) error {
+	if err := firstError(c.Queue.checkSVM("dst_ptr", dst, size, true), c.Queue.checkSVM("src_ptr", src, size, true)); err != nil {
+		return err
+	}
+	if max(uintptr(dst), uintptr(src))-min(uintptr(dst), uintptr(src)) < uintptr(size) {
+		return Refuse(opencl.MEM_COPY_OVERLAP, "the %d bytes at dst_ptr %p and at src_ptr %p overlap", size, dst, src)
+	}
+	return c.transfer("shared virtual memory", size, work{
+		kind:  opencl.COMMAND_SVM_MEMCPY,
+		issue: func(native opencl.Command) error { return native.CopySVM(dst, src, size) },
+	})
+}
+
+// FillSVM is clEnqueueSVMMemFill.
+func (c Command) FillSVM(p, pattern unsafe.Pointer, patternSize, size int) error {
+	value, err := copyPattern(pattern, patternSize, int(uintptr(p)), size)
+	if err = firstError(c.Queue.checkSVM("svm_ptr", p, size, true), err); err != nil {
+		return err
+	}
+	w := work{kind: opencl.COMMAND_SVM_MEMFILL}
+	if size > 0 {
+		w.issue = func(native opencl.Command) error { return native.FillSVM(p, value, size) }
+	}
+	return c.submit(w)
+}
+
+// MapSVM is clEnqueueSVMMap.
+func (c Command) MapSVM(p unsafe.Pointer, flags uint64, size int) error {
+	_, err := mapAccess(flags)
+	if err = firstError(c.Queue.checkSVM("svm_ptr", p, size, false), err); err != nil {
+		return err
+	}
+	if size == 0 {
+		return Refuse(opencl.INVALID_VALUE, "size is 0")
+	}
+	return c.submit(work{
+		kind:  opencl.COMMAND_SVM_MAP,
+		issue: func(native opencl.Command) error { return native.MapSVM(p, flags, size) },
+	})
+}
+
+// UnmapSVM is clEnqueueSVMUnmap.
+func (c Command) UnmapSVM(p unsafe.Pointer) error {
+	if err := c.Queue.checkSVM("svm_ptr", p, 0, false); err != nil {
+		return err
+	}
+	return c.submit(work{kind: opencl.COMMAND_SVM_UNMAP, issue: func(native opencl.Command) error { return native.UnmapSVM(p) }})
+}
+
+// MigrateSVM is clEnqueueSVMMigrateMem. Without sizes, it moves whole allocations.
+func (c Command) MigrateSVM(pointers []unsafe.Pointer, sizes []int, flags uint64) error {
+	pointers, extents := slices.Clone(pointers), make([]int, len(pointers))
+	copy(extents, sizes)
+	for i, p := range pointers {
+		if err := c.Queue.checkSVM("an entry of svm_pointers", p, extents[i], false); err != nil {
+			return err
+		}
+	}
+	if err := checkMigrationFlags(flags); err != nil {
+		return err
+	}
+	w := work{kind: opencl.COMMAND_SVM_MIGRATE_MEM}
+	if c.Queue.device.driverVersion >= version(2, 1) {
+		w.issue = func(native opencl.Command) error { return native.MigrateSVM(pointers, extents, flags) }
+	}
+	return c.submit(w)
+}

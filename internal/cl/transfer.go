@@ -1,0 +1,172 @@
+package cl
+
+import (
+	"slices"
+	"unsafe"
+
+	"ceedgo/backends/opencl"
+)
+
+func checkPointer(argument string, p unsafe.Pointer) error {
+	if p == nil {
+		return Refuse(opencl.INVALID_VALUE, "%s is NULL", argument)
+	}
+	return nil
+}
+
+// ReadBuffer is clEnqueueReadBuffer.
+func (c Command) ReadBuffer(m *Mem, offset, size int, host unsafe.Pointer) error {
+	if err := firstError(m.checkRange("buffer", offset, size), checkPointer("ptr", host), m.checkHostAccess(reads)); err != nil {
+		return err
+	}
+	return c.transfer(deviceToHost, size, work{
+		kind: opencl.COMMAND_READ_BUFFER, uses: []use{m.use(offset, size, reads)},
+		issue: func(native opencl.Command) error { return native.ReadBuffer(m.on(c.Queue), offset, size, host) },
+	})
+}
+
+// WriteBuffer is clEnqueueWriteBuffer.
+func (c Command) WriteBuffer(m *Mem, offset, size int, host unsafe.Pointer) error {
+	if err := firstError(m.checkRange("buffer", offset, size), checkPointer("ptr", host), m.checkHostAccess(writes)); err != nil {
+		return err
+	}
+	return c.transfer(hostToDevice, size, work{
+		kind: opencl.COMMAND_WRITE_BUFFER, uses: []use{m.use(offset, size, writes)},
+		issue: func(native opencl.Command) error { return native.WriteBuffer(m.on(c.Queue), offset, size, host) },
+	})
+}
+
+// CopyBuffer is clEnqueueCopyBuffer.
+func (c Command) CopyBuffer(src, dst *Mem, srcOffset, dstOffset, size int) error {
+	if err := firstError(src.checkRange("src_buffer", srcOffset, size), dst.checkRange("dst_buffer", dstOffset, size)); err != nil {
+		return err
+	}
+	from, to := src.use(srcOffset, size, reads), dst.use(dstOffset, size, writes)
+	if src.store == dst.store && intersect(from.bytes, to.bytes) {
+		return Refuse(opencl.MEM_COPY_OVERLAP, "the %d bytes at %d and at %d of one buffer overlap", size, from.bytes.Start, to.bytes.Start)
+	}
+	return c.transfer(deviceToDevice, size, work{
+		kind: opencl.COMMAND_COPY_BUFFER, uses: []use{from, to},
+		issue: func(native opencl.Command) error {
+			return native.CopyBuffer(src.on(c.Queue), dst.on(c.Queue), srcOffset, dstOffset, size)
+		},
+	})
+}
+
+// copyPattern checks a fill, and copies its pattern, which the client may change as soon as the call returns.
+func copyPattern(pattern unsafe.Pointer, patternSize, start, size int) ([]byte, error) {
+	const largest = 128 // a double16
+	switch {
+	case pattern == nil:
+		return nil, checkPointer("pattern", pattern)
+	case !isPowerOfTwo(patternSize) || exceeds(patternSize, largest):
+		return nil, Refuse(opencl.INVALID_VALUE, "pattern_size %d is not a power of two up to %d", patternSize, largest)
+	case (start|size)&(patternSize-1) != 0:
+		return nil, Refuse(opencl.INVALID_VALUE, "the start %d and size %d are not both multiples of pattern_size %d",
+			start, size, patternSize)
+	}
+	return slices.Clone(bytesAt(pattern, patternSize)), nil
+}
+
+// FillBuffer is clEnqueueFillBuffer.
+func (c Command) FillBuffer(m *Mem, pattern unsafe.Pointer, patternSize, offset, size int) error {
+	value, err := copyPattern(pattern, patternSize, offset, size)
+	if err = firstError(m.checkRange("buffer", offset, size), err); err != nil {
+		return err
+	}
+	w := work{kind: opencl.COMMAND_FILL_BUFFER, uses: []use{m.use(offset, size, writes)}}
+	if size > 0 {
+		w.issue = func(native opencl.Command) error { return native.FillBuffer(m.on(c.Queue), value, offset, size) }
+	}
+	return c.submit(w)
+}
+
+// placeIn places a region in a buffer. A write with gaps needs the bytes in the gaps, since it claims them too.
+func (m *Mem) placeIn(side string, w opencl.Window, region opencl.Point, how access) (box, use, error) {
+	b, err := place(side, w, region)
+	if err = firstError(m.checkBuffer(side), err); err != nil {
+		return b, use{}, err
+	}
+	bounds := b.bounds()
+	if bounds.End > m.size {
+		return b, use{}, Refuse(opencl.INVALID_VALUE, "region %v at %s_origin %v with the pitches %d and %d ends at byte %d, "+
+			"past the buffer's %d", region, side, w.Origin, b.Row, b.Slice, bounds.End, m.size)
+	}
+	if bounds.Len() != volume(region) {
+		how |= reads
+	}
+	return b, m.use(bounds.Start, bounds.Len(), how), nil
+}
+
+// ReadBufferRect is clEnqueueReadBufferRect.
+func (c Command) ReadBufferRect(m *Mem, in, onHost opencl.Window, region opencl.Point, host unsafe.Pointer) error {
+	inBuffer, u, err := m.placeIn("buffer", in, region, reads)
+	inHost, hostErr := place("host", onHost, region)
+	if err = firstError(err, hostErr, checkPointer("ptr", host), m.checkHostAccess(reads)); err != nil {
+		return err
+	}
+	return c.transfer(deviceToHost, volume(region), work{
+		kind: opencl.COMMAND_READ_BUFFER_RECT, uses: []use{u},
+		issue: func(native opencl.Command) error {
+			return native.ReadBufferRect(m.on(c.Queue), inBuffer.window(), inHost.window(), region, host)
+		},
+	})
+}
+
+// WriteBufferRect is clEnqueueWriteBufferRect.
+func (c Command) WriteBufferRect(m *Mem, in, onHost opencl.Window, region opencl.Point, host unsafe.Pointer) error {
+	inBuffer, u, err := m.placeIn("buffer", in, region, writes)
+	inHost, hostErr := place("host", onHost, region)
+	if err = firstError(err, hostErr, checkPointer("ptr", host), m.checkHostAccess(writes)); err != nil {
+		return err
+	}
+	return c.transfer(hostToDevice, volume(region), work{
+		kind: opencl.COMMAND_WRITE_BUFFER_RECT, uses: []use{u},
+		issue: func(native opencl.Command) error {
+			return native.WriteBufferRect(m.on(c.Queue), inBuffer.window(), inHost.window(), region, host)
+		},
+	})
+}
+
+// CopyBufferRect is clEnqueueCopyBufferRect.
+func (c Command) CopyBufferRect(src, dst *Mem, srcWindow, dstWindow opencl.Window, region opencl.Point) error {
+	from, read, err := src.placeIn("src", srcWindow, region, reads)
+	to, written, dstErr := dst.placeIn("dst", dstWindow, region, writes)
+	switch err = firstError(err, dstErr); {
+	case err != nil:
+		return err
+	case src == dst && from.Row != to.Row && from.Slice != to.Slice:
+		return Refuse(opencl.INVALID_VALUE, "within one buffer, the row pitches %d and %d differ, and so do the slice pitches "+
+			"%d and %d", from.Row, to.Row, from.Slice, to.Slice)
+	case src.store == dst.store && overlap(from.shifted(src.offset), to.shifted(dst.offset)):
+		return Refuse(opencl.MEM_COPY_OVERLAP, "region %v at src_origin %v and at dst_origin %v of one buffer overlap",
+			region, srcWindow.Origin, dstWindow.Origin)
+	}
+	q := c.Queue
+	issue := func(native opencl.Command) error {
+		return native.CopyBufferRect(src.on(q), dst.on(q), from.window(), to.window(), region)
+	}
+	if src.store == dst.store && (intersect(read.bytes, written.bytes) || from.Pitch != to.Pitch) {
+		issue = func(native opencl.Command) error { return copyByScratch(q, native, src.on(q), dst.on(q), from, to) }
+	}
+	return c.transfer(deviceToDevice, volume(region), work{kind: opencl.COMMAND_COPY_BUFFER_RECT, uses: []use{read, written}, issue: issue})
+}
+
+// copyByScratch copies between interleaved boxes of one buffer. Drivers' tests for overlap refuse some that are disjoint.
+func copyByScratch(q *Queue, native opencl.Command, src, dst opencl.Mem, from, to box) error {
+	region := from.region
+	scratch, err := q.member.native.NewBuffer(opencl.MEM_READ_WRITE, volume(region), nil)
+	if err != nil {
+		return err
+	}
+	defer scratch.Release()
+	packed := opencl.Window{Pitch: opencl.Pitch{Row: region[0], Slice: region[0] * region[1]}}
+	var gathered opencl.Event
+	gather := opencl.Command{Queue: native.Queue, After: native.After, Done: &gathered}
+	if err := gather.CopyBufferRect(src, scratch, from.window(), packed, region); err != nil {
+		return err
+	}
+	defer gathered.Release()
+	native.After = []opencl.Event{gathered}
+	return native.CopyBufferRect(scratch, dst, packed, to.window(), region)
+}

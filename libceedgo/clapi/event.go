@@ -1,0 +1,112 @@
+package clapi
+
+// #include "api.h"
+import "C"
+
+import (
+	"unsafe"
+
+	"ceedgo/internal/cl"
+)
+
+// An order is the arguments that all clEnqueue* calls have.
+type order struct {
+	queue    C.cl_command_queue
+	blocking C.cl_bool
+	numWaits C.cl_uint
+	waits    *C.const_event
+	event    *C.cl_event
+}
+
+func (o order) enqueue(run func(cl.Command) error) C.cl_int {
+	return queues.call(o.queue, func(q *cl.Queue) error {
+		c := cl.Command{Queue: q, Blocking: o.blocking != C.CL_FALSE}
+		if o.numWaits != 0 || o.waits != nil {
+			c.After = waitLists.list(unsafe.Pointer(o.waits), o.numWaits, "event_wait_list")
+		}
+		if o.event == nil {
+			return run(c)
+		}
+		c.Done = new(*cl.Event)
+		err := run(c)
+		if err == nil {
+			*o.event = events.publish(*c.Done)
+		}
+		return err
+	})
+}
+
+//export clEnqueueMarkerWithWaitList
+func clEnqueueMarkerWithWaitList(queue C.cl_command_queue, numWaits C.cl_uint, waits *C.const_event, event *C.cl_event) C.cl_int {
+	return order{queue, C.CL_FALSE, numWaits, waits, event}.enqueue(cl.Command.Marker)
+}
+
+//export clEnqueueBarrierWithWaitList
+func clEnqueueBarrierWithWaitList(queue C.cl_command_queue, numWaits C.cl_uint, waits *C.const_event, event *C.cl_event) C.cl_int {
+	return order{queue, C.CL_FALSE, numWaits, waits, event}.enqueue(cl.Command.Barrier)
+}
+
+//export clEnqueueMarker
+func clEnqueueMarker(queue C.cl_command_queue, event *C.cl_event) C.cl_int {
+	return order{queue: queue, event: event}.enqueue(func(c cl.Command) error {
+		require(event != nil, "event is NULL")
+		return c.Marker()
+	})
+}
+
+//export clEnqueueBarrier
+func clEnqueueBarrier(queue C.cl_command_queue) C.cl_int {
+	return order{queue: queue}.enqueue(cl.Command.Barrier)
+}
+
+//export clEnqueueWaitForEvents
+func clEnqueueWaitForEvents(queue C.cl_command_queue, count C.cl_uint, list *C.const_event) C.cl_int {
+	return order{queue: queue}.enqueue(func(c cl.Command) error {
+		c.After = events.nonEmptyList(unsafe.Pointer(list), count, "event_list")
+		return c.Barrier()
+	})
+}
+
+//export clWaitForEvents
+func clWaitForEvents(count C.cl_uint, list *C.const_event) C.cl_int {
+	var first unsafe.Pointer
+	if count > 0 && list != nil {
+		first = address(*list)
+	}
+	return guard(first, func() error { return cl.Wait(events.nonEmptyList(unsafe.Pointer(list), count, "event_list")) })
+}
+
+//export clCreateUserEvent
+func clCreateUserEvent(context C.cl_context, errcode *C.cl_int) C.cl_event {
+	return events.createIn(context, errcode, func(c *cl.Context) (*cl.Event, error) { return c.NewUserEvent(), nil })
+}
+
+//export clSetUserEventStatus
+func clSetUserEventStatus(event C.cl_event, status C.cl_int) C.cl_int {
+	return events.call(event, func(e *cl.Event) error { return e.SetStatus(int32(status)) })
+}
+
+//export clSetEventCallback
+func clSetEventCallback(event C.cl_event, trigger C.cl_int, callback C.event_callback, data unsafe.Pointer) C.cl_int {
+	return events.call(event, func(e *cl.Event) error {
+		require(callback != nil, "pfn_notify is NULL")
+		return e.OnStatus(int32(trigger), func(status int32) { C.call_event(callback, event, C.cl_int(status), data) })
+	})
+}
+
+//export clRetainEvent
+func clRetainEvent(event C.cl_event) C.cl_int { return events.retain(event) }
+
+//export clReleaseEvent
+func clReleaseEvent(event C.cl_event) C.cl_int { return events.release(event) }
+
+//export clGetEventInfo
+func clGetEventInfo(event C.cl_event, param C.cl_event_info, size C.size_t, value unsafe.Pointer, needed *C.size_t) C.cl_int {
+	return events.info(event, param, reply{size, value, needed})
+}
+
+//export clGetEventProfilingInfo
+func clGetEventProfilingInfo(event C.cl_event, param C.cl_profiling_info, size C.size_t, value unsafe.Pointer,
+	needed *C.size_t) C.cl_int {
+	return events.call(event, func(e *cl.Event) error { return reply{size, value, needed}.give(e.ProfilingInfo(uint32(param))) })
+}
