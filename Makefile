@@ -34,7 +34,7 @@ lint: test-packages
 	  GOBIN=$(abspath $(BUILD))/tools go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.12.2
 	go vet ./...
 	golangci-lint run
-	git ls-files '*.c' '*.h' '*.cpp' '*.hpp' | xargs clang-format --dry-run -Werror
+	git ls-files '*.c' '*.h' '*.cpp' '*.hpp' ':!include/ceedf.h' ':!include/ceed/fortran.h' | xargs clang-format --dry-run -Werror
 
 install: configure
 	cmake --build $(BUILD) --parallel $(JOBS)

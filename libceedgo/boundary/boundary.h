@@ -21,6 +21,10 @@ extern CEEDGO_HIDDEN ceedgo_slot *ceedgo_chunks[CEEDGO_MAX_CHUNKS];
 // Whether p is a handle, live or destroyed. It never reads *p.
 CEEDGO_HIDDEN bool ceedgo_is_slot(const void *p);
 
+// Slots are numbered from zero, for languages whose handles are integers. These give -1 and NULL for no slot.
+CEEDGO_HIDDEN ptrdiff_t ceedgo_slot_number(const void *p);
+CEEDGO_HIDDEN ceedgo_slot *ceedgo_slot_at(size_t number);
+
 // Set in the child of a fork, where Go's threads are gone and a call into Go would hang.
 extern CEEDGO_HIDDEN bool ceedgo_forked;
 

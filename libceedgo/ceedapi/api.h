@@ -7,6 +7,7 @@
 #include <stdlib.h>
 
 #include "errors.h"
+#include "fortran.h"
 
 // Go has no const, so these stand for it.
 typedef const char cchar;

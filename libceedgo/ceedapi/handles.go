@@ -118,8 +118,10 @@ func (b *binding) Close() {
 	for _, p := range b.memory {
 		C.free(p)
 	}
-	if b.isCeed {
-		C.ceedgo_end_ceed((*C.ceedgo_slot)(b.handle))
+	if slot := (*C.ceedgo_slot)(b.handle); b.isCeed {
+		C.ceedgo_end_ceed(slot)
+	} else if slot.data != nil {
+		C.ceedgo_free_adapter(slot)
 	}
 	boundary.Free(b.handle)
 }
