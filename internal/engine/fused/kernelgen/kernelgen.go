@@ -66,7 +66,7 @@ func (t Target) options() []string {
 	case t.Backend == "hip":
 		return []string{"-O3", "-munsafe-fp-atomics"}
 	case !t.IsGPU:
-		return []string{"-DCEEDGO_CPU"}
+		return []string{"-DCEEDGO_CPU", "-cl-opt-disable"}
 	case t.Vendor == device.NVIDIA:
 		return []string{"-DCEEDGO_PTX"}
 	default:
