@@ -12,13 +12,8 @@
 #define BLOCK ((long)get_group_id(0))
 #define BLOCKS ((long)get_num_groups(0))
 #define BARRIER barrier(CLK_LOCAL_MEM_FENCE)
-#define ROLLED _Pragma("unroll 1")
-
-#ifdef CEEDGO_CPU
-#define UNROLL
-#else
 #define UNROLL _Pragma("unroll")
-#endif
+#define ROLLED _Pragma("unroll 1")
 
 // Without a generic address space a plain pointer is private. On a CPU and in PTX it reaches all memory even so.
 #if defined(CEEDGO_CPU) || defined(CEEDGO_PTX)

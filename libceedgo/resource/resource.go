@@ -14,6 +14,7 @@ import (
 	"ceedgo/internal/device"
 	"ceedgo/internal/diag"
 	"ceedgo/internal/engine"
+	"ceedgo/internal/engine/fused"
 	"ceedgo/internal/engine/reference"
 	"ceedgo/internal/fem"
 )
@@ -123,8 +124,7 @@ func (r Resource) start(o options) (engine.Engine, error) {
 	if err != nil {
 		return nil, err
 	}
-	_ = &device.Queue{Device: d, Stream: d.DefaultStream()}
-	return nil, fmt.Errorf("a device engine is %w", device.ErrUnavailable)
+	return fused.New(&device.Queue{Device: d, Stream: d.DefaultStream()}, fused.Options{Deterministic: r.Deterministic})
 }
 
 type deviceKey struct {

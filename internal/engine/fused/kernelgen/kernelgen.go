@@ -66,6 +66,7 @@ func (t Target) options() []string {
 	case t.Backend == "hip":
 		return []string{"-O3", "-munsafe-fp-atomics"}
 	case !t.IsGPU:
+		// Such a device serves to check kernels, and PoCL takes ten times as long to compile one if it optimises.
 		return []string{"-DCEEDGO_CPU", "-cl-opt-disable"}
 	case t.Vendor == device.NVIDIA:
 		return []string{"-DCEEDGO_PTX"}
