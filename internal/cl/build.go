@@ -9,13 +9,14 @@ import (
 	"ceedgo/internal/trace"
 )
 
+const argInfoOption = "-cl-kernel-arg-info"
+
 // withArgInfo adds the option that lets us tell a kernel's memory objects from its scalars.
 func (p *Program) withArgInfo(options string) string {
-	const option = "-cl-kernel-arg-info"
-	if p.origin != fromSource || strings.Contains(options, option) {
+	if p.origin != fromSource || strings.Contains(options, argInfoOption) {
 		return options
 	}
-	return strings.TrimSpace(option + " " + options)
+	return strings.TrimSpace(argInfoOption + " " + options)
 }
 
 // Build is clBuildProgram. No devices means all of the program's. Like Compile and Link, it returns when it is done.

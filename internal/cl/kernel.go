@@ -2,6 +2,7 @@ package cl
 
 import (
 	"slices"
+	"strings"
 	"sync"
 
 	"ceedgo/backends/opencl"
@@ -163,6 +164,9 @@ func (k *Kernel) ArgInfo(index int, param uint32) ([]byte, error) {
 	}
 	if param < opencl.KERNEL_ARG_ADDRESS_QUALIFIER || param > opencl.KERNEL_ARG_NAME {
 		return unknownQuery(param)
+	}
+	if p := k.program; p.origin == fromSource && !strings.Contains(p.buildFor(k.devices[0]).options, argInfoOption) {
+		return nil, Refuse(opencl.KERNEL_ARG_INFO_NOT_AVAILABLE, "the program was built without %s", argInfoOption)
 	}
 	m := k.primary()
 	reply, err := k.natives[m.index].ArgInfo(index, param)

@@ -1,3 +1,4 @@
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -11,10 +12,25 @@ typedef struct {
   char stored[CEEDGO_MESSAGE_SIZE];
 } error_state;
 
-char *ceedgo_message(void) {
-  static _Thread_local char message[CEEDGO_MESSAGE_SIZE];
-  return message;
+// These are too large to be _Thread_local: Go needs static TLS, of which dlopen has under 2 KB for all libraries.
+typedef struct {
+  char latest[CEEDGO_MESSAGE_SIZE], without_ceed[CEEDGO_MESSAGE_SIZE];
+} thread_messages;
+
+static pthread_key_t messages_key;
+
+static void create_messages_key(void) { pthread_key_create(&messages_key, free); }
+
+static thread_messages *messages_of_thread(void) {
+  static pthread_once_t once = PTHREAD_ONCE_INIT;
+  static thread_messages when_out_of_memory;
+  pthread_once(&once, create_messages_key);
+  thread_messages *messages = pthread_getspecific(messages_key);
+  if (!messages && (messages = calloc(1, sizeof *messages))) pthread_setspecific(messages_key, messages);
+  return messages ? messages : &when_out_of_memory;
 }
+
+char *ceedgo_message(void) { return messages_of_thread()->latest; }
 
 static CeedErrorHandler handler_from_environment(void) {
   const char *name = getenv("CEED_ERROR_HANDLER");
@@ -52,9 +68,8 @@ Ceed ceedgo_ceed_of(const void *const *handles, size_t count) {
 }
 
 static char *stored_message(Ceed ceed) {
-  static _Thread_local char without_ceed[CEEDGO_MESSAGE_SIZE];
   error_state *state = state_of(ceed);
-  return state ? state->stored : without_ceed;
+  return state ? state->stored : messages_of_thread()->without_ceed;
 }
 
 int CeedErrorImpl(Ceed ceed, const char *file, int line, const char *func, int code, const char *format, ...) {
