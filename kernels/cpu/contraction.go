@@ -42,7 +42,7 @@ func (p *Program) Matrix(rows, cols int, parity Parity, at func(row, col int) fl
 // panels lays a matrix out for dense.h.
 func panels(rows, cols int, at func(row, col int) float64) []float64 {
 	const height = C.PANEL_ROWS
-	entries := make([]float64, (rows+height-1)/height*height*cols)
+	entries := make([]float64, ceilDiv(rows, height)*height*cols)
 	for r := range rows {
 		for c := range cols {
 			entries[(r/height*cols+c)*height+r%height] = at(r, c)
@@ -104,10 +104,11 @@ func (p *Program) Contract(c Contraction) {
 		in: C.ptrdiff_t(c.In), out: C.ptrdiff_t(c.Out), in_stride: C.ptrdiff_t(c.InStride), out_stride: C.ptrdiff_t(c.OutStride),
 		outer: c.Outer.c(), inner: c.Inner.c(),
 	}
-	lines := c.Outer.Count * c.Inner.Count
+	turns := c.Outer.Count * c.Inner.Count
 	if m.parity == Neither {
 		step.kernel = kernels.dense[index(c.Add)]
-		p.append(step, (lines+DenseLines-1)/DenseLines*((m.rows+C.PANEL_ROWS-1)/C.PANEL_ROWS)*m.cols, denseCycles)
+		beats := ceilDiv(turns, DenseLines) * ceilDiv(m.rows, C.PANEL_ROWS)
+		p.append(step, pace{beats, beats * m.cols * C.PANEL_ROWS * DenseLines / 2})
 		return
 	}
 	switch c.Shape {
@@ -120,12 +121,14 @@ func (p *Program) Contract(c Contraction) {
 	case GradientTranspose:
 		step.kernel = kernels.gradient_transpose[m.rows][index(c.Add)]
 	}
+	lines, beats := turns, c.Outer.Count*ceilDiv(c.Inner.Count, C.LINES_PER_BEAT)
 	if c.Shape != Line {
-		lines *= m.rows + m.cols
+		lines, beats = turns*(m.rows+m.cols), turns*(1+index(bool(C.has_second_beat(C.int(m.rows), C.int(m.cols)))))
 	}
-	perLine := int(C.prefetches_per_line(C.int(m.rows), C.int(m.cols), m.parity == Odd))
-	p.append(step, lines*perLine, lineCycles(m.rows, m.cols)/float64(perLine))
+	p.append(step, pace{beats, lines * (m.rows*m.cols + 2*(m.rows+m.cols)) / 4})
 }
+
+func ceilDiv(a, b int) int { return (a + b - 1) / b }
 
 func (l Loop) c() C.Loop {
 	return C.Loop{count: C.ptrdiff_t(l.Count), in: C.ptrdiff_t(l.In), out: C.ptrdiff_t(l.Out)}

@@ -16,6 +16,14 @@ enum { MAX_ORDER = 11 };
 // The dense kernel reads its matrix in panels of PANEL_ROWS rows, and takes PANEL_LINES lines at once.
 enum { PANEL_ROWS = 4, PANEL_LINES = 3 };
 
+// Kernels prefetch in beats: one for each panel of a matrix, plane, half of a large plane, or this many lines or moves.
+enum { LINES_PER_BEAT = 8, MOVES_PER_BEAT = 32 };
+static inline bool has_second_beat(int rows, int cols) { return rows * cols > 36; }
+
+// The stream is dealt out to regions, a chunk at a time, and they are prefetched side by side. One core gets up to
+// half as much again from memory that way.
+enum { REGIONS = 4, CACHE_LINE = 64 };
+
 typedef struct Step Step;
 typedef struct Program Program;
 
@@ -31,7 +39,7 @@ typedef struct {
   const Vector *vectors;
   void *context;
   int64_t block;
-  char *stream;  // this block's share of the stream
+  const char *horizon;  // where this block's prefetches start in the stream's first region
 } Frame;
 
 // Returns nonzero only if a QFunction does.
@@ -41,23 +49,36 @@ typedef struct {
   ptrdiff_t count, in, out;
 } Loop;
 
+// The cache lines of an L-vector that each block touches, less those that the blocks just before it did.
+typedef struct {
+  const int32_t *lines;
+  const int32_t *starts, *num_fresh;  // by block; the fresh lines come first, and no earlier block touches them
+  int64_t vector;
+} Footprint;
+
+// What a step prefetches at each beat. Spread through the arithmetic like this, memory never rests and never blocks.
+typedef struct {
+  int32_t stream_start, stream_stride, stream_count;  // bytes from the horizon, and how often it strides in a beat
+  int32_t line_start, line_count;                     // among the next block's lines
+  const Footprint *footprint;
+} Lookahead;
+
 struct Step {
   Kernel kernel;
-  const void *data;  // a matrix, a Transfer, an Orientation or a Call
+  const void *data;  // a matrix, a Transfer, an Orientation, a Footprint, an Argument or a Call
   ptrdiff_t in, out;
   ptrdiff_t in_stride, out_stride;  // along a line, or from the x derivative to the y derivative
   Loop outer, inner;
   int32_t rows, cols;
-  // Each step prefetches a stretch of the stream as it computes, so that the memory bus never rests.
-  int32_t prefetch_start, prefetch_stride;  // in bytes
+  Lookahead ahead;
 };
 
 struct Program {
   const Step *steps;
   int64_t num_steps, num_elem, block_size;
   const int32_t *order;  // the element at each position, or NULL for the mesh's own order
-  char *stream;          // values that are stored in the order in which the steps read them
-  int64_t stream_block_bytes;
+  char *stream;          // a chunk of stored values for each call of the QFunction
+  int64_t chunks_per_block, chunk_bytes, region_bytes;
 };
 
 // Joins the L-vector entry at `delta` from an element's base to a slot in the scratch area. A pair also joins the
@@ -86,13 +107,17 @@ typedef enum { IN_SCRATCH, IN_STREAM, CONSTANT } Space;
 
 typedef struct {
   Space space;
+  int32_t chunk;  // within the block
   int64_t bytes;
   double *constant;
 } Argument;
 
 static inline double *address_of(const Argument *a, const Frame *f) {
   if (a->space == CONSTANT) return a->constant;
-  return (double *)((a->space == IN_STREAM ? f->stream : (char *)f->scratch) + a->bytes);
+  if (a->space == IN_SCRATCH) return (double *)((char *)f->scratch + a->bytes);
+  const Program *p = f->program;
+  const uint64_t chunk = f->block * p->chunks_per_block + a->chunk;
+  return (double *)(p->stream + chunk % REGIONS * p->region_bytes + chunk / REGIONS * p->chunk_bytes + a->bytes);
 }
 
 typedef struct {
@@ -120,14 +145,14 @@ typedef enum {
 // The kernels for one instruction set. Those for contractions are indexed by rows, then columns.
 typedef struct {
   int lanes;
-  int coefficient_copies;                              // of each entry of a folded matrix
-  Kernel sweep[MAX_ORDER + 1][MAX_ORDER + 1][2][2];    // [odd][add]
-  Kernel plane[MAX_ORDER + 1][MAX_ORDER + 1];          // an even matrix along x and y
-  Kernel gradient[MAX_ORDER + 1];                      // an odd matrix along x, and along y
-  Kernel gradient_transpose[MAX_ORDER + 1][2];         // [add]
-  Kernel dense[2];                                     // [add]
-  Kernel gather, scatter, flip, tridiagonal[2], copy;  // [transpose]
-  Kernel pack[2], widen;                               // [single precision]
+  int coefficient_copies;                            // of each entry of a folded matrix
+  Kernel sweep[MAX_ORDER + 1][MAX_ORDER + 1][2][2];  // [odd][add]
+  Kernel plane[MAX_ORDER + 1][MAX_ORDER + 1];        // an even matrix along x and y
+  Kernel gradient[MAX_ORDER + 1];                    // an odd matrix along x, and along y
+  Kernel gradient_transpose[MAX_ORDER + 1][2];       // [add]
+  Kernel dense[2];                                   // [add]
+  Kernel gather, scatter, flip, tridiagonal[2];      // [transpose]
+  Kernel pack[2], widen, copy, clear;                // [single precision]
   Algebra algebra[NUM_OPERATIONS];
 } KernelSet;
 
@@ -156,10 +181,5 @@ typedef struct {
 
 int cpu_run_task(const Job *, const Task *, int thread, void *context);
 int cpu_run_job(const Job *, void *context);
-
-// A derivative is where most of the stream is due, so its lines prefetch more.
-static inline int prefetches_per_line(int rows, int cols, bool odd) {
-  return odd ? (rows + cols + 2) / 4 : (rows + cols + 5) / 8;
-}
 
 #endif

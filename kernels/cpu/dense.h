@@ -5,11 +5,11 @@
 INLINE void multiply_panel(const double *panel, int rows, int cols, vec *const in[], ptrdiff_t in_stride,
                            vec *const out[], ptrdiff_t first, ptrdiff_t out_stride, bool add, Prefetcher *ahead) {
   vec sums[PANEL_ROWS][PANEL_LINES];
+  beat(ahead);
   UNROLL for (int r = 0; r < rows; r++) {
     UNROLL for (int l = 0; l < PANEL_LINES; l++) sums[r][l] = add ? out[l][first + r * out_stride] : (vec){0};
   }
   for (ptrdiff_t left = cols, at = 0; left; left--, at += in_stride, panel += PANEL_ROWS) {
-    prefetch(ahead, 1);
     UNROLL for (int r = 0; r < rows; r++) {
       UNROLL for (int l = 0; l < PANEL_LINES; l++) sums[r][l] += panel[r] * in[l][at];
     }

@@ -2,6 +2,8 @@
 // `coefficient`, and join and split, which go between a vector and its pairs of lanes.
 #include <string.h>
 
+#include "prefetch.h"
+
 #define KERNEL static TARGET
 #define INLINE static inline __attribute__((always_inline)) TARGET
 #define UNROLL _Pragma("GCC unroll 16")
@@ -16,23 +18,6 @@ INLINE vec load(const double *from) {
 }
 
 INLINE void store(double *to, vec v) { memcpy(to, &v, sizeof v); }
-
-typedef struct {
-  const char *next;
-  ptrdiff_t stride;
-} Prefetcher;
-
-INLINE Prefetcher prefetcher(const Step *s, const Frame *f) {
-  return (Prefetcher){f->stream + s->prefetch_start, s->prefetch_stride};
-}
-
-INLINE void prefetch(Prefetcher *p, int count) {
-  UNROLL for (int i = 0; i < count; i++) {
-    __builtin_prefetch(p->next, 0, 2);
-    p->next += p->stride;
-    __asm__("" : "+r"(p->next));  // or the compiler spends a register on each multiple of the stride
-  }
-}
 
 // Runs the statement that follows with `in` and `out` at each turn of a step's two loops.
 #define FOR_EACH_TURN(step, frame)                                                                                \

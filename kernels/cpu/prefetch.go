@@ -5,38 +5,116 @@ import "C"
 
 import "unsafe"
 
-const cacheLine = 64
+const cacheLine = C.CACHE_LINE
 
-// Rough costs, which only have to be right relative to one another.
-const (
-	moveCycles  = 1 // for each lane
-	denseCycles = C.PANEL_ROWS * C.PANEL_LINES / 2
-)
+// LineValues is the number of doubles in a line of a Footprint.
+const LineValues = cacheLine / 8
 
-func lineCycles(rows, cols int) float64 { return float64(rows*cols)/4 + float64(rows+cols)/2 }
+// longestBeat is about how many cycles' worth of prefetches a core can have in flight.
+const longestBeat = 300
 
-// A pace says how many prefetches a step issues, and how many cycles lie between them.
-type pace struct {
-	prefetches int
-	cycles     float64
+// A pace is how many beats a step has, and roughly how many cycles they span.
+type pace struct{ beats, cycles int }
+
+// A Stream is stored values, as a chunk for each call of the QFunction.
+type Stream struct {
+	Data                                  unsafe.Pointer
+	NumBlocks, ChunksPerBlock, ChunkBytes int
 }
 
-// SetStream gives the program, once it has all its steps, blockBytes of a stream for each block.
-func (p *Program) SetStream(stream unsafe.Pointer, blockBytes int) {
-	p.program.stream, p.program.stream_block_bytes = (*C.char)(stream), C.int64_t(blockBytes)
+// Bytes is the size that Data must have.
+func (s Stream) Bytes() int { return C.REGIONS * s.regionBytes() }
+
+func (s Stream) regionBytes() int {
+	return ceilDiv(s.NumBlocks*s.ChunksPerBlock, C.REGIONS) * s.ChunkBytes
 }
 
-// PrefetchStream spreads over the steps the prefetches for the next block's share of the stream.
-func (p *Program) PrefetchStream() {
-	var total float64
+// SetStream gives meaning to the InStream arguments.
+func (p *Program) SetStream(s Stream) {
+	p.program.stream, p.program.region_bytes = (*C.char)(s.Data), C.int64_t(s.regionBytes())
+	p.program.chunks_per_block, p.program.chunk_bytes = C.int64_t(s.ChunksPerBlock), C.int64_t(s.ChunkBytes)
+}
+
+// A Footprint is the lines of an L-vector that each block touches, as cpu.h describes it.
+type Footprint struct {
+	Vector int
+	// Starts has an extra entry, and Lines is padded by twice PerBlock entries.
+	Lines, Starts, NumFresh []int32
+	// PerBlock is how many lines to prefetch for a block.
+	PerBlock int
+}
+
+func (p *Program) footprint(f Footprint) *C.Footprint {
+	return pinOne(p, C.Footprint{
+		lines: pinIndices(p, f.Lines), starts: pinIndices(p, f.Starts), num_fresh: pinIndices(p, f.NumFresh), vector: C.int64_t(f.Vector),
+	})
+}
+
+// Clear appends the zeroing of the block's fresh lines, for the runs that overwrite the vector.
+func (p *Program) Clear(f Footprint) {
+	p.append(C.Step{kernel: p.set.kernels.clear, data: unsafe.Pointer(p.footprint(f))}, pace{})
+}
+
+// Prefetch has the steps, once they are all there, fetch the stream and the footprints ahead of their use.
+func (p *Program) Prefetch(footprints []Footprint) {
+	var cycles, lines int
 	for _, s := range p.pacing {
-		total += float64(s.prefetches) * s.cycles
+		cycles += s.cycles
 	}
-	bytes := int(p.program.stream_block_bytes)
-	at := bytes
+	for _, f := range footprints {
+		lines += f.PerBlock
+	}
+	p.prefetchStream(cycles)
+
+	// Each step serves one footprint, and each footprint gets steps in proportion to its lines.
+	first := 0
+	for _, f := range footprints {
+		end, share := first, 0
+		for ; end < len(p.steps) && (share == 0 || (share+p.pacing[end].cycles/2)*lines <= f.PerBlock*cycles || lines == f.PerBlock); end++ {
+			share += p.pacing[end].cycles
+		}
+		p.prefetchLines(f, first, end, share)
+		first, cycles, lines = end, cycles-share, lines-f.PerBlock
+	}
+}
+
+func (p *Program) prefetchLines(f Footprint, first, end, cycles int) {
+	footprint, issued, elapsed := p.footprint(f), 0, 0
+	for i := first; i < end; i++ {
+		if s := p.pacing[i]; s.cycles > 0 {
+			elapsed += s.cycles
+			if count := (ceilDiv(f.PerBlock*elapsed, cycles) - issued + s.beats/2) / s.beats; count > 0 {
+				ahead := &p.steps[i].ahead
+				ahead.footprint, ahead.line_start, ahead.line_count = footprint, C.int32_t(issued), C.int32_t(count)
+				issued += count * s.beats
+			}
+		}
+	}
+}
+
+// prefetchStream moves a horizon through the regions at an even pace, no further ahead than the calls need.
+func (p *Program) prefetchStream(cycles int) {
+	chunkBytes := int(p.program.chunk_bytes)
+	advance := int(p.program.chunks_per_block) * chunkBytes / C.REGIONS
+	if advance == 0 {
+		return
+	}
+	starts, lead := make([]int, len(p.steps)+1), 0
+	for i, elapsed, chunk := 0, 0, 0; i < len(p.steps); i++ {
+		if p.steps[i].kernel == C.Kernel(C.cpu_call_qfunction) {
+			lead = max(lead, chunk*chunkBytes/C.REGIONS-starts[i])
+			chunk++
+		}
+		elapsed += p.pacing[i].cycles
+		starts[i+1] = advance * elapsed / cycles
+	}
+	lead += chunkBytes + 16*cacheLine
 	for i, s := range p.pacing {
-		stride := int(float64(bytes)*s.cycles/total + 0.5)
-		p.steps[i].prefetch_start, p.steps[i].prefetch_stride = C.int32_t(at), C.int32_t(stride)
-		at += stride * s.prefetches
+		if bytes := starts[i+1] - starts[i]; bytes > 0 {
+			count := ceilDiv(bytes, s.beats*cacheLine)
+			ahead := &p.steps[i].ahead
+			ahead.stream_start, ahead.stream_count = C.int32_t(lead+starts[i]), C.int32_t(count)
+			ahead.stream_stride = C.int32_t(ceilDiv(bytes, s.beats*count))
+		}
 	}
 }

@@ -47,9 +47,8 @@ func aligned(n int) []float64 {
 	return values[-uintptr(unsafe.Pointer(&values[0]))%cacheLine/8:][:n]
 }
 
-// append adds a step that issues some prefetches, the given number of cycles apart.
-func (p *Program) append(step C.Step, prefetches int, cycles float64) {
-	p.steps, p.pacing = append(p.steps, step), append(p.pacing, pace{prefetches, cycles})
+func (p *Program) append(step C.Step, pace pace) {
+	p.steps, p.pacing = append(p.steps, step), append(p.pacing, pace)
 }
 
 // A Move joins the L-vector entry at Delta from an element's base to a slot. A pair joins the next entry too.
@@ -89,7 +88,7 @@ func (p *Program) Restrict(t Transfer, at int, batches Loop, transpose bool) {
 	if transpose {
 		step.kernel = p.set.kernels.scatter
 	}
-	p.append(step, batches.Count*count, moveCycles*float64(p.set.Lanes))
+	p.append(step, pace{batches.Count * ceilDiv(count, C.MOVES_PER_BEAT), batches.Count * count * p.set.Lanes})
 }
 
 // An Orientation is a sign for each node of each element, or a tridiagonal matrix for each element.
@@ -110,25 +109,28 @@ func (p *Program) Orient(o Orientation, at int, batches, components Loop, transp
 	step.data = unsafe.Pointer(pinOne(p, C.Orientation{
 		table: (*C.int8_t)(table), slots: pinIndices(p, o.Slots), num_nodes: C.int64_t(len(o.Slots)),
 	}))
-	p.append(step, 0, 0)
+	p.append(step, pace{})
 }
 
-func (p *Program) move(kernel C.Kernel, out, in, count int) {
-	p.append(C.Step{kernel: kernel, in: C.ptrdiff_t(in), out: C.ptrdiff_t(out), inner: Loop{Count: count}.c()}, 0, 0)
+func (p *Program) move(kernel C.Kernel, a Argument, at, count int, pace pace) {
+	p.append(C.Step{
+		kernel: kernel, data: unsafe.Pointer(pinOne(p, a.argument)), in: C.ptrdiff_t(at), out: C.ptrdiff_t(at), inner: Loop{Count: count}.c(),
+	}, pace)
 }
 
-// Pack appends a copy of count vectors to a byte offset in the block's share of the stream.
-func (p *Program) Pack(offset, in, count int, single bool) {
-	p.move(p.set.kernels.pack[index(single)], offset, in, count)
+// Copy appends a copy of count vectors.
+func (p *Program) Copy(to int, from Argument, count int) {
+	p.move(p.set.kernels.copy, from, to, count, pace{})
+}
+
+// Pack appends a copy of count vectors, perhaps rounded to single precision.
+func (p *Program) Pack(to Argument, from, count int, single bool) {
+	p.move(p.set.kernels.pack[index(single)], to, from, count, pace{})
 }
 
 // Widen appends a copy of count vectors that were packed in single precision.
-func (p *Program) Widen(out, offset, count int) { p.move(p.set.kernels.widen, out, offset, count) }
-
-// Copy appends a copy of count vectors from an argument.
-func (p *Program) Copy(out int, in Argument, count int) {
-	p.move(p.set.kernels.copy, out, 0, count)
-	p.steps[len(p.steps)-1].data = unsafe.Pointer(pinOne(p, in.argument))
+func (p *Program) Widen(to int, from Argument, count int) {
+	p.move(p.set.kernels.widen, from, to, count, pace{1, min(count, longestBeat)})
 }
 
 // An Argument is the address of one of a QFunction's fields.
@@ -139,9 +141,9 @@ func (p *Program) InScratch(position int) Argument {
 	return Argument{C.Argument{space: C.IN_SCRATCH, bytes: C.int64_t(8 * p.set.Lanes * position)}}
 }
 
-// InStream is the argument at a byte offset in the block's share of the stream.
-func (p *Program) InStream(offset int) Argument {
-	return Argument{C.Argument{space: C.IN_STREAM, bytes: C.int64_t(offset)}}
+// InStream is the argument at a byte offset in one of the block's chunks.
+func (p *Program) InStream(chunk, offset int) Argument {
+	return Argument{C.Argument{space: C.IN_STREAM, chunk: C.int32_t(chunk), bytes: C.int64_t(offset)}}
 }
 
 // Constant is an argument that has the same values in every lane, and repeats them for each batch.
@@ -159,5 +161,5 @@ func (p *Program) Call(function unsafe.Pointer, numPoints, numInputs int, argume
 		function: (*[0]byte)(function), arguments: (*C.Argument)(unsafe.Pointer(pin(p, arguments))),
 		num_inputs: C.int32_t(numInputs), num_arguments: C.int32_t(len(arguments)), num_points: C.int32_t(numPoints),
 	})
-	p.append(C.Step{kernel: C.Kernel(C.cpu_call_qfunction), data: unsafe.Pointer(call)}, 0, 0)
+	p.append(C.Step{kernel: C.Kernel(C.cpu_call_qfunction), data: unsafe.Pointer(call)}, pace{1, min(numPoints, longestBeat)})
 }

@@ -63,7 +63,7 @@ INLINE void gather_batch(const Transfer *t, const Batch *b, vec *e, Prefetcher *
   const ptrdiff_t num_pairs = t->num_pairs, num_moves = t->num_moves;
   if (side_by_side(b)) {
     for (ptrdiff_t i = 0; i < num_moves; i++) {
-      prefetch(ahead, 1);
+      if (i % MOVES_PER_BEAT == 0) beat(ahead);
       e[moves[i].slot[0]] = load(b->base[0] + moves[i].delta);
       if (i < num_pairs) e[moves[i].slot[1]] = load(b->base[0] + moves[i].delta + 1);
     }
@@ -73,14 +73,14 @@ INLINE void gather_batch(const Transfer *t, const Batch *b, vec *e, Prefetcher *
   pair even[LANES / 2], odd[LANES / 2];
   for (ptrdiff_t i = 0; i < num_pairs; i++) {
     const Move move = moves[i];
-    prefetch(ahead, 1);
+    if (i % MOVES_PER_BEAT == 0) beat(ahead);
     find_entries(b, i, move.delta, at);
     UNROLL for (int l = 0; l < LANES; l += 2) even[l / 2] = load_pair(at[l]), odd[l / 2] = load_pair(at[l + 1]);
     e[move.slot[0]] = firsts(join(even), join(odd));
     e[move.slot[1]] = seconds(join(even), join(odd));
   }
   for (ptrdiff_t i = num_pairs; i < num_moves; i++) {
-    prefetch(ahead, 1);
+    if (i % MOVES_PER_BEAT == 0) beat(ahead);
     find_entries(b, i, moves[i].delta, at);
     UNROLL for (int l = 0; l < LANES; l += 2) even[l / 2] = (pair){*at[l], *at[l + 1]};
     e[moves[i].slot[0]] = join(even);
@@ -94,7 +94,7 @@ INLINE void scatter_batch(const Transfer *t, const Batch *b, const vec *e, bool 
     // A load that straddles a recent store stalls, so the halves of a pair are kept apart.
     for (ptrdiff_t i = 0; i < num_moves; i++) {
       double *to = b->base[0] + moves[i].delta;
-      prefetch(ahead, 1);
+      if (i % MOVES_PER_BEAT == 0) beat(ahead);
       store(to, add ? load(to) + e[moves[i].slot[0]] : e[moves[i].slot[0]]);
     }
     for (ptrdiff_t i = 0; i < num_pairs; i++) {
@@ -107,14 +107,14 @@ INLINE void scatter_batch(const Transfer *t, const Batch *b, const vec *e, bool 
   pair even[LANES / 2], odd[LANES / 2];
   for (ptrdiff_t i = 0; i < num_pairs; i++) {
     const vec first = e[moves[i].slot[0]], second = e[moves[i].slot[1]];
-    prefetch(ahead, 1);
+    if (i % MOVES_PER_BEAT == 0) beat(ahead);
     find_entries(b, i, moves[i].delta, at);
     split(firsts(first, second), even), split(seconds(first, second), odd);
     UNROLL for (int l = 0; l < LANES; l += 2) put_pair(at[l], even[l / 2], add), put_pair(at[l + 1], odd[l / 2], add);
   }
   for (ptrdiff_t i = num_pairs; i < num_moves; i++) {
     const double *values = (const double *)&e[moves[i].slot[0]];
-    prefetch(ahead, 1);
+    if (i % MOVES_PER_BEAT == 0) beat(ahead);
     find_entries(b, i, moves[i].delta, at);
     UNROLL for (int l = 0; l < LANES; l++) at[l][0] = add ? at[l][0] + values[l] : values[l];
   }

@@ -1,10 +1,12 @@
 // The loop over blocks and steps.
-#include "cpu.h"
+#include "prefetch.h"
 
 int cpu_call_qfunction(const Step *s, const Frame *f) {
   const Call *call = s->data;
   double *fields[call->num_arguments + 1];
   for (int i = 0; i < call->num_arguments; i++) fields[i] = address_of(&call->arguments[i], f);
+  Prefetcher ahead = prefetcher(s, f);
+  beat(&ahead);
   return call->function(f->context, call->num_points, (const double *const *)fields, fields + call->num_inputs);
 }
 
@@ -13,8 +15,7 @@ int cpu_run_task(const Job *job, const Task *task, int thread, void *context) {
   Frame frame = {
       .program = p, .scratch = job->scratch + thread * job->scratch_bytes, .vectors = job->vectors, .context = context};
   for (frame.block = task->first_block; frame.block < task->end_block; frame.block++) {
-    // Without a stream the steps still prefetch, and the scratch area costs them nothing.
-    frame.stream = p->stream ? p->stream + frame.block * p->stream_block_bytes : frame.scratch;
+    frame.horizon = p->stream + frame.block * p->chunks_per_block * p->chunk_bytes / REGIONS;
     for (const Step *s = p->steps; s < p->steps + p->num_steps; s++) {
       const int error = s->kernel(s, &frame);
       if (error) return error;

@@ -39,14 +39,13 @@ INLINE vec *advance(vec **cursor, ptrdiff_t stride) {
 
 INLINE void put(vec *to, vec value, bool add) { *to = add ? *to + value : value; }
 
-INLINE void contract_line(const Folded *m, vec *in, ptrdiff_t in_stride, vec *out, ptrdiff_t out_stride, bool add,
-                          Prefetcher *ahead) {
+INLINE void contract_line(Folded *m, vec *in, ptrdiff_t in_stride, vec *out, ptrdiff_t out_stride, bool add) {
+  __asm__ volatile("" : "+r"(m->entries));  // or the compiler hoists every entry, and so copies them to the stack
   const int rows = m->rows, cols = m->cols;
   // A middle row takes only the even part if the matrix is even, and only the odd part if it is odd.
   const int even_rows = (rows + !m->odd) / 2, odd_rows = (rows + m->odd) / 2;
   vec even[(MAX_ORDER + 1) / 2], odd[(MAX_ORDER + 1) / 2];
 
-  prefetch(ahead, prefetches_per_line(rows, cols, m->odd));
   vec *in_back = in + (cols - 1) * in_stride, *out_back = out + (rows - 1) * out_stride;
   UNROLL for (int c = 0; c < cols / 2; c++) {
     const vec front = *advance(&in, in_stride), back = *advance(&in_back, -in_stride);
@@ -63,15 +62,15 @@ INLINE void contract_line(const Folded *m, vec *in, ptrdiff_t in_stride, vec *ou
 }
 
 // Contracts `count` lines of a plane, which start `in_step` and `out_step` apart.
-INLINE void contract_lines(const Folded *m, int count, vec *in, int in_stride, int in_step, vec *out, int out_stride,
-                           int out_step, bool add, Prefetcher *ahead) {
+INLINE void contract_lines(Folded *m, int count, vec *in, int in_stride, int in_step, vec *out, int out_stride,
+                           int out_step, bool add) {
   if (m->rows * m->cols <= 16) {
     UNROLL for (int i = 0; i < count; i++) {
-      contract_line(m, in + i * in_step, in_stride, out + i * out_step, out_stride, add, ahead);
+      contract_line(m, in + i * in_step, in_stride, out + i * out_step, out_stride, add);
     }
   } else {
     _Pragma("GCC unroll 1") for (int i = 0; i < count; i++) {
-      contract_line(m, in + i * in_step, in_stride, out + i * out_step, out_stride, add, ahead);
+      contract_line(m, in + i * in_step, in_stride, out + i * out_step, out_stride, add);
     }
   }
 }
@@ -82,7 +81,10 @@ INLINE int sweep(const Step *s, const Frame *f, int rows, int cols, bool odd, bo
   hold_matrix(&m, s, rows, cols, odd);
   Prefetcher ahead = prefetcher(s, f);
   const ptrdiff_t in_stride = s->in_stride, out_stride = s->out_stride;
-  FOR_EACH_TURN(s, f) contract_line(&m, in, in_stride, out, out_stride, add, &ahead);
+  FOR_EACH_TURN(s, f) {
+    if (left % LINES_PER_BEAT == 1) beat(&ahead);
+    contract_line(&m, in, in_stride, out, out_stride, add);
+  }
   return 0;
 }
 
@@ -93,8 +95,10 @@ INLINE int plane(const Step *s, const Frame *f, int rows, int cols) {
   Prefetcher ahead = prefetcher(s, f);
   FOR_EACH_TURN(s, f) {
     vec half_done[MAX_ORDER * MAX_ORDER];
-    contract_lines(&m, cols, in, 1, cols, half_done, 1, rows, false, &ahead);
-    contract_lines(&m, rows, half_done, rows, 1, out, rows, 1, false, &ahead);
+    beat(&ahead);
+    contract_lines(&m, cols, in, 1, cols, half_done, 1, rows, false);
+    if (has_second_beat(m.rows, m.cols)) beat(&ahead);
+    contract_lines(&m, rows, half_done, rows, 1, out, rows, 1, false);
   }
   return 0;
 }
@@ -106,8 +110,10 @@ INLINE int gradient(const Step *s, const Frame *f, int n) {
   Prefetcher ahead = prefetcher(s, f);
   const ptrdiff_t to_y = s->out_stride;
   FOR_EACH_TURN(s, f) {
-    contract_lines(&m, n, in, 1, n, out, 1, n, false, &ahead);
-    contract_lines(&m, n, in, n, 1, out + to_y, n, 1, false, &ahead);
+    beat(&ahead);
+    contract_lines(&m, n, in, 1, n, out, 1, n, false);
+    if (has_second_beat(m.rows, m.cols)) beat(&ahead);
+    contract_lines(&m, n, in, n, 1, out + to_y, n, 1, false);
   }
   return 0;
 }
@@ -119,8 +125,10 @@ INLINE int gradient_transpose(const Step *s, const Frame *f, int n, bool add) {
   Prefetcher ahead = prefetcher(s, f);
   const ptrdiff_t to_y = s->in_stride;
   FOR_EACH_TURN(s, f) {
-    contract_lines(&m, n, in, 1, n, out, 1, n, add, &ahead);
-    contract_lines(&m, n, in + to_y, n, 1, out, n, 1, true, &ahead);
+    beat(&ahead);
+    contract_lines(&m, n, in, 1, n, out, 1, n, add);
+    if (has_second_beat(m.rows, m.cols)) beat(&ahead);
+    contract_lines(&m, n, in + to_y, n, 1, out, n, 1, true);
   }
   return 0;
 }

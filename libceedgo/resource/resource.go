@@ -16,6 +16,7 @@ import (
 	"ceedgo/internal/engine"
 	"ceedgo/internal/engine/fused"
 	"ceedgo/internal/engine/reference"
+	"ceedgo/internal/engine/simd"
 	"ceedgo/internal/fem"
 )
 
@@ -26,7 +27,7 @@ type Resource struct {
 	Backend       device.Backend
 	Deterministic bool
 	checked       bool
-	host          func() engine.Engine
+	host          func() engine.Engine // nil for simd
 }
 
 // All lists the resources in order of priority.
@@ -39,7 +40,7 @@ var All = func() (all []Resource) {
 			}
 		}
 	}
-	onHost(Resource{host: reference.New}, "gen", "xsmm", "avx", "opt")
+	onHost(Resource{}, "gen", "xsmm", "avx", "opt")
 	onHost(Resource{host: reference.New}, "ref")
 	onHost(Resource{host: reference.NewChecked, checked: true}, "memcheck")
 
@@ -117,8 +118,11 @@ func closest(text string) string {
 }
 
 func (r Resource) start(o options) (engine.Engine, error) {
-	if r.Backend == nil {
+	if r.host != nil {
 		return r.host(), nil
+	}
+	if r.Backend == nil {
+		return simd.New()
 	}
 	d, err := openDevice(r.Backend, o.deviceID)
 	if err != nil {

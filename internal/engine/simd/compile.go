@@ -37,7 +37,7 @@ func (o *operator) newCompiler() *compiler {
 }
 
 // compileApply writes v += Eᵀ Bᵀ D(B E u). The fields in packed come from the stream, and not from their vectors.
-func (c *compiler) compileApply(packed []packedField) {
+func (c *compiler) compileApply(packed []packedField, cleared []footprint) {
 	op := c.plan
 	inputs := c.newSide(op.Inputs, false, func(i int) bool {
 		return !slices.ContainsFunc(packed, func(p packedField) bool { return p.field == i })
@@ -67,6 +67,11 @@ func (c *compiler) compileApply(packed []packedField) {
 	}
 	for _, sp := range outputs.spaces {
 		c.backward(sp.before)
+	}
+	for _, f := range cleared {
+		c.program.Clear(f.Footprint)
+	}
+	for _, sp := range outputs.spaces {
 		c.scatter(sp)
 	}
 }

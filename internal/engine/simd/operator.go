@@ -28,13 +28,22 @@ type operator struct {
 	stream    stream
 
 	plain, pack, tuned routine
+	owned              []func()
 }
 
-// A routine is a compiled program with its scratch area, or zero before it is needed.
+// allocate returns zeros that last until the operator is closed.
+func allocate[T any](o *operator, n int) ([]T, error) {
+	values, err := memory.Alloc[T](n)
+	o.owned = append(o.owned, func() { memory.Free(values) })
+	return values, err
+}
+
+// A routine is a compiled program, or zero before it is needed.
 type routine struct {
 	program *cpu.Program
 	job     cpu.Job
-	scratch []float64
+	// overwrites is the length of the start of each output that the program can overwrite by itself.
+	overwrites []int
 }
 
 func (e *hostEngine) Prepare(op *plan.Operator) (engine.Operator, error) {
@@ -64,6 +73,9 @@ func numVectors(fields []plan.Field) (n int) {
 
 // analyse settles all that decides the order of the sums.
 func (o *operator) analyse() (err error) {
+	if err := o.reorder(); err != nil {
+		return err
+	}
 	for _, f := range slices.Concat(o.plan.Inputs, o.plan.Outputs) {
 		if f.Size*o.slabs*o.callPoints() > math.MaxInt32 {
 			return fmt.Errorf("field %q has %d values at each of an element's %d points, which is too many for a block of %d elements",
@@ -85,16 +97,8 @@ func (o *operator) analyse() (err error) {
 			o.exclusive[f.Vector] = 0
 		}
 	}
-	o.tasks = []cpu.Task{{End: o.numBlocks}}
-	return nil
-}
-
-// elementAt is the element at a position in the order. Positions past the end repeat the last.
-func (o *operator) elementAt(position int) int {
-	if position = min(position, o.plan.NumElem-1); o.order != nil {
-		return int(o.order[position])
-	}
-	return position
+	o.tasks, err = o.split()
+	return err
 }
 
 func (o *operator) Apply(call *engine.Call) error {
@@ -106,7 +110,7 @@ func (o *operator) Apply(call *engine.Call) error {
 	for i, out := range call.Outputs {
 		covered := 0
 		if i < o.numOutputs {
-			covered = o.exclusive[i]
+			covered = r.overwrites[i]
 			r.job.Bind(o.numInputs+i, out.Data, out.Overwrite)
 		}
 		if out.Overwrite {
@@ -134,27 +138,46 @@ func (o *operator) routineFor(call *engine.Call) (*routine, error) {
 	worthwhile := o.plain.program != nil && s.holds(s.seen, call.Inputs) || s.single && len(s.fields) > 0
 	s.record(s.seen, call.Inputs)
 	if !worthwhile {
-		return &o.plain, o.compile(&o.plain, func(c *compiler) { c.compileApply(nil) })
+		return &o.plain, o.compile(&o.plain, func(c *compiler) { c.compileApply(nil, nil) })
 	}
 	if err := o.repack(call); err != nil {
 		return nil, err
 	}
-	return &o.tuned, o.compile(&o.tuned, func(c *compiler) {
-		c.compileApply(s.fields)
-		c.program.SetStream(memory.Address(s.data), o.slabs*s.slabBytes)
-		c.program.PrefetchStream()
-	})
+	return &o.tuned, o.tune()
 }
 
-func (o *operator) repack(call *engine.Call) (err error) {
+func (o *operator) tune() error {
+	if o.tuned.program != nil {
+		return nil
+	}
+	footprints, cleared, err := o.footprints()
+	if err != nil {
+		return err
+	}
+	err = o.compile(&o.tuned, func(c *compiler) {
+		c.compileApply(o.stream.fields, cleared)
+		c.program.SetStream(o.stream.Stream)
+		c.program.Prefetch(footprints)
+	})
+	for _, f := range cleared {
+		if err == nil {
+			o.tuned.overwrites[f.Vector-o.numInputs] = f.covered
+		}
+	}
+	return err
+}
+
+func (o *operator) repack(call *engine.Call) error {
 	s := &o.stream
 	if len(s.fields) == 0 {
 		return nil
 	}
-	if s.data == nil {
-		if s.data, err = memory.Alloc[byte](o.numBlocks * o.slabs * s.slabBytes); err != nil {
+	if s.Data == nil {
+		data, err := allocate[byte](o, s.Bytes())
+		if err != nil {
 			return err
 		}
+		s.Data = memory.Address(data)
 	}
 	if err := o.compile(&o.pack, (*compiler).compilePack); err != nil {
 		return err
@@ -178,12 +201,12 @@ func (o *operator) compile(r *routine, write func(*compiler)) error {
 	if threads > 1 {
 		size = (size/page + 2) * page
 	}
-	scratch, err := memory.Alloc[float64](threads * size)
+	scratch, err := allocate[float64](o, threads*size)
 	if err != nil {
 		c.program.Close()
 		return err
 	}
-	*r = routine{c.program, c.program.Job(o.tasks, threads, o.numInputs+o.numOutputs, scratch), scratch}
+	*r = routine{c.program, c.program.Job(o.tasks, threads, o.numInputs+o.numOutputs, scratch), slices.Clone(o.exclusive)}
 	return nil
 }
 
@@ -191,14 +214,11 @@ func (o *operator) Close() error {
 	for _, r := range []routine{o.plain, o.pack, o.tuned} {
 		if r.program != nil {
 			r.program.Close()
-			memory.Free(r.scratch)
 		}
 	}
-	for _, n := range o.numberings {
-		memory.Free(n.starts)
+	for _, free := range o.owned {
+		free()
 	}
-	memory.Free(o.order)
-	memory.Free(o.stream.data)
 	*o = operator{}
 	return nil
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"ceedgo/internal/memory"
 	"ceedgo/internal/plan"
 	"ceedgo/kernels/cpu"
 )
@@ -38,7 +37,7 @@ func (o *operator) numberingOf(r *plan.Restriction) (numbering, error) {
 		return n, nil
 	}
 	var err error
-	if n.starts, err = memory.Alloc[int32](o.numBlocks * o.blockSize()); err != nil {
+	if n.starts, err = allocate[int32](o, o.numBlocks*o.blockSize()); err != nil {
 		return n, err
 	}
 	for position := range n.starts {
@@ -48,7 +47,7 @@ func (o *operator) numberingOf(r *plan.Restriction) (numbering, error) {
 }
 
 // transfer lists the moves between a space's vector and its nodal array.
-func (c *compiler) transfer(sp *space) cpu.Transfer {
+func (c *compiler) transfer(sp *space, scatter bool) cpu.Transfer {
 	r, n := sp.restriction, c.numberings[sp.restriction]
 	t := cpu.Transfer{Vector: sp.vector, Starts: n.starts, ElemStride: r.Strides.Elem}
 	if !r.IsStrided() && n.starts == nil {
@@ -69,17 +68,26 @@ func (c *compiler) transfer(sp *space) cpu.Transfer {
 	}
 	slices.SortFunc(moves, func(a, b cpu.Move) int { return cmp.Or(a.Node-b.Node, a.Delta-b.Delta) })
 
-	t.Pairs = moves[:0]
+	// A load that straddles a recent store stalls. The end of a run is where the next lane's begins, so it waits.
+	var ends []cpu.Move
+	adjacent := func(i, distance int) bool {
+		return i+distance < len(moves) && moves[i+distance].Node == moves[i].Node && moves[i+distance].Delta == moves[i].Delta+distance
+	}
 	for i := 0; i < len(moves); i++ {
 		m := moves[i]
-		if i+1 < len(moves) && moves[i+1].Node == m.Node && moves[i+1].Delta == m.Delta+1 {
-			i++
-			m.Slots[1] = moves[i].Slots[0]
-			t.Pairs = append(t.Pairs, m)
-		} else {
+		if !adjacent(i, 1) {
 			t.Singles = append(t.Singles, m)
+			continue
 		}
+		m.Slots[1] = moves[i+1].Slots[0]
+		if scatter && !adjacent(i, r.NumComp+1) {
+			ends = append(ends, m)
+		} else {
+			t.Pairs = append(t.Pairs, m)
+		}
+		i++
 	}
+	t.Pairs = append(t.Pairs, ends...)
 	return t
 }
 
@@ -88,13 +96,13 @@ func (c *compiler) eachBatch(sp *space) cpu.Loop {
 }
 
 func (c *compiler) gather(sp *space) {
-	c.program.Restrict(c.transfer(sp), sp.nodal.base, c.eachBatch(sp), false)
+	c.program.Restrict(c.transfer(sp, false), sp.nodal.base, c.eachBatch(sp), false)
 	c.orient(sp, false)
 }
 
 func (c *compiler) scatter(sp *space) {
 	c.orient(sp, true)
-	t := c.transfer(sp)
+	t := c.transfer(sp, true)
 	t.Vector, t.Exclusive = c.numInputs+sp.vector, c.exclusive[sp.vector] > 0
 	c.program.Restrict(t, sp.nodal.base, c.eachBatch(sp), true)
 }

@@ -2,7 +2,6 @@ package simd
 
 import (
 	"ceedgo/internal/engine"
-	"ceedgo/internal/memory"
 	"ceedgo/internal/plan"
 	"ceedgo/kernels/cpu"
 )
@@ -10,30 +9,29 @@ import (
 // A stream is a copy of the passive inputs that are stored at the points, in the order and the layout in which the
 // QFunction reads them. It is most of an operator's traffic, and three strides cannot describe interleaved lanes.
 type stream struct {
-	fields    []packedField
-	single    bool
-	slabBytes int
-	data      []byte
-	// packed and seen have each field's version in data, and at the last apply.
+	cpu.Stream
+	fields []packedField
+	single bool
+	// packed and seen have each field's version in the copy, and at the last apply.
 	packed, seen []uint64
 }
 
-// A packedField is an input's place in each slab of the stream.
+// A packedField is an input's place in each chunk of the stream.
 type packedField struct {
 	field, vector   int
 	offset, vectors int
 }
 
 func newStream(op *plan.Operator, k blocking) stream {
-	s, vectorBytes := stream{single: op.SinglePrecisionPassive}, 8*k.lanes
+	s, vectorBytes := stream{Stream: cpu.Stream{NumBlocks: k.numBlocks, ChunksPerBlock: k.slabs}, single: op.SinglePrecisionPassive}, 8*k.lanes
 	if s.single {
 		vectorBytes /= 2
 	}
 	for i, f := range op.Inputs {
 		// Where many points share a value, the copy would be larger than the original.
 		if f.Passive && f.Mode == plan.EvalNone && 2*f.Restriction.LSize >= op.NumElem*op.NumPoints*f.Size {
-			s.fields = append(s.fields, packedField{i, f.Vector, s.slabBytes, k.callVectors(f)})
-			s.slabBytes += vectorBytes * k.callVectors(f)
+			s.fields = append(s.fields, packedField{i, f.Vector, s.ChunkBytes, k.callVectors(f)})
+			s.ChunkBytes += vectorBytes * k.callVectors(f)
 		}
 	}
 	s.packed, s.seen = make([]uint64, len(s.fields)), make([]uint64, len(s.fields))
@@ -63,21 +61,21 @@ func (c *compiler) compilePack() {
 		sp := c.newSide(c.plan.Inputs, false, func(i int) bool { return i == p.field }).spaces[0]
 		c.gather(sp)
 		for k := range c.slabs {
-			c.program.Pack(k*s.slabBytes+p.offset, sp.nodal.slab(k).base, p.vectors, s.single)
+			c.program.Pack(c.program.InStream(k, p.offset), sp.nodal.slab(k).base, p.vectors, s.single)
 		}
 	}
-	c.program.SetStream(memory.Address(s.data), c.slabs*s.slabBytes)
+	c.program.SetStream(s.Stream)
 }
 
 // unpack returns one slab of a packed field as an argument.
 func (c *compiler) unpack(p packedField, slab int) cpu.Argument {
-	offset := slab*c.stream.slabBytes + p.offset
+	packed := c.program.InStream(slab, p.offset)
 	if !c.stream.single {
-		return c.program.InStream(offset)
+		return packed
 	}
 	if slab == 0 {
 		c.widened[p.field] = c.scratch.reserve(p.vectors)
 	}
-	c.program.Widen(c.widened[p.field], offset, p.vectors)
+	c.program.Widen(c.widened[p.field], packed, p.vectors)
 	return c.program.InScratch(c.widened[p.field])
 }

@@ -1,0 +1,36 @@
+// Carries out a step's Lookahead.
+#ifndef CEEDGO_PREFETCH_H
+#define CEEDGO_PREFETCH_H
+
+#include "cpu.h"
+
+typedef struct {
+  const Lookahead *plan;
+  const char *stream, *vector;
+  const int32_t *line;
+  ptrdiff_t region_bytes;
+} Prefetcher;
+
+static inline __attribute__((always_inline)) Prefetcher prefetcher(const Step *s, const Frame *f) {
+  Prefetcher p = {
+      .plan = &s->ahead, .stream = f->horizon + s->ahead.stream_start, .region_bytes = f->program->region_bytes};
+  const Footprint *footprint = s->ahead.footprint;
+  if (footprint) {
+    p.vector = (const char *)f->vectors[footprint->vector].data;
+    p.line = footprint->lines + footprint->starts[f->block + 1] + s->ahead.line_start;
+  }
+  return p;
+}
+
+static inline __attribute__((always_inline)) void beat(Prefetcher *p) {
+  enum { READ = 0, INTO_L2 = 2 };
+  for (int n = p->plan->stream_count; n; n--, p->stream += p->plan->stream_stride) {
+#pragma GCC unroll 16
+    for (int r = 0; r < REGIONS; r++) __builtin_prefetch(p->stream + r * p->region_bytes, READ, INTO_L2);
+  }
+  for (int n = p->plan->line_count; n; n--) {
+    __builtin_prefetch(p->vector + (ptrdiff_t)*p->line++ * CACHE_LINE, READ, INTO_L2);
+  }
+}
+
+#endif
