@@ -14,11 +14,13 @@ static const char *get_text(CUresult (*get)(CUresult, const char **), CUresult s
   const char *text;
   return get(status, &text) ? "unknown" : text;
 }
-static CUresult find(const cuda_queries *q, int index, CUdevice *d, char name[256], size_t *bytes, CUcontext *context) {
+static CUresult find(const cuda_queries *q, int index, CUdevice *d, char name[256], size_t *bytes) {
   CUresult status = q->cuDeviceGet(d, index);
   if (!status) status = q->cuDeviceGetName(name, 255, *d);
-  if (!status) status = q->cuDeviceTotalMem_v2(bytes, *d);
-  return status ? status : q->cuDevicePrimaryCtxRetain(context, *d);
+  return status ? status : q->cuDeviceTotalMem_v2(bytes, *d);
+}
+static CUresult retain(const cuda_queries *q, CUcontext *context, CUdevice d) {
+  return q->cuDevicePrimaryCtxRetain(context, d);
 }
 static CUresult get_attribute(const cuda_queries *q, int *value, CUdevice_attribute attribute, CUdevice d) {
   return q->cuDeviceGetAttribute(value, attribute, d);
@@ -38,7 +40,7 @@ import (
 )
 
 // Backend is the CUDA driver.
-var Backend device.Backend = backend{}
+var Backend device.Describer = backend{}
 
 type backend struct{}
 
@@ -103,22 +105,25 @@ func (backend) Count() (int, error) {
 	return d.count, nil
 }
 
-func (backend) Open(index int) (device.Device, error) {
+func (backend) Describe(index int) (device.Info, error) {
 	d, err := loadDriver()
 	if err != nil {
-		return nil, err
+		return device.Info{}, err
 	}
+	_, info, err := d.find(index)
+	return info, err
+}
+
+func (d *driver) find(index int) (C.CUdevice, device.Info, error) {
 	if err := device.CheckIndex("CUDA", index, d.count); err != nil {
-		return nil, err
+		return 0, device.Info{}, err
 	}
 	var (
-		handle  C.CUdevice
-		name    [256]C.char
-		bytes   C.size_t
-		context C.CUcontext
+		handle C.CUdevice
+		name   [256]C.char
+		bytes  C.size_t
 	)
-	err = d.Check(fmt.Sprint("opening CUDA device ", index),
-		int(C.find(d.queries, C.int(index), &handle, &name[0], &bytes, &context)))
+	err := d.Check(fmt.Sprint("finding CUDA device ", index), int(C.find(d.queries, C.int(index), &handle, &name[0], &bytes)))
 	attribute := func(which C.CUdevice_attribute) int {
 		var value C.int
 		err = cmp.Or(err, d.Check("cuDeviceGetAttribute", int(C.get_attribute(d.queries, &value, which, handle))))
@@ -134,8 +139,21 @@ func (backend) Open(index int) (device.Device, error) {
 		MaxSharedSize:     attribute(C.CUDA_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN),
 		ReachesHostMemory: attribute(C.CUDA_PAGEABLE_MEMORY_ACCESS) != 0,
 	}
+	return handle, info, err
+}
+
+func (backend) Open(index int) (device.Device, error) {
+	d, err := loadDriver()
 	if err != nil {
 		return nil, err
+	}
+	handle, info, err := d.find(index)
+	if err != nil {
+		return nil, err
+	}
+	var context C.CUcontext
+	if err := d.Check("cuDevicePrimaryCtxRetain", int(C.retain(d.queries, &context, handle))); err != nil {
+		return nil, fmt.Errorf("cannot open CUDA device %d: %w", index, err)
 	}
 	return d.Open(uintptr(context), info, func() (device.Compiler, error) {
 		nvrtc, err := d.nvrtc()

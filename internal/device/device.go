@@ -16,6 +16,9 @@ var ErrOutOfMemory = errors.New("out of memory")
 // ErrUnavailable is wrapped by the error of a backend whose library or device is missing.
 var ErrUnavailable = errors.New("unavailable")
 
+// ErrNotFound is wrapped by the error for a kernel or a variable that a module lacks.
+var ErrNotFound = errors.New("not found")
+
 // A Backend is one vendor's driver. Its libraries are opened on first use.
 type Backend interface {
 	// Name is "cpu", "cuda", "hip", "hsa" or "opencl".
@@ -23,6 +26,12 @@ type Backend interface {
 	// Count is the number of devices. Where there are none, the error says what was looked for.
 	Count() (int, error)
 	Open(index int) (Device, error)
+}
+
+// A Describer is a backend that can describe a device without the time and the memory that opening it takes.
+type Describer interface {
+	Backend
+	Describe(index int) (Info, error)
 }
 
 // CheckIndex is the error of a backend that is asked for a device that it lacks, or nil.

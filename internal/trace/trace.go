@@ -28,6 +28,7 @@ const (
 	Compile  Category = "compile"
 	Transfer Category = "transfer"
 	Kernel   Category = "kernel"
+	Wait     Category = "wait"
 )
 
 // An Event is one entry of the file's JSON array. Times are in microseconds.

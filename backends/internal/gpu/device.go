@@ -39,6 +39,8 @@ func (d *Driver) Check(function string, status int) error {
 		return nil
 	case C.GPU_OUT_OF_MEMORY:
 		return fmt.Errorf("%s: %w", function, device.ErrOutOfMemory)
+	case C.GPU_NOT_FOUND:
+		return fmt.Errorf("%s: %w", function, device.ErrNotFound)
 	default:
 		return fmt.Errorf("%s: %s", function, d.describe(status))
 	}
@@ -71,6 +73,9 @@ func (d *Device) check(call string, status C.gpu_status) error {
 
 // Info implements device.Device.
 func (d *Device) Info() device.Info { return d.info }
+
+// Handle is the vendor's name for the device: a CUDA context, or a HIP device number.
+func (d *Device) Handle() uintptr { return uintptr(d.c.context) }
 
 // Compiler implements device.Device.
 func (d *Device) Compiler() (device.Compiler, error) { return d.compiler() }
