@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.21)
+cmake_minimum_required(VERSION 3.22)
 project(ceedgo VERSION 1.0.0 LANGUAGES C DESCRIPTION "libCEED, OpenCL and OpenMP offload over one device layer")
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)

@@ -4,6 +4,7 @@ package main
 import (
 	_ "ceedgo/libceedgo/ceedapi"
 	_ "ceedgo/libceedgo/clapi"
+	_ "ceedgo/libceedgo/ompapi"
 )
 
 func main() {}

@@ -53,6 +53,15 @@ func Open(what string, names ...string) (*Library, error) {
 		strings.Join(names, ", "), strings.Join(broken, ""))
 }
 
+// IsLoaded reports whether the dynamic loader holds an object of this name.
+func IsLoaded(name string) bool {
+	handle := C.dlopen(CString(name), C.RTLD_LAZY|C.RTLD_NOLOAD)
+	if handle != nil {
+		C.dlclose(handle)
+	}
+	return handle != nil
+}
+
 // Candidates lists the files on the loader's path, and then in each directory. A directory may start
 // with a variable, as in "$ROCM_PATH/lib", and is left out if that is not set.
 func Candidates(files []string, directories ...string) []string {

@@ -1,0 +1,85 @@
+# lib/ceedgo/openmp, the directory to put on LD_LIBRARY_PATH for libomptarget.
+
+set(CEEDGO_OPENMP_DIR ${CEEDGO_LIBRARY_DIR}/ceedgo/openmp)
+
+# libomptarget knows a fixed list of names, and offers each image to this one first.
+ceedgo_add_link(ceedgo/openmp/libomptarget.rtl.ppc64.so)
+
+# LLVM's own plugins would take the images that ours passes over, and with them device 0.
+foreach(target x86_64 aarch64 cuda amdgpu)
+  foreach(suffix so nextgen.so)
+    set(mask ${CEEDGO_OPENMP_DIR}/libomptarget.rtl.${target}.${suffix})
+    file(CONFIGURE OUTPUT ${mask} CONTENT "Not a library: this file hides LLVM's plugin of the same name.\n")
+    install(FILES ${mask} DESTINATION lib/ceedgo/openmp)
+  endforeach()
+endforeach()
+
+if(NOT CEEDGO_TESTS)
+  return()
+endif()
+
+# The releases of LLVM that have both a compiler and an OpenMP runtime here.
+set(CEEDGO_LLVM_VERSIONS "")
+foreach(llvm 15 16)
+  find_program(CLANG_${llvm} clang-${llvm})
+  find_path(LIBOMP_${llvm}_DIR libomptarget.so.${llvm} PATH_SUFFIXES usr/lib/llvm-${llvm}/lib
+    HINTS / ${PROJECT_BINARY_DIR}/libomp-${llvm})
+  if(CLANG_${llvm} AND LIBOMP_${llvm}_DIR)
+    list(APPEND CEEDGO_LLVM_VERSIONS ${llvm})
+  else()
+    message(STATUS "Skipped: the OpenMP programs for LLVM ${llvm}, which need clang-${llvm} and its libomptarget")
+  endif()
+endforeach()
+find_path(ROCM_BITCODE_DIR ockl.bc HINTS /usr/lib/${CMAKE_LIBRARY_ARCHITECTURE} ENV ROCM_PATH /opt/rocm
+  PATH_SUFFIXES amdgcn/bitcode)
+
+# ceedgo_add_openmp_program(<file> <source> LLVM <version> [ARCHS cpu|gfx90a...] [FLAGS ...] [DEPENDS ...])
+# Builds <file> with clang, whatever the project's compiler is. The default is one image, for the CPU.
+function(ceedgo_add_openmp_program file source)
+  cmake_parse_arguments(PARSE_ARGV 2 arg "" LLVM "ARCHS;FLAGS;DEPENDS")
+  set(runtime ${LIBOMP_${arg_LLVM}_DIR})
+  file(GLOB headers ${runtime}/clang/*/include)
+  set(flags -O2 -Wall -Wextra -Werror -fopenmp -idirafter ${headers} -L${runtime} -Wl,-rpath,${runtime})
+  if(NOT arg_ARCHS)
+    set(arg_ARCHS cpu)
+  endif()
+  set(triples "")
+  foreach(arch IN LISTS arg_ARCHS)
+    if(arch STREQUAL cpu)
+      list(APPEND triples ${CMAKE_SYSTEM_PROCESSOR}-pc-linux-gnu)
+    else()
+      list(APPEND triples amdgcn-amd-amdhsa)
+      list(APPEND flags -Xopenmp-target=amdgcn-amd-amdhsa -march=${arch} --rocm-device-lib-path=${ROCM_BITCODE_DIR})
+    endif()
+  endforeach()
+  list(JOIN triples , triples)
+  cmake_path(ABSOLUTE_PATH source)
+  add_custom_command(OUTPUT ${file}.stamp BYPRODUCTS ${file}
+    COMMAND ${CLANG_${arg_LLVM}} -fopenmp-targets=${triples} ${flags} ${source} -o ${file} ${arg_FLAGS}
+    COMMAND ${CMAKE_COMMAND} -E touch ${file}.stamp
+    DEPENDS ${source} ${arg_DEPENDS}
+    COMMENT "Building ${file} with clang ${arg_LLVM}"
+    VERBATIM)
+  add_custom_target(${file}.build ALL DEPENDS ${file}.stamp)
+endfunction()
+
+# ceedgo_add_openmp_test(<name> [STATUS <regex>] [EXPECT <regex>...] [REJECT <regex>...] [ENV ...]
+#                        [PATH <directory>...] COMMAND ...)
+# Runs a program with offloading mandatory. A broken link would give LLVM's own plugin in silence, so the test
+# passes only if ours logs an image, unless EXPECT names other output.
+function(ceedgo_add_openmp_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" STATUS "EXPECT;REJECT;ENV;PATH;COMMAND")
+  if(NOT arg_EXPECT)
+    set(arg_EXPECT "ceedgo .*loaded an OpenMP image")
+  endif()
+  if(NOT DEFINED arg_STATUS)
+    set(arg_STATUS 0)
+  endif()
+  list(PREPEND arg_PATH ${CEEDGO_OPENMP_DIR})
+  list(JOIN arg_PATH : path)
+  add_test(NAME ${name} COMMAND ${CMAKE_COMMAND} "-DCOMMAND=${arg_COMMAND}" "-DSTATUS=${arg_STATUS}"
+    "-DEXPECT=${arg_EXPECT}" "-DREJECT=${arg_REJECT}" -P ${PROJECT_SOURCE_DIR}/tests/openmp/expect.cmake)
+  set_tests_properties(${name} PROPERTIES TIMEOUT 120
+    ENVIRONMENT "OMP_TARGET_OFFLOAD=MANDATORY;CEEDGO_LOG=info;KMP_BLOCKTIME=0;${arg_ENV}"
+    ENVIRONMENT_MODIFICATION "LD_LIBRARY_PATH=path_list_prepend:${path}")
+endfunction()

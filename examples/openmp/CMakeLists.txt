@@ -1,0 +1,6 @@
+foreach(llvm IN LISTS CEEDGO_LLVM_VERSIONS)
+  foreach(example heat pipeline)
+    ceedgo_add_openmp_program(${example}-${llvm} ${example}.c LLVM ${llvm} FLAGS -lm)
+    ceedgo_add_openmp_test(openmp.example.${example}.${llvm} COMMAND ./${example}-${llvm})
+  endforeach()
+endforeach()

@@ -1,0 +1,138 @@
+// Package offload is an OpenMP offload plugin in Go's terms: the choice of device, images and their entry tables,
+// device memory, queues and launch geometry. The mapping of variables is libomptarget's work.
+package offload
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"ceedgo/internal/device"
+	"ceedgo/internal/diag"
+	"ceedgo/internal/env"
+	"ceedgo/internal/offload/image"
+)
+
+// A Plugin is the devices of the one kind that a process offloads to.
+type Plugin struct {
+	kind
+	settings  settings
+	libraries libraries
+	requires  atomic.Int64
+	infoFlags atomic.Uint32
+	slots     []slot
+}
+
+type slot struct {
+	changing sync.Mutex // one device starts or stops without holding up the others
+	device   atomic.Pointer[Device]
+}
+
+// New chooses among the backends, best first, for the images of the loaded objects. The plugin may have no devices.
+func New(backends []device.Describer, objects [][]image.Image) *Plugin {
+	k, err := choose(backends, objects)
+	if err != nil {
+		k = kind{}
+		// Otherwise the regions run on the host, as a program with no device expects.
+		if errors.Is(err, errUnknownKind) || strings.EqualFold(env.Get("OMP_TARGET_OFFLOAD"), "mandatory") {
+			Report(fmt.Errorf("there is no device to offload to: %w", err))
+		} else {
+			diag.Log.Info("there is no device to offload to", "reason", err)
+		}
+	}
+	p := &Plugin{kind: k, settings: readSettings(), slots: make([]slot, len(k.devices))}
+	p.infoFlags.Store(uint32(p.settings.infoFlags))
+	return p
+}
+
+// Report prints an error. A plugin can hand libomptarget a status, but not its cause.
+func Report(err error) {
+	fmt.Fprintln(os.Stderr, "ceedgo: "+strings.ReplaceAll(err.Error(), "\n", "\nceedgo: "))
+}
+
+// NumDevices is fixed for the life of the process.
+func (p *Plugin) NumDevices() int { return len(p.devices) }
+
+// Describe works whether or not the device has started.
+func (p *Plugin) Describe(number int) (device.Info, error) {
+	if number < 0 || number >= len(p.devices) {
+		return device.Info{}, fmt.Errorf("there is no device %d: there are %d, numbered from 0", number, len(p.devices))
+	}
+	return p.devices[number], nil
+}
+
+// Requirements are the clauses of the program's "requires" directives, as libomptarget encodes them.
+type Requirements int64
+
+// The requirements that some devices cannot meet.
+const (
+	ReverseOffload      Requirements = 0x2
+	UnifiedSharedMemory Requirements = 0x8
+)
+
+// Require applies to the devices that start from now on.
+func (p *Plugin) Require(r Requirements) { p.requires.Store(int64(r)) }
+
+func (r Requirements) check(info device.Info) error {
+	switch {
+	case r&ReverseOffload != 0:
+		return errors.New("the program requires reverse_offload, which no device supports")
+	case r&UnifiedSharedMemory != 0 && !info.ReachesHostMemory:
+		return fmt.Errorf("the program requires unified_shared_memory, but %s cannot reach memory from malloc "+
+			"(NVIDIA needs HMM or ATS, and AMD needs HSA_XNACK=1)", info.Name)
+	}
+	return nil
+}
+
+// SetInfoFlags replaces the value of LIBOMPTARGET_INFO.
+func (p *Plugin) SetInfoFlags(flags uint32) { p.infoFlags.Store(flags) }
+
+// Start opens a device, unless it is open.
+func (p *Plugin) Start(number int) error {
+	info, err := p.Describe(number)
+	if err != nil {
+		return err
+	}
+	s := &p.slots[number]
+	s.changing.Lock()
+	defer s.changing.Unlock()
+	if s.device.Load() != nil {
+		return nil
+	}
+	requires := Requirements(p.requires.Load())
+	if err := requires.check(info); err != nil {
+		return err
+	}
+	d, err := open(p, number, requires)
+	s.device.Store(d)
+	return err
+}
+
+// Stop releases all that a device holds. No other thread may be using it. It can start again.
+func (p *Plugin) Stop(number int) error {
+	if _, err := p.Describe(number); err != nil {
+		return err
+	}
+	s := &p.slots[number]
+	s.changing.Lock()
+	defer s.changing.Unlock()
+	if d := s.device.Swap(nil); d != nil {
+		return d.close()
+	}
+	return nil
+}
+
+// Device returns a device that has started.
+func (p *Plugin) Device(number int) (*Device, error) {
+	if number < 0 || number >= len(p.slots) {
+		_, err := p.Describe(number)
+		return nil, err
+	}
+	if d := p.slots[number].device.Load(); d != nil {
+		return d, nil
+	}
+	return nil, fmt.Errorf("device %d has not been initialised", number)
+}

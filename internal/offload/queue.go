@@ -1,0 +1,144 @@
+package offload
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"unsafe"
+
+	"ceedgo/internal/device"
+	"ceedgo/internal/trace"
+)
+
+// A Queue runs one construct's commands in order. One thread has it at a time, from Acquire to Finish.
+type Queue struct {
+	device *Device
+	stream device.Stream
+	last   string // names the latest command, for the trace of a wait
+}
+
+// Acquire returns an empty queue. There are as many streams as constructs have ever been in flight at once.
+func (d *Device) Acquire() (*Queue, error) {
+	if d.immediate != nil {
+		return d.immediate, nil
+	}
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if n := len(d.idle); n > 0 {
+		q := d.idle[n-1]
+		d.idle = d.idle[:n-1]
+		return q, nil
+	}
+	stream, err := d.driver.NewStream()
+	if err != nil {
+		return nil, err
+	}
+	d.streams = append(d.streams, stream)
+	return &Queue{device: d, stream: stream}, nil
+}
+
+// Run gives commands a queue of their own, and waits for them.
+func (d *Device) Run(enqueue func(*Queue) error) error {
+	q, err := d.Acquire()
+	if err != nil {
+		return err
+	}
+	return errors.Join(enqueue(q), q.Finish())
+}
+
+// Device is the queue's own.
+func (q *Queue) Device() *Device { return q.device }
+
+// Handle is the vendor's name for the queue's stream, or 0.
+func (q *Queue) Handle() uintptr { return handleOf(q.stream) }
+
+// Idle reports, without blocking, whether all commands have run.
+func (q *Queue) Idle() (bool, error) { return q.stream.Idle() }
+
+// Wait blocks until all commands have run.
+func (q *Queue) Wait() error {
+	last := cmp.Or(q.last, "an OpenMP construct")
+	defer trace.Begin(trace.Wait, last).End()
+	if err := q.stream.Synchronize(); err != nil {
+		return fmt.Errorf("device %d failed in or before %s: %w", q.device.number, last, err)
+	}
+	return nil
+}
+
+// Finish waits, and gives the queue back even if a command failed.
+func (q *Queue) Finish() error {
+	d := q.device
+	if q == d.immediate {
+		return nil
+	}
+	err := q.Wait()
+	q.last = ""
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.idle = append(d.idle, q)
+	return err
+}
+
+func (q *Queue) begin(category trace.Category, name string) trace.Span {
+	if q != q.device.immediate { // which threads share
+		q.last = name
+	}
+	return trace.Begin(category, name)
+}
+
+var transfers = [...]struct{ name, cause string }{
+	device.HostToDevice:   {"host to device", "OpenMP map, update or memcpy to a device"},
+	device.DeviceToHost:   {"device to host", "OpenMP map, update or memcpy from a device"},
+	device.DeviceToDevice: {"device to device", "OpenMP memcpy"},
+}
+
+// Copy enqueues a transfer. Between devices, the queue is the source's.
+func (q *Queue) Copy(dst, src unsafe.Pointer, size int, direction device.Direction) error {
+	transfer := &transfers[direction]
+	switch {
+	case size == 0:
+		return nil
+	case size < 0 || dst == nil || src == nil:
+		return fmt.Errorf("cannot copy %d bytes from %p to %p, %s", size, src, dst, transfer.name)
+	}
+	defer q.begin(trace.Transfer, transfer.name).EndTransfer(size, transfer.cause)
+	return q.stream.Copy(dst, src, size, direction)
+}
+
+// Record makes the event complete when the commands enqueued so far have run.
+func (q *Queue) Record(e *Event) error { return q.stream.Record(e.Event) }
+
+// Await holds later commands until the event completes.
+func (q *Queue) Await(e *Event) error { return q.stream.Await(e.Event) }
+
+// Launch enqueues a region.
+func (q *Queue) Launch(k *Kernel, request Request, args []device.Arg) error {
+	d := q.device
+	geometry := device.Linear(1, 1) // on the CPU, the region asks libomp for its teams
+	if d.info.IsGPU {
+		geometry = d.plugin.settings.geometry(&d.info, k.mode, k.driver.MaxBlockSize(), request)
+	}
+	k.announce(request, &geometry, len(args))
+	defer q.begin(trace.Kernel, k.name).End()
+	return q.stream.Launch(k.driver, geometry, args)
+}
+
+// announce prints the lines that libomptarget's variables ask for, in the form that tools read.
+func (k *Kernel) announce(request Request, g *device.Geometry, numArgs int) {
+	const kernelInfoFlag = 0x10
+	d := k.device
+	if d.plugin.infoFlags.Load()&kernelInfoFlag != 0 {
+		fmt.Fprintf(os.Stderr, "ceedgo device %d info: Launching kernel %s with %d blocks and %d threads in %v mode\n",
+			d.number, k.name, g.Grid[0], g.Block[0], k.mode)
+	}
+	if d.plugin.settings.tracesKernels {
+		usage := ""
+		if driver, ok := k.driver.(interface{ Usage(sharedBytes int) string }); ok {
+			usage = driver.Usage(g.SharedBytes) + " "
+		}
+		fmt.Fprintf(os.Stderr, "DEVID:%2d SGN:%d ConstWGSize:%-4d args:%2d teamsXthrds:(%4dX%4d) reqd:(%4dX%4d) %stripcount:%d n:%s\n",
+			d.number, k.mode, k.driver.MaxBlockSize(), numArgs, g.Grid[0], g.Block[0], request.Teams, request.Threads,
+			usage, request.TripCount, k.name)
+	}
+}

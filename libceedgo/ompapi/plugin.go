@@ -1,0 +1,169 @@
+// Package ompapi exports libomptarget's plugin interface, which plugin.h declares.
+//
+// The wrappers have checked every pointer that the header does not mark as nullable.
+package ompapi
+
+/*
+#cgo CFLAGS: -Wall -Wextra -Werror -Wno-unused-parameter
+#include <stdio.h>
+
+#include "names.h"
+#include "plugin.h"
+*/
+import "C"
+
+import (
+	"fmt"
+	"sync"
+	"unsafe"
+
+	"ceedgo/backends/cpu"
+	"ceedgo/backends/cuda"
+	"ceedgo/internal/device"
+	"ceedgo/internal/offload"
+	"ceedgo/internal/offload/image"
+	"ceedgo/libceedgo/boundary"
+)
+
+var plugin = sync.OnceValue(func() *offload.Plugin {
+	return offload.New([]device.Describer{cuda.Backend, cpu.Backend}, image.Loaded())
+})
+
+// call turns an error or a panic into a line on stderr and a status.
+func call(work func(*offload.Plugin) error) (status C.tgt_status) {
+	status = C.TGT_FAIL
+	defer func() {
+		if cause := recover(); cause != nil {
+			offload.Report(fmt.Errorf("internal error: %v", cause))
+		}
+	}()
+	if err := work(plugin()); err != nil {
+		offload.Report(err)
+		return C.TGT_FAIL
+	}
+	return C.TGT_SUCCESS
+}
+
+func onDevice(number C.int32_t, work func(*offload.Device) error) C.tgt_status {
+	return call(func(p *offload.Plugin) error {
+		d, err := p.Device(int(number))
+		if err != nil {
+			return err
+		}
+		return work(d)
+	})
+}
+
+// ask is call for a question, whose answer is no if anything fails.
+func ask(question func(*offload.Plugin) bool) (answer C.int32_t) {
+	call(func(p *offload.Plugin) error {
+		if question(p) {
+			answer = 1
+		}
+		return nil
+	})
+	return answer
+}
+
+// lookup returns the object behind a handle, which must be one of the device's.
+func lookup[T interface{ Device() *offload.Device }](d *offload.Device, what string, handle unsafe.Pointer) (T, error) {
+	found, err := boundary.Lookup(handle)
+	object, ok := found.(T)
+	switch {
+	case err != nil:
+		return object, fmt.Errorf("the %s %w", what, err)
+	case !ok:
+		return object, fmt.Errorf("the %s is a handle of another kind", what)
+	case object.Device() != d:
+		return object, fmt.Errorf("the %s belongs to another device", what)
+	}
+	return object, nil
+}
+
+//export __tgt_rtl_init_plugin
+func __tgt_rtl_init_plugin() C.tgt_status { return call(func(*offload.Plugin) error { return nil }) }
+
+// libomptarget calls this whenever any library unloads, while the others go on using their devices. So it must
+// release nothing.
+//
+//export __tgt_rtl_deinit_plugin
+func __tgt_rtl_deinit_plugin() C.tgt_status { return C.TGT_SUCCESS }
+
+//export __tgt_rtl_number_of_devices
+func __tgt_rtl_number_of_devices() (count C.int32_t) {
+	call(func(p *offload.Plugin) error {
+		count = C.int32_t(p.NumDevices())
+		return nil
+	})
+	return count
+}
+
+//export __tgt_rtl_init_requires
+func __tgt_rtl_init_requires(flags C.int64_t) C.int64_t {
+	call(func(p *offload.Plugin) error {
+		p.Require(offload.Requirements(flags))
+		return nil
+	})
+	return flags
+}
+
+//export __tgt_rtl_set_info_flag
+func __tgt_rtl_set_info_flag(flags C.uint32_t) {
+	call(func(p *offload.Plugin) error {
+		p.SetInfoFlags(uint32(flags))
+		return nil
+	})
+}
+
+//export __tgt_rtl_init_device
+func __tgt_rtl_init_device(number C.int32_t) C.tgt_status {
+	return call(func(p *offload.Plugin) error { return p.Start(int(number)) })
+}
+
+//export __tgt_rtl_deinit_device
+func __tgt_rtl_deinit_device(number C.int32_t) C.tgt_status {
+	return call(func(p *offload.Plugin) error {
+		if d, err := p.Device(int(number)); err == nil {
+			releaseTables(d)
+		}
+		return p.Stop(int(number))
+	})
+}
+
+//export __tgt_rtl_print_device_info
+func __tgt_rtl_print_device_info(number C.int32_t) {
+	call(func(p *offload.Plugin) error {
+		info, err := p.Describe(int(number))
+		if err != nil {
+			return err
+		}
+		text := fmt.Appendf(nil, `    Plugin: ceedgo (%s)
+    Device Name: %s
+    Architecture: %s
+    Global Memory Size: %d bytes
+    Compute Units: %d
+    Warp Size: %d
+    Maximum Threads per Block: %d
+    Maximum Blocks: %d
+    Maximum Shared Memory per Block: %d bytes
+    Unified Shared Memory: %t
+`, info.Backend, info.Name, info.Arch, info.MemoryBytes, info.ComputeUnits, info.WarpSize, info.MaxBlockSize,
+			info.MaxGridSize, info.MaxSharedSize, info.ReachesHostMemory)
+		C.fwrite(unsafe.Pointer(&text[0]), 1, C.size_t(len(text)), C.stdout) // in order with the program's own output
+		return nil
+	})
+}
+
+var noSuchDevice = sync.OnceValue(func() *C.char { return C.CString("the device has not been initialised") })
+
+//export __tgt_rtl_init_device_info
+func __tgt_rtl_init_device_info(number C.int32_t, info *C.tgt_device_info, message **C.char) C.tgt_status {
+	status := onDevice(number, func(d *offload.Device) error {
+		info.context, info.device = C.uintptr_t(d.Handle()), C.uintptr_t(number)
+		return nil
+	})
+	if status != C.TGT_SUCCESS && message != nil {
+		*message = noSuchDevice()
+	}
+	return status
+}
