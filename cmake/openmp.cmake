@@ -79,7 +79,7 @@ function(ceedgo_add_openmp_test name)
   list(JOIN arg_PATH : path)
   add_test(NAME ${name} COMMAND ${CMAKE_COMMAND} "-DCOMMAND=${arg_COMMAND}" "-DSTATUS=${arg_STATUS}"
     "-DEXPECT=${arg_EXPECT}" "-DREJECT=${arg_REJECT}" -P ${PROJECT_SOURCE_DIR}/tests/openmp/expect.cmake)
-  set_tests_properties(${name} PROPERTIES TIMEOUT 120
+  set_tests_properties(${name} PROPERTIES TIMEOUT 60
     ENVIRONMENT "OMP_TARGET_OFFLOAD=MANDATORY;CEEDGO_LOG=info;KMP_BLOCKTIME=0;${arg_ENV}"
     ENVIRONMENT_MODIFICATION "LD_LIBRARY_PATH=path_list_prepend:${path}")
 endfunction()

@@ -14,7 +14,7 @@ int main(void) {
     double *chunk = x + c * CHUNK, *sum = sums + c;
     const int device = devices ? c % devices : 0;
 #pragma omp target enter data map(to : chunk[:CHUNK]) device(device) nowait depend(out : *sum)
-#pragma omp target teams distribute parallel for reduction(+ : sum[:1]) device(device) nowait depend(inout : *sum)
+#pragma omp target parallel for reduction(+ : sum[:1]) device(device) nowait depend(inout : *sum)
     for (int i = 0; i < CHUNK; i++) sum[0] += 2 * chunk[i] + 1;
 #pragma omp target exit data map(release : chunk[:CHUNK]) device(device) nowait depend(in : *sum)
   }
