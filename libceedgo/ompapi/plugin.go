@@ -19,6 +19,7 @@ import (
 
 	"ceedgo/backends/cpu"
 	"ceedgo/backends/cuda"
+	"ceedgo/backends/hsa"
 	"ceedgo/internal/device"
 	"ceedgo/internal/offload"
 	"ceedgo/internal/offload/image"
@@ -26,7 +27,7 @@ import (
 )
 
 var plugin = sync.OnceValue(func() *offload.Plugin {
-	return offload.New([]device.Describer{cuda.Backend, cpu.Backend}, image.Loaded())
+	return offload.New([]device.Describer{cuda.Backend, hsa.Backend, cpu.Backend}, image.Loaded())
 })
 
 // call turns an error or a panic into a line on stderr and a status.
