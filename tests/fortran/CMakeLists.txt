@@ -1,0 +1,44 @@
+if(NOT CEEDGO_GFORTRAN)
+  add_test(NAME fortran COMMAND ${CMAKE_COMMAND} -E echo "skipped: gfortran is not installed")
+  set_tests_properties(fortran PROPERTIES SKIP_REGULAR_EXPRESSION skipped)
+  return()
+endif()
+
+add_library(fortran_fixtures STATIC constants.f checks.f90 qfunctions.f90 interval.f90)
+target_link_libraries(fortran_fixtures PUBLIC ceedgo::ceedgo)
+target_compile_options(fortran_fixtures PUBLIC -fopenmp)
+target_link_options(fortran_fixtures PUBLIC -fopenmp)
+
+foreach(program objects fields threads misuse)
+  add_executable(fortran_${program} ${program}.f90)
+  target_link_libraries(fortran_${program} PRIVATE fortran_fixtures)
+endforeach()
+
+# Each program takes a resource, and a device finds qfunctions.h in the working directory.
+function(add_fortran_test program)
+  foreach(resource IN LISTS ARGN)
+    add_test(NAME "fortran/${program}:${resource}" COMMAND fortran_${program} ${resource}
+      WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+  endforeach()
+endfunction()
+add_fortran_test(objects /cpu/self /gpu/opencl/gen)
+add_fortran_test(fields /cpu/self /cpu/self/memcheck /gpu/opencl/gen)
+add_fortran_test(threads /cpu/self)
+
+function(expect_output case handler text)
+  add_test(NAME "fortran/misuse:${case}" COMMAND fortran_misuse /cpu/self ${case})
+  set_tests_properties("fortran/misuse:${case}" PROPERTIES
+    ENVIRONMENT CEED_ERROR_HANDLER=${handler} PASS_REGULAR_EXPRESSION "${text}")
+endfunction()
+expect_output(zero exit "CeedVectorSetValue.*The CeedVector is not a handle")
+expect_output(unissued exit "CeedVectorSetValue.*The CeedVector is not a handle")
+expect_output(null exit "CeedVectorSetValue.*The CeedVector is NULL")
+expect_output(stale exit "CeedVectorSetValue.*The CeedVector was destroyed")
+expect_output(kind exit "CeedVectorSetValue.*The CeedVector is really a Ceed")
+expect_output(stand-in exit "CEED_VECTOR_ACTIVE only stands in")
+expect_output(qfunction exit "CeedQFunctionApply.*refuse.* 42")
+expect_output(returned return "^code 2, then 0\n$")
+
+add_test(NAME fortran/view COMMAND fortran_objects /cpu/self view)
+set_tests_properties(fortran/view PROPERTIES
+  PASS_REGULAR_EXPRESSION "^  CeedVector length 2\n +1\\.50000000\n +-2\\.00000000\n$")
