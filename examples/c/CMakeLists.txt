@@ -9,3 +9,24 @@ foreach(resource /cpu/self /cpu/self/ref/serial)
   add_test(NAME "example/poisson:${resource}" COMMAND poisson ${resource} 6 3)
   set_tests_properties("example/poisson:${resource}" PROPERTIES PASS_REGULAR_EXPRESSION "nodal error: [0-9.]+e-0[67]")
 endforeach()
+
+find_package(MPI QUIET COMPONENTS C)
+if(NOT MPI_C_FOUND)
+  return()
+endif()
+
+add_executable(poisson_mpi poisson_mpi.c)
+target_link_libraries(poisson_mpi PRIVATE poisson_problem MPI::MPI_C)
+
+function(add_mpi_test ranks resource)
+  set(name "example/poisson_mpi:${ranks}:${resource}")
+  add_test(NAME ${name} COMMAND ${CMAKE_COMMAND} -DMPIEXEC=${MPIEXEC_EXECUTABLE} -DPROGRAM=$<TARGET_FILE:poisson_mpi>
+    -DRANKS=${ranks} -DRESOURCE=${resource} -P ${CMAKE_CURRENT_SOURCE_DIR}/compare_ranks.cmake)
+  # Open MPI would refuse to run as root or on fewer cores than ranks, and would look for a network and for ssh.
+  set_property(TEST ${name} PROPERTY ENVIRONMENT
+    OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1
+    OMPI_MCA_mpi_yield_when_idle=1 OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader
+    OMPI_MCA_btl_vader_single_copy_mechanism=none OMPI_MCA_plm=isolated)
+endfunction()
+add_mpi_test(2 /cpu/self)
+add_mpi_test(3 /cpu/self)
