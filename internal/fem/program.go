@@ -112,7 +112,7 @@ func (p *program) run(inputs []*Vector, outputs []target, ctx *Context) error {
 	if ctx != nil && !writable && p.ceed.Checked {
 		before = slices.Clone(ctx.hostBytes())
 	}
-	err := p.prepared.Apply(&p.call)
+	err := p.apply(outputs)
 	for _, out := range outputs {
 		_ = out.finish(at, err)
 	}

@@ -18,7 +18,8 @@ const (
 	unknownFlops = -1
 )
 
-// A QFunctionField is one argument of a QFunction, with Size values per point.
+// A QFunctionField is one argument of a QFunction, with Size values per point. The size may be zero in a QFunction
+// that is never applied, as solvers declare those that they turn out not to need.
 type QFunctionField struct {
 	Name string
 	Size int
@@ -98,7 +99,7 @@ func (q *QFunction) addField(fields *[]*QFunctionField, f QFunctionField) error 
 		return Minor.Errorf("CeedQFunction %q has %d inputs or outputs, the most that it can", q.Name(), MaxFields)
 	case f.Mode.String() == "":
 		return Incompatible.Errorf("Field %q has mode %d, which is not a CeedEvalMode", f.Name, int(f.Mode))
-	case f.Size < 1 || f.Mode == plan.EvalWeight && f.Size != 1:
+	case f.Size < 0 || f.Mode == plan.EvalWeight && f.Size != 1:
 		return Dimension.Errorf("Field %q of CeedQFunction %q, with mode %q, cannot have size %d", f.Name, q.Name(), f.Mode, f.Size)
 	case slices.ContainsFunc(slices.Concat(q.inputs, q.outputs), func(other *QFunctionField) bool { return other.Name == f.Name }):
 		return Minor.Errorf("CeedQFunction %q already has a field %q", q.Name(), f.Name)
@@ -167,6 +168,11 @@ func (q *QFunction) Apply(numPoints int, inputs, outputs []*Vector) error {
 	}
 	if err := q.checkRunnable(q.ceed); err != nil {
 		return err
+	}
+	for _, f := range slices.Concat(q.inputs, q.outputs) {
+		if f.Size == 0 {
+			return Dimension.Errorf("CeedQFunction %q cannot be applied, because its field %q has size 0", q.Name(), f.Name)
+		}
 	}
 	targets := make([]target, len(outputs))
 	for i, v := range outputs {
