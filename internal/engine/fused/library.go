@@ -15,6 +15,7 @@ import (
 // A kernel is a program that is loaded on the device.
 type kernel struct {
 	device.Kernel
+	module                      device.Module
 	threads, sharedBytes, items int
 }
 
@@ -26,9 +27,8 @@ type library struct {
 
 	utilities sync.Map // of *kernel, by kernelgen.Utility
 
-	mu      sync.Mutex // guards the rest
-	loads   map[cache.Key]func() (*kernel, error)
-	modules []device.Module
+	mu    sync.Mutex // guards the rest
+	loads map[cache.Key]func() (*kernel, error)
 }
 
 func newLibrary(d device.Device, target kernelgen.Target) *library {
@@ -49,6 +49,19 @@ func (l *library) key(p kernelgen.Program) (cache.Key, error) {
 
 // load returns a program's kernel. The name is for traces and logs.
 func (l *library) load(name string, p kernelgen.Program) (*kernel, error) {
+	return l.once(p, func(key cache.Key) (*kernel, error) { return l.build(name, key, p) })
+}
+
+// adopt is load for a program that is compiled already.
+func (l *library) adopt(p kernelgen.Program, image []byte) (*kernel, error) {
+	return l.once(p, func(key cache.Key) (*kernel, error) {
+		l.disk.Put(key, image)
+		return l.loadImage(image, p)
+	})
+}
+
+// once calls build unless the program has a kernel, or is getting one on another thread.
+func (l *library) once(p kernelgen.Program, build func(cache.Key) (*kernel, error)) (*kernel, error) {
 	key, err := l.key(p)
 	if err != nil {
 		return nil, err
@@ -56,18 +69,19 @@ func (l *library) load(name string, p kernelgen.Program) (*kernel, error) {
 	l.mu.Lock()
 	load := l.loads[key]
 	if load == nil {
-		load = sync.OnceValues(func() (*kernel, error) { return l.build(name, key, p) })
+		load = sync.OnceValues(func() (*kernel, error) {
+			k, err := build(key)
+			if err != nil {
+				l.mu.Lock()
+				defer l.mu.Unlock()
+				delete(l.loads, key) // the next attempt may find more memory
+			}
+			return k, err
+		})
 		l.loads[key] = load
 	}
 	l.mu.Unlock()
-
-	k, err := load()
-	if err != nil {
-		l.mu.Lock()
-		defer l.mu.Unlock()
-		delete(l.loads, key) // the next attempt may find more memory
-	}
-	return k, err
+	return load()
 }
 
 func (l *library) build(name string, key cache.Key, p kernelgen.Program) (*kernel, error) {
@@ -77,29 +91,25 @@ func (l *library) build(name string, key cache.Key, p kernelgen.Program) (*kerne
 			return k, nil
 		}
 	}
-	image, err := l.compile(name, key, p)
+	image, err := l.compile(name, p)
 	if err != nil {
 		return nil, err
 	}
+	l.disk.Put(key, image)
 	return l.loadImage(image, p)
 }
 
-// compile makes a program's image and stores it. It does not touch the device.
-func (l *library) compile(name string, key cache.Key, p kernelgen.Program) ([]byte, error) {
+func (l *library) compile(name string, p kernelgen.Program) ([]byte, error) {
 	defer trace.Begin(trace.Compile, name).End()
 	diag.Log.Info("compiling a kernel", "name", name, "threads", p.Threads, "shared_bytes", p.SharedBytes)
 	compiler, err := l.device.Compiler()
 	if err != nil {
 		return nil, err
 	}
-	image, err := compiler.Compile(p.Source, p.Options)
-	if err != nil {
-		return nil, err
-	}
-	l.disk.Put(key, image)
-	return image, nil
+	return compiler.Compile(p.Source, p.Options)
 }
 
+// loadImage returns a kernel whose module the caller closes.
 func (l *library) loadImage(image []byte, p kernelgen.Program) (*kernel, error) {
 	module, err := l.device.Load(image)
 	if err != nil {
@@ -109,10 +119,7 @@ func (l *library) loadImage(image []byte, p kernelgen.Program) (*kernel, error) 
 	if err != nil {
 		return nil, errors.Join(err, module.Close())
 	}
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	l.modules = append(l.modules, module)
-	return &kernel{entry, p.Threads, p.SharedBytes, p.Items}, nil
+	return &kernel{entry, module, p.Threads, p.SharedBytes, p.Items}, nil
 }
 
 func (l *library) utility(u kernelgen.Utility) (*kernel, error) {
@@ -127,8 +134,10 @@ func (l *library) utility(u kernelgen.Utility) (*kernel, error) {
 }
 
 func (l *library) close() (err error) {
-	for _, module := range l.modules {
-		err = errors.Join(err, module.Close())
+	for _, load := range l.loads {
+		if k, failure := load(); failure == nil {
+			err = errors.Join(err, k.module.Close())
+		}
 	}
 	return err
 }

@@ -33,31 +33,36 @@ type kernelOperator struct {
 	items int
 	// filled is, by output, the length of a vector in which the kernel stores every entry.
 	filled map[int]int
+	// singles holds, by parameter, the inputs' copies in single precision.
+	singles map[int]*singleCopy
+	tuning  tuning
+}
+
+type singleCopy struct {
+	values engine.Array
+	// of is the input that the values were rounded from.
+	of engine.Input
 }
 
 func (e *deviceEngine) prepareKernel(analysed *kernelgen.Operator, variant kernelgen.Variant) (engine.Operator, error) {
 	op := analysed.Plan
 	o := &kernelOperator{
 		resources: resources{engine: e}, Operator: analysed, name: cmp.Or(op.QFunction.Source.Name, "Identity"),
-		items: op.NumElem, filled: map[int]int{},
+		items: op.NumElem, filled: map[int]int{}, singles: map[int]*singleCopy{},
 	}
 	if analysed.IsPointwise() {
 		o.items *= op.NumPoints
 	}
-	o.kernel, o.err = o.load(variant)
+	o.kernel, o.err = o.loadBest(variant)
 	o.args = make([]device.Arg, numFixedArgs, numFixedArgs+len(o.Parameters))
 	o.args[argFailure], o.args[argIdentity] = device.Pointer(unsafe.Pointer(e.onDevice)), device.Int(e.numberOf(o.name))
-	for _, p := range o.Parameters {
-		o.args = append(o.args, o.bindConstant(p))
+	for i := range o.Parameters {
+		o.args = append(o.args, o.bindConstant(i))
 	}
 	return o.finish(o)
 }
 
-func (o *kernelOperator) load(variant kernelgen.Variant) (*kernel, error) {
-	program, err := o.Program(variant)
-	if err != nil {
-		return nil, err
-	}
+func (o *kernelOperator) load(program kernelgen.Program) (*kernel, error) {
 	k, err := o.engine.kernels.load(o.name, program)
 	if err != nil {
 		return nil, fmt.Errorf("cannot build the kernel for QFunction %q: %w", o.name, err)
@@ -66,7 +71,8 @@ func (o *kernelOperator) load(variant kernelgen.Variant) (*kernel, error) {
 }
 
 // bindConstant returns an argument that is the same in every apply.
-func (o *kernelOperator) bindConstant(p kernelgen.Parameter) device.Arg {
+func (o *kernelOperator) bindConstant(parameter int) device.Arg {
+	p := o.Parameters[parameter]
 	r := p.Restriction
 	switch key := (arrayKey{r, p.Kind}); p.Kind {
 	case kernelgen.Integer:
@@ -79,6 +85,9 @@ func (o *kernelOperator) bindConstant(p kernelgen.Parameter) device.Arg {
 		return device.Pointer(o.share(key, bytesOf(r.Flips)))
 	case kernelgen.Tridiagonal:
 		return device.Pointer(o.share(key, bytesOf(r.Tridiagonal)))
+	case kernelgen.SingleInput:
+		o.singles[parameter] = &singleCopy{values: engine.Array{Data: o.alloc(4 * r.LSize), Len: r.LSize}}
+		return device.Pointer(o.singles[parameter].values.Data)
 	case kernelgen.Overwrite:
 		o.filled[p.Number] = r.NumElem * r.NumComp * r.ElemSize
 	}
@@ -92,6 +101,10 @@ func (o *kernelOperator) bindCall(call *engine.Call) error {
 		switch p, arg := &o.Parameters[i], &o.args[numFixedArgs+i]; p.Kind {
 		case kernelgen.Input:
 			*arg = device.Pointer(call.Inputs[p.Number].Data)
+		case kernelgen.SingleInput:
+			if err := o.singles[i].update(o.engine, call.Inputs[p.Number]); err != nil {
+				return err
+			}
 		case kernelgen.Output:
 			*arg = device.Pointer(call.Outputs[p.Number].Data)
 		case kernelgen.Overwrite:
@@ -101,7 +114,21 @@ func (o *kernelOperator) bindCall(call *engine.Call) error {
 	return nil
 }
 
+func (c *singleCopy) update(e *deviceEngine, in engine.Input) error {
+	if in == c.of && in.Version != 0 {
+		return nil
+	}
+	err := e.elementwise(opNarrow, 1, c.values, in.Array, in.Array, 0, 0)
+	if err == nil {
+		c.of = in
+	}
+	return err
+}
+
 func (o *kernelOperator) Apply(call *engine.Call) error {
+	if o.tuning.isDue() {
+		o.tune(call)
+	}
 	return o.run(o.kernel, call)
 }
 

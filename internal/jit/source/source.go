@@ -79,7 +79,7 @@ func newFile(path, text string) *file {
 
 type flattener struct {
 	roots []string
-	files map[string]*file // by their real paths
+	files map[string]*file // by their real paths, and as first named
 	text  strings.Builder
 	// macros holds each macro's latest definition, for an #include that names one.
 	macros map[string]string
@@ -116,6 +116,9 @@ func (f *flattener) find(name, directory string) (*file, error) {
 }
 
 func (f *flattener) open(name string) *file {
+	if known := f.files[name]; known != nil {
+		return known
+	}
 	identity, read := name, os.ReadFile
 	if inner, isEmbedded := strings.CutPrefix(name, embedded); isEmbedded {
 		read = func(string) ([]byte, error) { return include.Headers.ReadFile(path.Clean(inner)) }
@@ -133,7 +136,7 @@ func (f *flattener) open(name string) *file {
 	if slices.ContainsFunc(opened.lines, isPragmaOnce) {
 		opened.guard, opened.isOnce = fmt.Sprint("CEEDGO_ONCE_", len(f.files)), true
 	}
-	f.files[identity] = opened
+	f.files[identity], f.files[name] = opened, opened
 	return opened
 }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"ceedgo/internal/device"
 	"ceedgo/internal/plan"
 )
 
@@ -21,8 +22,8 @@ type kernel struct {
 	Forward, Backward []phase
 	Registers         []registerArray
 	// What the kernel starts to fetch before all else.
-	KeptOffsets                  []*passView
-	Early, Prefetched, Lookahead []*spaceView
+	KeptOffsets       []*passView
+	Early, Prefetched []*spaceView
 
 	forward, backward *schedule
 	// extents is the size of a box, and the number of boxes for each element.
@@ -97,7 +98,7 @@ func (o *Operator) Program(v Variant) (Program, error) {
 	k.describeSpaces()
 	k.describePhases()
 	p.Threads, p.SharedBytes = k.Threads, k.SharedBytes
-	if o.Target.Backend == "opencl" && v.MaxRegisters > 0 {
+	if o.Target.Backend == "opencl" && o.Target.Vendor == device.NVIDIA && v.MaxRegisters > 0 {
 		p.Options = append(p.Options, fmt.Sprint("-cl-nv-maxrregcount=", v.MaxRegisters))
 	}
 
@@ -188,7 +189,7 @@ func (k *kernel) chooseLayout() {
 			k.trafficOf(p).accesses += k.Side
 		}
 	}
-	if k.Target.IsGPU && k.extents[axisComp] > 0 {
+	if k.extents[axisComp] > 0 {
 		room := (k.Target.sharedLimit() - k.SharedBytes) / (8 * k.Elems)
 		k.setLayout(chooseLayout(k.extents, k.traffics, k.layout[axisElem]+room))
 	}
@@ -247,6 +248,7 @@ func (k *kernel) describeSpaces() {
 	for _, s := range k.spaces() {
 		isInput := slices.Contains(k.inputs, s)
 		view := &spaceView{kernel: k, Comps: s.comps, Access: s.access, Matrix: s.matrix, LineValues: 16}
+		view.Access.Once = view.Access.Once && !k.XCached
 		if s.access.Single {
 			view.LineValues *= 2
 		}
@@ -260,8 +262,6 @@ func (k *kernel) describeSpaces() {
 			k.Early = append(k.Early, view)
 		case isData && k.Fetch == FetchToCache && isPacked(s.Restriction):
 			k.Prefetched = append(k.Prefetched, view)
-		case isInput && s.access.Offsets != "" && k.LookaheadBlocks > 0:
-			k.Lookahead = append(k.Lookahead, view)
 		}
 		for i, p := range s.parts {
 			view.Parts = append(view.Parts, partView{Home: k.home(s, view, i, isInput), Uses: p.uses, Lanes: k.Lanes})
@@ -385,10 +385,10 @@ func products(p pass, reads []line, to slot) []product {
 
 // ResidentBlocks is how CUDA is told of the cap on registers. Zero leaves that to the compiler.
 func (k *kernel) ResidentBlocks() int {
-	const registerFile, mostThreads, mostBlocks = 64 << 10, 1024, 16 // per multiprocessor, in every NVIDIA GPU
+	const registers, mostThreads, mostBlocks = 64 << 10, 2048, 32 // in a multiprocessor of a data-centre GPU
 	if k.MaxRegisters == 0 {
 		return 0
 	}
 	threads := ceilDiv(k.Threads, 32) * 32
-	return max(1, min(registerFile/(k.MaxRegisters*threads), 2*mostThreads/threads, 2*mostBlocks))
+	return max(1, min(registers/(k.MaxRegisters*threads), mostThreads/threads, mostBlocks))
 }

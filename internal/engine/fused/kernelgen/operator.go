@@ -178,8 +178,11 @@ func (o *Operator) bindInput(s *space) {
 	}
 	s.access = o.bindRestriction(s.Restriction)
 	s.access.Once = s.Mode == plan.EvalNone && IsOneToOne(s.Restriction) && s.Restriction.Strides.Node == 1
-	kind := Input
-	s.access.Vector = o.parameter(Parameter{Kind: kind, Number: s.Vector})
+	vector := Parameter{Kind: Input, Number: s.Vector}
+	if o.Plan.SinglePrecisionPassive && s.Passive && s.Mode == plan.EvalNone {
+		vector.Kind, vector.Restriction, s.access.Single = SingleInput, s.Restriction, true
+	}
+	s.access.Vector = o.parameter(vector)
 	if s.isDense() {
 		s.matrix = o.parameter(Parameter{Kind: Table, Values: Transpose(s.stackedMatrix(), s.Basis.NumNodes)})
 	}

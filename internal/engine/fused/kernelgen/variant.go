@@ -3,6 +3,7 @@ package kernelgen
 import (
 	"slices"
 
+	"ceedgo/internal/device"
 	"ceedgo/internal/plan"
 )
 
@@ -20,9 +21,8 @@ type Variant struct {
 	// AcrossElements makes neighbouring threads gather along x through several elements.
 	AcrossElements bool
 	// MaxRegisters caps a thread's registers on NVIDIA's GPUs. Zero leaves that to the compiler.
-	MaxRegisters    int
-	Reverse         bool
-	LookaheadBlocks int
+	MaxRegisters   int
+	XBulk, XCached bool
 }
 
 // A Fetch says when a kernel asks for quadrature data.
@@ -41,16 +41,18 @@ const maxLineLength = 20
 // sharedLimit leaves a little for what a driver keeps there.
 func (t Target) sharedLimit() int { return t.MaxSharedSize - 64 }
 
+// sharesOneShape reports whether all tensor-product bases have the same grid of points, and lines that suit a thread.
+func (o *Operator) sharesOneShape() bool {
+	return !slices.ContainsFunc(filter(o.spaces(), (*space).isTensor), func(s *space) bool {
+		b := s.Basis
+		return b.Dim != o.dim || max(b.P1D, b.Q1D) > maxLineLength || !allFinite(slices.Concat(b.Interp, b.Grad))
+	})
+}
+
 // Fits reports whether the device can run a variant.
 func (o *Operator) Fits(v Variant) bool {
-	if o.IsPointwise() {
-		return true
-	}
-	for _, s := range filter(o.spaces(), (*space).isTensor) {
-		b := s.Basis
-		if b.Dim != o.dim || max(b.P1D, b.Q1D) > maxLineLength || !allFinite(slices.Concat(b.Interp, b.Grad)) {
-			return false
-		}
+	if v.Stack < 1 || v.Elems < v.Stack || v.Elems%v.Stack != 0 || v.Stack > 1 && o.dim > 0 {
+		return false
 	}
 	k := o.newKernel(v)
 	return k.Threads <= o.Target.MaxBlockSize && k.SharedBytes <= o.Target.sharedLimit()
@@ -63,20 +65,113 @@ func totalSize(fields []plan.Field) (total int) {
 	return total
 }
 
+// dataSize is the number of values per point that are stored there, and read through no basis.
+func (o *Operator) dataSize() (size int) {
+	for _, s := range o.inputs {
+		if s.Mode == plan.EvalNone {
+			size += s.comps
+		}
+	}
+	return size
+}
+
+// liveRegisters is the number of 32-bit registers that a thread's column takes when the QFunction starts.
+func (o *Operator) liveRegisters(v Variant) int {
+	k, values := o.newKernel(v), 0
+	for _, s := range o.inputs {
+		inRegisters := filter(k.forward.homes[s], func(home slot) bool { return home.registers != "" })
+		if values += len(inRegisters) * s.comps; s.isDense() {
+			values += len(s.parts) * s.comps
+		}
+	}
+	if v.Fetch == FetchEarly {
+		values += o.dataSize()
+	}
+	return 2 * k.Depth * values
+}
+
 // Default is the variant to start with. If there is none, the operator is too large for one kernel.
+// Its thresholds come from timing the bake-off problems on an H200.
 func (o *Operator) Default() (Variant, bool) {
-	v := Variant{Elems: 1, Stack: 1}
+	const blockSize, manyValues = 128, 32
+	v := Variant{Elems: 1, Stack: 1, KeepOffsets: true, Fetch: FetchEarly}
 	if o.IsPointwise() {
 		return v, true
 	}
-	v.Rolled = !o.Target.IsGPU || totalSize(o.Plan.Inputs)+totalSize(o.Plan.Outputs) > 32
-	if !v.Rolled {
-		v.Fetch, v.KeepOffsets = FetchEarly, true
+	if !o.sharesOneShape() {
+		return v, false
 	}
-	for v.Elems = max(1, 128/o.columns()); v.Elems > 0; v.Elems /= 2 {
-		if o.Fits(v) {
+	// A QFunction with many arguments is a long one.
+	v.Rolled = totalSize(o.Plan.Inputs)+totalSize(o.Plan.Outputs) > manyValues
+	if v.Rolled || o.dataSize() < 2 || o.liveRegisters(v) > 130 {
+		v.Fetch = FetchToCache
+		v.Collocated = o.liveRegisters(v) > 110 || v.Rolled && o.Side > 6
+	}
+	if o.dim == 0 && !v.Rolled {
+		v.Stack = 2
+	}
+	for groups := max(1, blockSize/o.columns()); groups > 0; groups /= 2 {
+		if v.Elems = groups * v.Stack; o.Fits(v) {
 			return v, true
 		}
 	}
-	return v, false
+	leanest := Variant{Elems: 1, Stack: 1, Fetch: FetchToCache, Collocated: true}
+	return leanest, o.Fits(leanest)
+}
+
+// NumRounds is the number of steps in the search for an operator's best variant.
+const NumRounds = 3
+
+// Neighbours returns the variants to try against the best so far, in one round of the search. The rounds go from the
+// choices that matter most: where values wait, how many registers there are for them, and the shape of a block.
+func (o *Operator) Neighbours(best Variant, round int) []Variant {
+	var all []Variant
+	try := func(change func(*Variant)) {
+		v := best
+		if change(&v); v != best && !slices.Contains(all, v) && o.Fits(v) && o.liveRegisters(v) < 200 {
+			all = append(all, v)
+		}
+	}
+	switch round {
+	case 0:
+		canCollocate := slices.ContainsFunc(o.spaces(), func(s *space) bool {
+			return s.isTensor() && o.dim == 3 && s.hasGradient() && !newMatrix(s.Basis.Interp, s.Basis.P1D).isIdentity
+		})
+		for _, collocated := range []bool{false, canCollocate} {
+			try(func(v *Variant) { v.Collocated, v.Rolled, v.Fetch = collocated, false, FetchToCache })
+			try(func(v *Variant) {
+				v.Collocated, v.Rolled, v.Fetch = collocated, false, FetchEarly
+				if caps := o.registerCaps(*v); len(caps) > 0 && o.liveRegisters(*v) > 64 {
+					v.MaxRegisters = caps[0]
+				}
+			})
+		}
+		try(func(v *Variant) { v.Collocated, v.Rolled, v.Fetch = canCollocate, o.dim == 3, FetchToCache })
+		try(func(v *Variant) { v.Stack, v.Elems = 2*v.Stack, 2*v.Elems })
+		try(func(v *Variant) { v.Stack, v.Elems = v.Stack/2, v.Elems/2 })
+	case 1:
+		caps := o.registerCaps(best)
+		for _, limit := range caps[max(0, len(caps)-3):] {
+			try(func(v *Variant) { v.MaxRegisters = limit })
+		}
+		try(func(v *Variant) { v.KeepOffsets = !v.KeepOffsets })
+	case 2:
+		groups := best.Elems / best.Stack
+		for _, n := range []int{groups / 2, 2 * groups, 3 * groups} {
+			try(func(v *Variant) { v.Elems = n * v.Stack })
+		}
+		try(func(v *Variant) { v.AcrossElements = o.dim > 1 && v.Elems > 1 })
+	}
+	return all
+}
+
+// registerCaps are the caps worth trying, of those at which one more warp fits each of a multiprocessor's schedulers.
+func (o *Operator) registerCaps(v Variant) []int {
+	if o.Target.Vendor != device.NVIDIA {
+		return nil
+	}
+	live := o.liveRegisters(v)
+	v.Rolled, v.Fetch = false, FetchEarly
+	most := 2 * o.liveRegisters(v)
+	return filter([]int{56, 72, 96, 128, 168}, func(limit int) bool { return live+4 <= limit && limit <= most })
 }

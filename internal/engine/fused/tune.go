@@ -1,0 +1,218 @@
+package fused
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"math"
+	"runtime"
+	"slices"
+	"sync"
+	"time"
+
+	"ceedgo/internal/device"
+	"ceedgo/internal/diag"
+	"ceedgo/internal/engine"
+	"ceedgo/internal/engine/fused/kernelgen"
+	"ceedgo/internal/jit/cache"
+	"ceedgo/internal/plan"
+	"ceedgo/internal/trace"
+)
+
+const (
+	// An operator is hot once it has been applied this often, and has moved this many bytes.
+	hotApplies = 32
+	hotTraffic = 200 << 30
+	// The time of an apply that moves less is that of its launch, and says nothing about a variant.
+	leastTraffic = 32 << 20
+	// No compilation starts later than this into a search.
+	searchTime = 5 * time.Second
+	// A variant has to beat the best by more than timings vary.
+	winningRatio = 0.99
+)
+
+// tuning is the state of the one search for an operator's fastest variant.
+type tuning struct {
+	// countdown is the number of applies until the search, or zero if none is to come.
+	countdown int
+	start     kernelgen.Variant
+	// key is where the cache keeps the winner.
+	key cache.Key
+}
+
+func (t *tuning) isDue() bool {
+	if t.countdown == 0 {
+		return false
+	}
+	t.countdown--
+	return t.countdown == 0
+}
+
+// traffic is roughly the bytes that one apply moves.
+func traffic(op *plan.Operator) (bytes int) {
+	for _, f := range slices.Concat(op.Inputs, op.Outputs) {
+		if r := f.Restriction; r != nil {
+			bytes += 8 * r.NumElem * r.ElemSize * r.NumComp
+		}
+	}
+	return bytes
+}
+
+// loadBest returns the winner of an earlier search, or else the kernel to start with, and then plans a search.
+//
+// Variants round differently, so a deterministic engine keeps to the first. Without a cache every run would pay again.
+func (o *kernelOperator) loadBest(start kernelgen.Variant) (*kernel, error) {
+	e := o.engine
+	program, err := o.Program(start)
+	if err != nil {
+		return nil, err
+	}
+	if e.options.Deterministic || e.kernels.disk == "" || o.IsPointwise() {
+		return o.load(program)
+	}
+	imageKey, err := e.kernels.key(program)
+	if err != nil {
+		return nil, err
+	}
+	o.tuning = tuning{start: start, key: cache.NewKey("variant", e.target.Name, string(imageKey[:]))}
+	var winner kernelgen.Variant
+	if text, isKnown := e.kernels.disk.Get(o.tuning.key); isKnown && json.Unmarshal(text, &winner) == nil && o.Fits(winner) {
+		if program, err = o.Program(winner); err != nil {
+			return nil, err
+		}
+	} else if bytes := traffic(o.Plan); e.target.IsGPU && bytes >= leastTraffic {
+		o.tuning.countdown = max(hotApplies, hotTraffic/bytes)
+	}
+	return o.load(program)
+}
+
+// tune replaces the kernel by the fastest that it finds. If that fails, the operator goes on as it was.
+func (o *kernelOperator) tune(call *engine.Call) {
+	defer trace.Begin(trace.Compile, "tuning "+o.name).End()
+	spare := &resources{engine: o.engine}
+	trial := o.trialCall(call, spare)
+	err := spare.err
+	if err == nil {
+		err = o.search(trial)
+	}
+	if err = errors.Join(err, spare.Close()); err != nil {
+		diag.Log.Warn("cannot tune a kernel", "name", o.name, "error", err)
+	}
+}
+
+// trialCall is a call that can be repeated before the real one without changing what that gives.
+func (o *kernelOperator) trialCall(call *engine.Call, spare *resources) *engine.Call {
+	trial := &engine.Call{Inputs: call.Inputs, Outputs: slices.Clone(call.Outputs)}
+	for i, out := range trial.Outputs {
+		if !out.Overwrite {
+			trial.Outputs[i] = engine.Output{Array: spare.scratch(out.Len), Overwrite: true}
+		}
+	}
+	if size := o.Plan.QFunction.ContextSize; call.Context != nil {
+		if trial.Context = spare.alloc(size); spare.err == nil {
+			spare.err = o.engine.queue.Stream.Copy(trial.Context, call.Context, size, device.DeviceToDevice)
+		}
+	}
+	return trial
+}
+
+// A candidate is a variant on trial. It has an image if it compiled.
+type candidate struct {
+	variant kernelgen.Variant
+	program kernelgen.Program
+	image   []byte
+	time    time.Duration
+}
+
+func (o *kernelOperator) search(trial *engine.Call) error {
+	kernels, deadline := o.engine.kernels, time.Now().Add(searchTime)
+	before, err := o.time(o.kernel, trial)
+	if err != nil {
+		return err
+	}
+	best := candidate{variant: o.tuning.start, time: before}
+	for round := range kernelgen.NumRounds {
+		for _, c := range o.compileAll(o.Neighbours(best.variant, round), deadline) {
+			k, err := kernels.loadImage(c.image, c.program)
+			if err != nil {
+				return err
+			}
+			c.time, err = o.time(k, trial)
+			if err = errors.Join(err, k.module.Close()); err != nil {
+				return err
+			}
+			diag.Log.Debug("timed a variant", "name", o.name, "variant", c.variant, "time", c.time)
+			if float64(c.time) < winningRatio*float64(best.time) {
+				best = c
+			}
+		}
+	}
+	diag.Log.Info("tuned a kernel", "name", o.name, "variant", best.variant, "before", before, "after", best.time)
+	if best.image != nil {
+		winner, err := kernels.adopt(best.program, best.image)
+		if err != nil {
+			return err
+		}
+		o.kernel = winner
+	}
+	text, err := json.Marshal(best.variant)
+	kernels.disk.Put(o.tuning.key, text)
+	return err
+}
+
+// compileAll uses the cores that the process has, and returns the variants that compiled in time.
+func (o *kernelOperator) compileAll(variants []kernelgen.Variant, deadline time.Time) []candidate {
+	candidates := make([]candidate, len(variants))
+	cores := make(chan struct{}, runtime.GOMAXPROCS(0))
+	var running sync.WaitGroup
+	for i, v := range variants {
+		if cores <- struct{}{}; time.Now().After(deadline) {
+			break
+		}
+		running.Go(func() {
+			defer func() { <-cores }()
+			var err error
+			if candidates[i], err = o.compileVariant(v); err != nil {
+				diag.Log.Debug("a variant did not compile", "name", o.name, "variant", v, "error", err)
+			}
+		})
+	}
+	running.Wait()
+	return slices.DeleteFunc(candidates, func(c candidate) bool { return c.image == nil })
+}
+
+// compileVariant runs on a goroutine of its own, out of reach of the C boundary's recovery.
+func (o *kernelOperator) compileVariant(v kernelgen.Variant) (c candidate, err error) {
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("internal error: %v", cause)
+		}
+	}()
+	c.variant = v
+	if c.program, err = o.Program(v); err == nil {
+		c.image, err = o.engine.kernels.compile(o.name, c.program)
+	}
+	return c, err
+}
+
+// time is the least time per apply over a few batches, each long enough to hide the wait for it.
+func (o *kernelOperator) time(k *kernel, trial *engine.Call) (time.Duration, error) {
+	const batches, batchTime = 4, 2 * time.Millisecond
+	least, applies := time.Duration(math.MaxInt64), 1
+	for range batches {
+		start := time.Now()
+		for range applies {
+			if err := o.run(k, trial); err != nil {
+				return 0, errors.Join(err, o.engine.queue.Stream.Synchronize())
+			}
+		}
+		if err := o.engine.queue.Stream.Synchronize(); err != nil {
+			return 0, err
+		}
+		least = min(least, time.Since(start)/time.Duration(applies))
+		applies = 1 + int(batchTime/(least+1))
+	}
+	return least, nil
+}
