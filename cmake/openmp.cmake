@@ -32,8 +32,11 @@ foreach(llvm 15 16)
 endforeach()
 find_path(ROCM_BITCODE_DIR ockl.bc HINTS /usr/lib/${CMAKE_LIBRARY_ARCHITECTURE} ENV ROCM_PATH /opt/rocm
   PATH_SUFFIXES amdgcn/bitcode)
+find_path(HSA_INCLUDE_DIR hsa/hsa_ext_amd.h HINTS ENV ROCM_PATH /opt/rocm PATH_SUFFIXES include)
+set(CEEDGO_NVIDIA_ARCH "" CACHE STRING "The card to run the OpenMP tests on, such as sm_90")
+set(CEEDGO_CUDA_PATH /usr/local/cuda CACHE PATH "A CUDA toolkit that clang 16 supports")
 
-# ceedgo_add_openmp_program(<file> <source> LLVM <version> [ARCHS cpu|gfx90a...] [FLAGS ...] [DEPENDS ...])
+# ceedgo_add_openmp_program(<file> <source> LLVM <version> [ARCHS cpu|gfx90a|sm_90...] [FLAGS ...] [DEPENDS ...])
 # Builds <file> with clang, whatever the project's compiler is. The default is one image, for the CPU.
 function(ceedgo_add_openmp_program file source)
   cmake_parse_arguments(PARSE_ARGV 2 arg "" LLVM "ARCHS;FLAGS;DEPENDS")
@@ -47,6 +50,10 @@ function(ceedgo_add_openmp_program file source)
   foreach(arch IN LISTS arg_ARCHS)
     if(arch STREQUAL cpu)
       list(APPEND triples ${CMAKE_SYSTEM_PROCESSOR}-pc-linux-gnu)
+    elseif(arch MATCHES ^sm_)
+      list(APPEND triples nvptx64-nvidia-cuda)
+      list(APPEND flags -Xopenmp-target=nvptx64-nvidia-cuda -march=${arch} --cuda-path=${CEEDGO_CUDA_PATH}
+        --libomptarget-nvptx-bc-path=${runtime})
     else()
       list(APPEND triples amdgcn-amd-amdhsa)
       list(APPEND flags -Xopenmp-target=amdgcn-amd-amdhsa -march=${arch} --rocm-device-lib-path=${ROCM_BITCODE_DIR})

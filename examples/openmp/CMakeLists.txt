@@ -4,3 +4,7 @@ foreach(llvm IN LISTS CEEDGO_LLVM_VERSIONS)
     ceedgo_add_openmp_test(openmp.example.${example}.${llvm} COMMAND ./${example}-${llvm})
   endforeach()
 endforeach()
+
+if(15 IN_LIST CEEDGO_LLVM_VERSIONS)
+  ceedgo_add_openmp_program(overhead overhead.c LLVM 15)
+endif()

@@ -73,10 +73,14 @@ func (h *heap) alloc(b block) (unsafe.Pointer, error) {
 	if err != nil {
 		return nil, err
 	}
+	h.setLive(p, b)
+	return p, nil
+}
+
+func (h *heap) setLive(p unsafe.Pointer, b block) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	h.live[p] = b
-	return p, nil
 }
 
 func (h *heap) reuse(b block) unsafe.Pointer {
@@ -108,7 +112,11 @@ func (h *heap) free(p unsafe.Pointer) error {
 	case keep:
 		return nil
 	}
-	return h.driver.Free(p, b.kind)
+	err := h.driver.Free(p, b.kind)
+	if err != nil {
+		h.setLive(p, b)
+	}
+	return err
 }
 
 func (h *heap) releaseKept() (released bool, err error) {

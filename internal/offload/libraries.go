@@ -7,6 +7,7 @@ import (
 	"sync"
 	"unsafe"
 
+	"ceedgo/internal/memory"
 	"ceedgo/internal/offload/image"
 )
 
@@ -17,17 +18,28 @@ type libraries struct {
 	anyKnown bool
 }
 
+// A LibraryID is the bounds of a library's entry table, which each of its images carries too.
+type LibraryID [2]uintptr
+
 type library struct {
-	id     uintptr
-	chosen []byte // nil if none of its images can run
+	id LibraryID
+	// chosen is the image to use, as it was registered and without its container. Both are nil if none can run.
+	chosen [2][]byte
+	offer  uintptr // the one that has been accepted, or 0
 }
 
 // Register chooses one of a library's images. The error says why none can run.
-func (p *Plugin) Register(id uintptr, contents [][]byte) error {
+func (p *Plugin) Register(id LibraryID, contents [][]byte) error {
+	l := library{id: id}
 	chosen, err := p.pickFrom(contents)
+	for _, data := range contents {
+		if encloses(data, memory.Address(chosen.Bytes), len(chosen.Bytes)) {
+			l.chosen = [2][]byte{data, chosen.Bytes}
+		}
+	}
 	p.libraries.mu.Lock()
 	defer p.libraries.mu.Unlock()
-	p.libraries.loaded = append(p.libraries.loaded, library{id, chosen.Bytes})
+	p.libraries.loaded = append(p.libraries.loaded, l)
 	p.libraries.anyKnown = true
 	return err
 }
@@ -55,29 +67,33 @@ func (p *Plugin) pickFrom(contents [][]byte) (image.Image, error) {
 }
 
 // Unregister forgets a library. Its modules stay loaded, because libomptarget keeps its variables mapped.
-func (p *Plugin) Unregister(id uintptr) {
+func (p *Plugin) Unregister(id LibraryID) {
 	p.libraries.mu.Lock()
 	defer p.libraries.mu.Unlock()
 	p.libraries.loaded = slices.DeleteFunc(p.libraries.loaded, func(l library) bool { return l.id == id })
 }
 
-// Accepts reports whether an image is the one to use.
+// Accepts reports whether an image is the one to use. The offer is the address of libomptarget's record of it.
 //
-// For each new library, libomptarget offers every image that it has ever seen, even those of libraries that are
-// unmapped by now, and runs the constructors of each one that is accepted. So only the newest library's chosen
-// image is, and no other is read.
-func (p *Plugin) Accepts(data []byte) bool {
+// For each new library, libomptarget offers every image that it has ever seen, and runs the constructors of each one
+// that is accepted. The older ones may be unmapped by now, or lie just where the new one does. So one offer of the
+// newest library's chosen image is accepted, and no image is read.
+func (p *Plugin) Accepts(offer uintptr, id LibraryID, data []byte) bool {
 	p.libraries.mu.Lock()
 	defer p.libraries.mu.Unlock()
 	if !p.libraries.anyKnown {
 		_, err := p.pickFrom([][]byte{data})
 		return err == nil
 	}
-	if n := len(p.libraries.loaded); n > 0 {
-		chosen := p.libraries.loaded[n-1].chosen
-		return chosen != nil && encloses(data, unsafe.Pointer(&chosen[0]), len(chosen))
+	if len(p.libraries.loaded) == 0 || len(data) == 0 {
+		return false
 	}
-	return false
+	newest := &p.libraries.loaded[len(p.libraries.loaded)-1]
+	isData := func(chosen []byte) bool { return len(chosen) == len(data) && &chosen[0] == &data[0] }
+	if newest.offer == 0 && newest.id == id && slices.ContainsFunc(newest.chosen[:], isData) {
+		newest.offer = offer
+	}
+	return newest.offer == offer
 }
 
 // encloses reports whether the size bytes at p are part of outer.

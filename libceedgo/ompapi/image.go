@@ -26,6 +26,10 @@ func between[T any](begin, end *T) []T {
 
 func contents(image *C.tgt_image) []byte { return between((*byte)(image.begin), (*byte)(image.end)) }
 
+func idOf(entries C.tgt_table) offload.LibraryID {
+	return offload.LibraryID{uintptr(unsafe.Pointer(entries.begin)), uintptr(unsafe.Pointer(entries.end))}
+}
+
 //export __tgt_rtl_register_lib
 func __tgt_rtl_register_lib(library *C.tgt_library) C.tgt_status {
 	return call(func(p *offload.Plugin) error {
@@ -36,14 +40,14 @@ func __tgt_rtl_register_lib(library *C.tgt_library) C.tgt_status {
 		for _, image := range unsafe.Slice(library.images, library.num_images) {
 			images = append(images, contents(&image))
 		}
-		return p.Register(uintptr(unsafe.Pointer(library)), images)
+		return p.Register(idOf(library.entries), images)
 	})
 }
 
 //export __tgt_rtl_unregister_lib
 func __tgt_rtl_unregister_lib(library *C.tgt_library) C.tgt_status {
 	return call(func(p *offload.Plugin) error {
-		p.Unregister(uintptr(unsafe.Pointer(library)))
+		p.Unregister(idOf(library.entries))
 		return nil
 	})
 }
@@ -55,7 +59,9 @@ func __tgt_rtl_supports_empty_images() C.int32_t { return 0 }
 
 //export __tgt_rtl_is_valid_binary
 func __tgt_rtl_is_valid_binary(image *C.tgt_image) C.int32_t {
-	return ask(func(p *offload.Plugin) bool { return p.Accepts(contents(image)) })
+	return ask(func(p *offload.Plugin) bool {
+		return p.Accepts(uintptr(unsafe.Pointer(image)), idOf(image.entries), contents(image))
+	})
 }
 
 // The image itself names its architecture, and more exactly than the container does.

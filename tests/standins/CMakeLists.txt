@@ -10,3 +10,11 @@ if(HIP_INCLUDE_DIR)
   add_custom_command(TARGET hip_on_cuda POST_BUILD
     COMMAND ${CMAKE_COMMAND} -E create_symlink libamdhip64.so.7 $<TARGET_FILE_DIR:hip_on_cuda>/libhiprtc.so.7)
 endif()
+
+if(HSA_INCLUDE_DIR)
+  add_library(hsa_standin SHARED hsa/loader.c hsa/memory.c hsa/metadata.c hsa/queue.c hsa/runtime.c hsa/signal.c)
+  target_include_directories(hsa_standin SYSTEM PRIVATE ${HSA_INCLUDE_DIR})
+  target_compile_definitions(hsa_standin PRIVATE _GNU_SOURCE)
+  target_link_libraries(hsa_standin PRIVATE ffi pthread ${CMAKE_DL_LIBS})
+  set_target_properties(hsa_standin PROPERTIES OUTPUT_NAME hsa-runtime64 SOVERSION 1 LIBRARY_OUTPUT_DIRECTORY hsa)
+endif()

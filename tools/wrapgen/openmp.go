@@ -1,6 +1,8 @@
 package main
 
 import (
+	"fmt"
+	"maps"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -23,7 +25,13 @@ func generatePlugin(root string) (files, error) {
 	for _, p := range prototypes {
 		functions = append(functions, pluginFunction{p})
 	}
-	return render("openmp", "libceedgo/ompapi", functions)
+	generated, err := render("openmp", "libceedgo/ompapi", functions)
+	if err != nil {
+		return nil, err
+	}
+	tests, err := render("openmptest", "tests/openmp", functions)
+	maps.Copy(generated, tests)
+	return generated, err
 }
 
 // Failure is what the function returns when it fails.
@@ -53,4 +61,44 @@ func (f pluginFunction) Required() []string {
 		}
 	}
 	return names
+}
+
+var badDevices = []string{"-1", "__tgt_rtl_number_of_devices()", "INT32_MAX"}
+
+// badPluginValues lists, by a parameter's name, what must be refused besides a NULL that the header forbids. The
+// names in the values are those of tests/openmp/entry_points.c.
+var badPluginValues = map[string][]string{
+	"device": badDevices, "dst_device": badDevices,
+	"size": {"-1", "INT64_MIN"}, "kind": {"-1", "TGT_ALLOC_DEFAULT + 1"}, "num_args": {"-1", "INT32_MAX"},
+	"dst": {"NULL"}, "src": {"NULL"}, "args": {"NULL"}, "offsets": {"NULL"},
+	"block":         {"foreign", "freed_block"},
+	"kernel":        {"foreign", "stale_handle", "not_a_kernel"},
+	"event":         {"foreign", "stale_handle", "kernel"},
+	"async":         {"&(tgt_async){foreign}", "&(tgt_async){stale_handle}", "&(tgt_async){kernel}"},
+	"interop_async": {"async"},
+	"launch":        {"&(tgt_kernel_args){.num_args = UINT32_MAX}"},
+	"image":         {"&(tgt_image){0}", "&(tgt_image){.begin = image->end, .end = image->begin}"},
+
+	"library": nil, "host": nil, "locked": nil, "device_info": nil, "new_async": nil, "new_event": nil, "flags": nil,
+	"hint": nil, "message": nil, "image_info": nil, "num_teams": nil, "thread_limit": nil, "trip_count": nil,
+}
+
+// BadCalls has one call for each bad value of each parameter.
+func (f pluginFunction) BadCalls() ([]string, error) {
+	var calls []string
+	for i, p := range f.Params {
+		values, known := badPluginValues[p.Name]
+		if !known {
+			return nil, fmt.Errorf("%s: add the bad values of %s to badPluginValues", f.Name, p.Name)
+		}
+		if slices.Contains(f.Required(), p.Name) {
+			values = append([]string{"NULL"}, values...)
+		}
+		for _, value := range values {
+			arguments := strings.Split(f.Arguments(), ", ")
+			arguments[i] = value
+			calls = append(calls, fmt.Sprintf("%s(%s)", f.Name, strings.Join(arguments, ", ")))
+		}
+	}
+	return calls, nil
 }
