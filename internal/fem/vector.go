@@ -41,7 +41,12 @@ func (c *Ceed) NewVector(length int) (*Vector, error) {
 	return v, nil
 }
 
-func (v *Vector) String() string { return fmt.Sprintf("CeedVector of length %d", v.length) }
+func (v *Vector) String() string {
+	if v == nil {
+		return "CEED_VECTOR_NONE"
+	}
+	return fmt.Sprintf("CeedVector of length %d", v.length)
+}
 
 // Len is the number of scalars.
 func (v *Vector) Len() int { return v.length }

@@ -1,0 +1,24 @@
+# Tests of the libCEED interface. Each is a C program that takes a resource, and exits with 77 if the device is missing.
+
+set(CEEDGO_HOST_RESOURCES /cpu/self/opt/blocked /cpu/self/ref/serial /cpu/self/memcheck/serial)
+set(CEEDGO_DEVICE_RESOURCES /gpu/opencl/gen /gpu/cuda/gen /gpu/hip/gen)
+
+# ceedgo_ceed_test(source [resource...]) runs on all of the resources above unless it names some. A leak fails it.
+function(ceedgo_ceed_test source)
+  cmake_path(GET source STEM stem)
+  cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME area)
+  set(program ${area}_${stem})
+  add_executable(${program} ${source})
+  target_link_libraries(${program} PRIVATE ceed_harness)
+  if(NOT ARGN)
+    set(ARGN ${CEEDGO_HOST_RESOURCES} ${CEEDGO_DEVICE_RESOURCES})
+  endif()
+  foreach(resource IN LISTS ARGN)
+    add_test(NAME "${area}/${stem}:${resource}" COMMAND ${program} ${resource})
+    set_tests_properties("${area}/${stem}:${resource}" PROPERTIES
+      SKIP_RETURN_CODE 77
+      TIMEOUT 300
+      ENVIRONMENT "CEEDGO_CHECK=1;CEEDGO_CACHE=${PROJECT_BINARY_DIR}/kernel-cache"
+      FAIL_REGULAR_EXPRESSION "still alive")
+  endforeach()
+endfunction()

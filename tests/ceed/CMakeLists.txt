@@ -1,0 +1,25 @@
+find_package(Threads REQUIRED)
+add_library(ceed_harness STATIC harness.c)
+target_include_directories(ceed_harness PUBLIC .)
+target_compile_definitions(ceed_harness PUBLIC _GNU_SOURCE)
+target_link_libraries(ceed_harness PUBLIC ceedgo::ceedgo Threads::Threads m)
+
+foreach(area vector context restriction basis qfunction operator points refusals)
+  ceedgo_ceed_test(${area}.c)
+endforeach()
+ceedgo_ceed_test(threads.c /cpu/self /gpu/opencl/gen)
+ceedgo_ceed_test(determinism.c /cpu/self /gpu/opencl/shared /gpu/cuda/shared /gpu/hip/shared)
+ceedgo_ceed_test(memcheck.c /cpu/self/memcheck/serial /cpu/self/memcheck/blocked)
+ceedgo_ceed_test(library.c /cpu/self)
+ceedgo_ceed_test(views.c /cpu/self/ref/serial)
+ceedgo_ceed_test(host_process.c /cpu/self)
+ceedgo_ceed_test(bad_handles.c /cpu/self)
+
+enable_language(CXX)
+ceedgo_ceed_test(exceptions.cpp /cpu/self)
+
+# This host loads the library itself, so it does not link to it.
+add_executable(ceed_late_load late_load.c)
+target_include_directories(ceed_late_load PRIVATE ${PROJECT_SOURCE_DIR}/include)
+target_link_libraries(ceed_late_load PRIVATE ${CMAKE_DL_LIBS})
+add_test(NAME ceed/late_load COMMAND ceed_late_load ${CEEDGO_LIBRARY_DIR}/libceed.so ${CEEDGO_LIBRARY_DIR}/libceedgo.so)

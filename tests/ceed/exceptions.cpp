@@ -1,0 +1,23 @@
+#include <stdexcept>
+
+#include "harness.h"
+
+static int Throw(Ceed, const char *, int, const char *func, int, const char *, va_list *) {
+  throw std::runtime_error(func);
+}
+
+TEST(AHandlerMayThrow) {
+  CeedOperator op = ChainGain(1, 2);
+  CeedVector x = Filled(2, 1), y = Empty(2);
+  int caught = 0;
+  MUST(CeedSetErrorHandler(ceed, Throw));
+  for (int i = 0; i < 1000; i++) {
+    try {
+      Apply(op, x, x);
+    } catch (const std::runtime_error &error) {
+      caught += !strcmp(error.what(), "CeedOperatorApply");
+    }
+  }
+  MUST(Apply(op, x, y));
+  EXPECT(caught == 1000 && At(y, 0) == 2);
+}

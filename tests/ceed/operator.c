@@ -1,0 +1,137 @@
+#include "harness.h"
+#include "qfunctions.h"
+
+static CeedOperator Composite(void) {
+  CeedOperator op;
+  MUST(CeedOperatorCreateComposite(ceed, &op));
+  return Keep(op);
+}
+
+TEST(ApplyReplacesAndApplyAddAdds) {
+  CeedOperator op = ChainGain(2, 3);
+  CeedVector x = VECTOR(1, 2, 3), y = Filled(4, NAN);
+  MUST(Apply(op, x, y));
+  EXPECT_VALUES(y, 3, 12, 9, 0);
+  MUST(CeedOperatorApplyAdd(op, x, y, CEED_REQUEST_ORDERED));
+  EXPECT_VALUES(y, 6, 24, 18, 0);
+}
+
+// The sum of the active input and a passive one is the active output, and their product is a passive output.
+static CeedOperator SumOperator(CeedVector addend, CeedVector product) {
+  CeedQFunction qf;
+  MUST(CeedQFunctionCreateInterior(ceed, 1, SumAndProduct, SumAndProduct_loc, &qf));
+  const char *names[] = {"a", "b", "sum", "product"};
+  const CeedVector vectors[] = {CEED_VECTOR_ACTIVE, addend, CEED_VECTOR_ACTIVE, product};
+  for (int i = 0; i < 4; i++)
+    MUST((i < 2 ? CeedQFunctionAddInput : CeedQFunctionAddOutput)(qf, names[i], 1, CEED_EVAL_NONE));
+  CeedOperator op = OperatorOf(Keep(qf));
+  for (int i = 0; i < 4; i++) MUST(CeedOperatorSetField(op, names[i], Chain(1), CEED_BASIS_NONE, vectors[i]));
+  return op;
+}
+
+TEST(PassiveVectors) {
+  CeedVector x = VECTOR(1, 2), addend = VECTOR(10, 20), y = Empty(2), product = Empty(2);
+  CeedOperator op = SumOperator(addend, product);
+  MUST(Apply(op, x, y));
+  EXPECT_VALUES(y, 11, 22);
+  EXPECT_VALUES(product, 10, 40);
+
+  MUST(CeedVectorScale(addend, 0.1));
+  MUST(CeedOperatorApplyAdd(op, x, y, CEED_REQUEST_IMMEDIATE));
+  EXPECT_VALUES(product, 11, 44);
+  MUST(CeedOperatorApplyAddActive(op, x, y, CEED_REQUEST_IMMEDIATE));
+  EXPECT_VALUES(y, 15, 30);
+  EXPECT_VALUES(product, 1, 4);
+
+  MUST(Apply(op, y, CEED_VECTOR_NONE));
+  EXPECT_VALUES(product, 15, 60);
+}
+
+TEST(CompositesOfManyPartsAndOfComposites) {
+  CeedOperator inner = Composite(), outer = Composite(), part = ChainGain(2, 1), *parts;
+  CeedVector y = Filled(3, NAN);
+  for (int i = 0; i < 40; i++) MUST(CeedOperatorCompositeAddSub(inner, part));
+  MUST(CeedOperatorCompositeAddSub(outer, inner));
+  MUST(CeedOperatorCompositeAddSub(outer, ChainGain(2, 2)));
+  REFUSED(CeedOperatorCompositeAddSub(inner, outer), INCOMPATIBLE, "part of itself");
+  REFUSED(CeedOperatorCompositeAddSub(outer, ChainGain(3, 1)), MAJOR, "one shape");
+  MUST(Apply(outer, Filled(3, 1), y));
+  EXPECT_VALUES(y, 42, 84, 42);
+  MUST(CeedOperatorCompositeGetSubList(inner, &parts));
+  EXPECT(parts[39] == part);
+  MUST(Apply(Composite(), Filled(3, 1), y));
+  EXPECT_VALUES(y, 0, 0, 0);
+}
+
+TEST(APartReadsWhatAnEarlierOneWrote) {
+  CeedOperator op = Composite();
+  CeedVector between = Filled(2, NAN), last = Empty(2), y = Empty(2);
+  MUST(CeedOperatorCompositeAddSub(op, SumOperator(VECTOR(3, 4), between)));
+  MUST(CeedOperatorCompositeAddSub(op, SumOperator(between, last)));
+  MUST(Apply(op, VECTOR(1, 2), y));
+  EXPECT_VALUES(last, 3, 16);
+  EXPECT_VALUES(y, 8, 16);
+}
+
+TEST(ContextFieldsReachEveryPart) {
+  CeedOperator op = Composite();
+  CeedContextFieldLabel label;
+  CeedVector x = Filled(2, 1), y = Empty(2);
+  MUST(CeedOperatorCompositeAddSub(op, SumOperator(Filled(2, 0), Empty(2))));
+  MUST(CeedOperatorCompositeAddSub(op, ChainGain(1, 1)));
+  MUST(CeedOperatorCompositeAddSub(op, ChainGain(1, 2)));
+  MUST(Apply(op, x, y));
+  MUST(CeedOperatorGetContextFieldLabel(op, "absent", &label));
+  REFUSED(CeedOperatorSetContextDouble(op, label, &(double){5}), UNSUPPORTED, "is NULL");
+  MUST(CeedOperatorGetContextFieldLabel(op, "gain", &label));
+  MUST(CeedOperatorSetContextDouble(op, label, &(double){5}));
+  MUST(Apply(op, x, y));
+  EXPECT_VALUES(y, 11, 11);
+
+  const double *gain;
+  size_t count;
+  MUST(CeedOperatorGetContextDoubleRead(op, label, &count, &gain));
+  EXPECT(count == 1 && *gain == 5);
+  MUST(CeedOperatorRestoreContextDoubleRead(op, label, &gain));
+}
+
+TEST(AContextCanBeReplacedBetweenApplies) {
+  CeedQFunction qf = GainFunction(Gain, Gain_loc, 1);
+  CeedOperator op = GainOperator(Chain(1), qf);
+  CeedQFunctionContext ctx;
+  CeedVector y = Empty(2);
+  MUST(Apply(op, Filled(2, 1), y));
+  MUST(CeedQFunctionContextCreate(ceed, &ctx));
+  MUST(CeedQFunctionContextSetData(Keep(ctx), CEED_MEM_HOST, CEED_COPY_VALUES, 2 * sizeof(double), (double[]){7, 0}));
+  MUST(CeedQFunctionSetContext(qf, ctx));
+  MUST(Apply(op, Filled(2, 1), y));
+  EXPECT_VALUES(y, 7, 7);
+}
+
+TEST(AnEmptyMeshIsNormal) {
+  CeedVector y = Filled(2, 1);
+  MUST(Apply(ChainGain(0, 1), Empty(0), Empty(0)));
+  MUST(CeedElemRestrictionGetMultiplicity(Chain(0), Empty(0)));
+  MUST(Apply(ChainGain(0, 1), Empty(0), y));
+  EXPECT_VALUES(y, 0, 0);
+}
+
+TEST(GettersGiveTheSameHandles) {
+  CeedElemRestriction chain = Chain(4), found;
+  CeedQFunction qf = GainFunction(Gain, Gain_loc, 1);
+  CeedOperator op = GainOperator(chain, qf);
+  CeedOperatorField field;
+  CeedVector vector;
+  CeedSize in, out, flops;
+  MUST(CeedOperatorGetFieldByName(op, "v", &field));
+  MUST(CeedOperatorFieldGetData(field, NULL, &found, NULL, &vector));
+  MUST(CeedOperatorGetActiveVectorLengths(op, &in, &out));
+  EXPECT(Keep(found) == chain && vector == CEED_VECTOR_ACTIVE && in == 5 && out == 5);
+  MUST(CeedVectorDestroy(&vector));
+
+  REFUSED(CeedOperatorGetFlopsEstimate(op, &flops), INCOMPLETE, "CeedQFunctionSetUserFlopsEstimate");
+  MUST(CeedQFunctionSetUserFlopsEstimate(qf, 1));
+  MUST(CeedOperatorGetFlopsEstimate(op, &flops));
+  // Each element has two 2 x 2 products, two points and two scattered values.
+  EXPECT(flops == 4 * (2 * 8 + 2 + 2));
+}

@@ -1,0 +1,66 @@
+#include "harness.h"
+
+// Three elements with two, no and one points.
+static const CeedInt lists[] = {4, 6, 6, 7, 2, 0, 1};
+
+static CeedElemRestriction Points(CeedInt num_comp) {
+  CeedElemRestriction r;
+  MUST(CeedElemRestrictionCreateAtPoints(ceed, 3, 3, num_comp, 3 * num_comp, CEED_MEM_HOST, CEED_USE_POINTER, lists,
+                                         &r));
+  return Keep(r);
+}
+
+TEST(Restriction) {
+  CeedElemRestriction r = Points(2), bad;
+  CeedVector x = VECTOR(0, 10, 1, 11, 2, 12), e, one = Filled(4, 0);
+  CeedInt fewest, most;
+  CeedSize offset;
+  MUST(CeedElemRestrictionCreateVector(r, NULL, &e));
+  MUST(CeedElemRestrictionApply(r, CEED_NOTRANSPOSE, x, Keep(e), CEED_REQUEST_IMMEDIATE));
+  EXPECT_VALUES(e, 2, 0, 12, 10, 1, 11, 0, 0);
+  MUST(CeedElemRestrictionGetMinMaxPointsInElement(r, &fewest, &most));
+  MUST(CeedElemRestrictionGetAtPointsElementOffset(r, 2, &offset));
+  EXPECT(fewest == 0 && most == 2 && offset == 4);
+
+  MUST(CeedElemRestrictionApplyAtPointsInElement(r, 0, CEED_NOTRANSPOSE, x, one, CEED_REQUEST_IMMEDIATE));
+  MUST(CeedElemRestrictionApplyAtPointsInElement(r, 0, CEED_TRANSPOSE, one, x, CEED_REQUEST_IMMEDIATE));
+  MUST(CeedElemRestrictionApply(r, CEED_TRANSPOSE, e, x, CEED_REQUEST_IMMEDIATE));
+  EXPECT_VALUES(x, 0, 30, 2, 22, 6, 36);
+  REFUSED(
+      CeedElemRestrictionCreateAtPoints(ceed, 1, 1, 1, 1, CEED_MEM_HOST, CEED_COPY_VALUES, (CeedInt[]){2, 3, 1}, &bad),
+      BACKEND, "out of range");
+}
+
+TEST(Basis) {
+  // The nodal values of x² y, and two points.
+  CeedBasis b = Lagrange(2, 1, 3, 4, CEED_GAUSS);
+  CeedVector u = VECTOR(-1, 0, -1, 0, 0, 0, 1, 0, 1), x = VECTOR(0.5, -0.2, 0.3, 0.9);
+  CeedVector values = Empty(2), slopes = Empty(4), back = Empty(9);
+  const CeedInt count = 2;
+  MUST(CeedBasisApplyAtPoints(b, 1, &count, CEED_NOTRANSPOSE, CEED_EVAL_INTERP, x, u, values));
+  EXPECT_VALUES(values, 0.075, 0.036);
+  MUST(CeedBasisApplyAtPoints(b, 1, &count, CEED_NOTRANSPOSE, CEED_EVAL_GRAD, x, u, slopes));
+  EXPECT_VALUES(slopes, 0.3, -0.36, 0.25, 0.04);
+  MUST(CeedBasisApplyAtPoints(b, 1, &count, CEED_TRANSPOSE, CEED_EVAL_GRAD, x, slopes, back));
+  MUST(CeedBasisApplyAddAtPoints(b, 1, &count, CEED_TRANSPOSE, CEED_EVAL_INTERP, x, values, back));
+  EXPECT_NEAR(Dot(back, u), Dot(slopes, slopes) + Dot(values, values));
+}
+
+TEST(MassOperatorOfParticles) {
+  CeedOperator op;
+  CeedBasis b = Lagrange(1, 1, 2, 2, CEED_GAUSS);
+  CeedVector coordinates = VECTOR(0, 0.5, -1), masses = VECTOR(2, 16, 3), y = Filled(4, NAN);
+  MUST(CeedOperatorCreateAtPoints(ceed, Gallery("MassApply"), NULL, NULL, &op));
+  MUST(CeedOperatorSetField(Keep(op), "u", Chain(3), b, CEED_VECTOR_ACTIVE));
+  MUST(CeedOperatorSetField(op, "qdata", Points(1), CEED_BASIS_NONE, masses));
+  MUST(CeedOperatorSetField(op, "v", Chain(3), b, CEED_VECTOR_ACTIVE));
+  REFUSED(CeedOperatorCheckReady(op), INCOMPLETE, "CeedOperatorAtPointsSetPoints");
+  MUST(CeedOperatorAtPointsSetPoints(op, Points(1), coordinates));
+  MUST(Apply(op, VECTOR(1, 3, 0, 4), y));
+  EXPECT_VALUES(y, 5, 2, 12, 36);
+
+  // The particles move.
+  MUST(CeedVectorSetValue(coordinates, 1));
+  MUST(CeedOperatorApplyAdd(op, Filled(4, 1), y, CEED_REQUEST_IMMEDIATE));
+  EXPECT_VALUES(y, 5, 7, 12, 52);
+}
