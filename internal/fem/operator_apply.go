@@ -1,6 +1,7 @@
 package fem
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 
@@ -27,6 +28,14 @@ func (o *Operator) Apply(in, out *Vector, mode ApplyMode) error {
 		return Incompatible.Errorf("One %v is both the input and the output of %v", in, o)
 	}
 	defer trace.Begin(trace.Apply, o.Name()).End()
+	// A program checks its own arguments, but these run several, and none may start unless all can.
+	if o.IsComposite() || o.atPoints {
+		for _, leaf := range o.leaves {
+			if err := leaf.checkVectors(in, out); err != nil {
+				return CodeOf(err).Errorf("%w, in %v", err, leaf)
+			}
+		}
+	}
 
 	passive := modeFor(mode == AddToAll, replaceAll)
 	if o.IsComposite() && passive == replaceAll {
@@ -47,6 +56,39 @@ func (o *Operator) Apply(in, out *Vector, mode ApplyMode) error {
 	}
 	if active.mode == replaceAll && out != nil && !o.writesPassive(out) {
 		return out.SetValue(0)
+	}
+	return nil
+}
+
+// checkVectors refuses vectors that are missing, short, locked, or both read and written.
+func (o *Operator) checkVectors(in, out *Vector) error {
+	for _, f := range o.inputs {
+		if f.Restriction == nil {
+			continue
+		}
+		v := f.vectorOr(in)
+		if v == nil {
+			return missingInput(f.Name)
+		}
+		if err := checkLength(v, f.argument(), "Input"); err != nil {
+			return err
+		}
+		// An earlier part may be what gives a passive input its values.
+		if err := v.checkRead(); err != nil && (f.IsActive() || v.hasWriter()) && o.NumElem() > 0 {
+			return inField(f.Name, err)
+		}
+		for _, output := range o.outputs {
+			if output.vectorOr(out) == v && v.length > 0 {
+				return aliased(v, f.Name, output.Name)
+			}
+		}
+	}
+	for _, f := range o.outputs {
+		if v := f.vectorOr(out); v != nil {
+			if err := cmp.Or(checkLength(v, f.argument(), "Output"), v.checkWrite()); err != nil {
+				return err
+			}
+		}
 	}
 	return nil
 }
@@ -89,6 +131,8 @@ func (o *Operator) newRunner() (*runner, error) {
 	}
 	r := &runner{shape: o.qfunction.contextShape()}
 	op := &plan.Operator{NumElem: o.NumElem(), NumPoints: o.NumPoints(), QFunction: o.qfunction.plan()}
+	// At points the active values reach the plan as passive ones too.
+	op.SinglePrecisionPassive = o.ceed.SinglePrecisionPassive && !o.atPoints
 	inputs, outputs := o.inputs, o.outputs
 	if o.atPoints {
 		var err error

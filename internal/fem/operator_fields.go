@@ -27,6 +27,16 @@ func (f *Field) passive() *Vector {
 	return f.Vector
 }
 
+// vectorOr is the field's vector in an apply that is given active.
+func (f *Field) vectorOr(active *Vector) *Vector {
+	if f.Vector == Active {
+		return active
+	}
+	return f.Vector
+}
+
+func (f *Field) argument() argument { return argument{field: f.Name, length: f.Restriction.spec.LSize} }
+
 func (f *Field) release() error {
 	return errors.Join(releaseAll(f.Restriction), releaseAll(f.Basis), releaseAll(f.passive()))
 }

@@ -161,14 +161,7 @@ func (o *Operator) applyAtPoints(in *Vector, out target, passive targetMode) err
 		if f.Basis == nil || f.Mode == plan.EvalWeight {
 			continue
 		}
-		source := f.Vector
-		if f.IsActive() {
-			source = in
-		}
-		if source == nil {
-			return missingInput(f.Name)
-		}
-		if err := o.applyBasisAtPoints(f, false, source, s.inputs[i].Vector); err != nil {
+		if err := o.applyBasisAtPoints(f, false, f.vectorOr(in), s.inputs[i].Vector); err != nil {
 			return inField(f.Name, err)
 		}
 	}

@@ -159,7 +159,7 @@ func (p *program) check(inputs []*Vector, outputs []target, ctx *Context) error 
 			return inField(p.outputs[i].field, err)
 		}
 		if j := slices.Index(inputs, out.Vector); j >= 0 && out.length > 0 {
-			return Incompatible.Errorf("One %v is both the input %q and the output %q", out.Vector, p.inputs[j].field, p.outputs[i].field)
+			return aliased(out.Vector, p.inputs[j].field, p.outputs[i].field)
 		}
 	}
 	switch {
@@ -173,10 +173,18 @@ func (p *program) check(inputs []*Vector, outputs []target, ctx *Context) error 
 }
 
 func (p *program) checkVector(v *Vector, arg argument, role string) error {
+	return cmp.Or(checkLength(v, arg, role), p.ceed.canCompute(v))
+}
+
+func checkLength(v *Vector, arg argument, role string) error {
 	if v.length < arg.length {
 		return Dimension.Errorf("%s %q needs %d values, and has a %v", role, arg.field, arg.length, v)
 	}
-	return p.ceed.canCompute(v)
+	return nil
+}
+
+func aliased(v *Vector, input, output string) error {
+	return Incompatible.Errorf("One %v is both the input %q and the output %q", v, input, output)
 }
 
 func inField(name string, err error) error { return CodeOf(err).Errorf("%w (field %q)", err, name) }

@@ -15,7 +15,7 @@ static void MakeGoodHandles(void) {
   good.CeedElemRestriction = Chain(1);
   good.CeedBasis = Lagrange(1, 1, 2, 2, CEED_GAUSS);
   good.CeedOperator = ChainGain(1, 1);
-  MUST(CeedOperatorGetQFunction(good.CeedOperator, (CeedQFunction *)&good.CeedQFunction));
+  good.CeedQFunction = Gallery("MassApply");
   MUST(CeedOperatorGetContext(good.CeedOperator, (CeedQFunctionContext *)&good.CeedQFunctionContext));
   MUST(CeedOperatorGetContextFieldLabel(good.CeedOperator, "gain",
                                         (CeedContextFieldLabel *)&good.CeedContextFieldLabel));

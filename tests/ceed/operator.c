@@ -73,6 +73,31 @@ TEST(APartReadsWhatAnEarlierOneWrote) {
   EXPECT_VALUES(y, 8, 16);
 }
 
+TEST(NoPartRunsUnlessAllCan) {
+  CeedOperator op = Composite();
+  CeedVector product = VECTOR(5, 6), y = VECTOR(7, 8);
+  MUST(CeedOperatorCompositeAddSub(op, SumOperator(VECTOR(3, 4), product)));
+  MUST(CeedOperatorCompositeAddSub(op, SumOperator(VECTOR(1), Empty(2))));
+  REFUSED(Apply(op, VECTOR(1, 2), y), DIMENSION, "Input \"b\" needs 2 values");
+  EXPECT_VALUES(product, 5, 6);
+  EXPECT_VALUES(y, 7, 8);
+}
+
+TEST(SinglePrecisionRoundsOnlyWhatIsPassive) {
+  char name[100];
+  Ceed usual = ceed;
+  const double third = 1. / 3;
+  if (strstr(resource, "/ref/") || strstr(resource, "/memcheck/")) return;
+  snprintf(name, sizeof name, "%s:passive=f32", resource);
+  MUST(CeedInit(name, &ceed));
+  CeedVector y = Empty(2), addend = Filled(2, third);
+  CeedOperator op = SumOperator(addend, Empty(2));
+  MUST(Apply(op, Filled(2, third), y));
+  EXPECT(At(y, 0) == third + (float)third && At(addend, 0) == third);
+  Keep(ceed);
+  ceed = usual;
+}
+
 TEST(ContextFieldsReachEveryPart) {
   CeedOperator op = Composite();
   CeedContextFieldLabel label;
