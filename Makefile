@@ -2,6 +2,7 @@
 
 BUILD ?= build
 PREFIX ?= /usr/local
+SOAK_ROUNDS ?= 100000
 JOBS ?= $(shell nproc)
 
 # Debian's names for what the library needs, and for what its tests need besides.
@@ -10,12 +11,13 @@ TEST_PACKAGES := clang-format g++ gfortran pkg-config libopenmpi-dev openmpi-bin
 TEST_PACKAGES += ocl-icd-opencl-dev pocl-opencl-icd
 TEST_PACKAGES += libamdhip64-dev
 TEST_PACKAGES += clang-15 clang-tools-15 lld-15 libomp-15-dev clang-16 clang-tools-16 lld-16 libhsa-runtime-dev rocm-device-libs
+TEST_PACKAGES += libclang-rt-15-dev valgrind
 
 # With these flags the linters, the tests and the shared library share one compilation of each package.
 export GOFLAGS := $(GOFLAGS) -trimpath -buildmode=pie
 export PATH := $(PATH):$(abspath $(BUILD))/tools
 
-.PHONY: library all run test lint install clean configure build-packages test-packages
+.PHONY: library all run test soak lint install clean configure build-packages test-packages
 
 library: configure
 	cmake --build $(BUILD) --target ceedgo_library
@@ -30,6 +32,12 @@ run: configure
 test: all lint
 	go test ./...
 	ctest --test-dir $(BUILD) --parallel $(JOBS) --output-on-failure
+
+# A long run of the soak test, with the library built for Go's race detector.
+soak: test-packages
+	cmake -S . -B $(BUILD)/race -DCEEDGO_GO_FLAGS=-race -DCEEDGO_SOAK_ROUNDS=$(SOAK_ROUNDS)
+	GOFLAGS= cmake --build $(BUILD)/race --target soak.build
+	ctest --test-dir $(BUILD)/race --tests-regex '^soak$$' --verbose
 
 lint: test-packages
 	command -v golangci-lint >/dev/null || \

@@ -41,16 +41,16 @@ static void SolveNothingMuch(void) {
   RETRY(CeedElemRestrictionCreateAtPoints(ceed, 2, 2, 1, 2, CEED_MEM_HOST, CEED_COPY_VALUES, lists, &points));
   RETRY(CeedBasisCreateTensorH1Lagrange(ceed, 1, 1, 2, 2, CEED_GAUSS_LOBATTO, &basis));
   RETRY(CeedBasisCreateProjection(basis, basis, &projection));
-  RETRY(CeedBasisGetGrad(Keep(projection), &matrix));
+  RETRY(CeedBasisGetGrad(projection, &matrix));
   RETRY(CeedQFunctionCreateIdentity(ceed, 1, CEED_EVAL_NONE, CEED_EVAL_NONE, &identity));
   RETRY(CeedQFunctionCreateInteriorByName(ceed, "MassApply", &mass));
-  RETRY(CeedQFunctionGetName(Keep(identity), &name));
+  RETRY(CeedQFunctionGetName(identity, &name));
   RETRY(CeedElemRestrictionCreateVector(nodes, &u, NULL));
   RETRY(CeedElemRestrictionCreateVector(nodes, &v, &e));
   RETRY(CeedVectorCreate(ceed, 4, &qdata));
-  RETRY(CeedVectorSetArray(Keep(u), CEED_MEM_HOST, CEED_COPY_VALUES, u_values));
-  RETRY(CeedVectorSetValue(Keep(qdata), 1));
-  RETRY(CeedElemRestrictionApply(Keep(blocked), CEED_NOTRANSPOSE, u, e, CEED_REQUEST_IMMEDIATE));
+  RETRY(CeedVectorSetArray(u, CEED_MEM_HOST, CEED_COPY_VALUES, u_values));
+  RETRY(CeedVectorSetValue(qdata, 1));
+  RETRY(CeedElemRestrictionApply(blocked, CEED_NOTRANSPOSE, u, e, CEED_REQUEST_IMMEDIATE));
   RETRY(CeedOperatorCreate(ceed, mass, NULL, NULL, &op));
   RETRY(CeedOperatorCreateAtPoints(ceed, mass, NULL, NULL, &at_points));
   for (int i = 0; i < 2; i++) {
@@ -65,7 +65,7 @@ static void SolveNothingMuch(void) {
   RETRY(CeedVectorGetArrayRead(v, CEED_MEM_HOST, &result));
   EXPECT(Near(result[0], 1) && Near(result[1], 6) && Near(result[2], 6));
   MUST(CeedVectorRestoreArrayRead(v, &result));
-  void *rest[] = {nodes, stored, points, basis, v, e, mass, op, at_points};
+  void *rest[] = {projection, identity, u, qdata, blocked, nodes, stored, points, basis, v, e, mass, op, at_points};
   for (size_t i = 0; i < sizeof rest / sizeof *rest; i++) Keep(rest[i]);
 }
 
