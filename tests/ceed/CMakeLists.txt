@@ -24,3 +24,9 @@ add_executable(ceed_late_load late_load.c)
 target_include_directories(ceed_late_load PRIVATE ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(ceed_late_load PRIVATE ${CMAKE_DL_LIBS})
 add_test(NAME ceed/late_load COMMAND ceed_late_load ${CEEDGO_LIBRARY_DIR}/libceed.so ${CEEDGO_LIBRARY_DIR}/libceedgo.so)
+
+# The suppressions leave a correct program clean, leaks included.
+find_program(VALGRIND valgrind)
+add_test(NAME ceed/valgrind COMMAND ${VALGRIND} --quiet --error-exitcode=1 --leak-check=full --fair-sched=yes
+  --suppressions=${PROJECT_SOURCE_DIR}/share/valgrind.supp $<TARGET_FILE:ceed_operator> /cpu/self)
+set_tests_properties(ceed/valgrind PROPERTIES DISABLED $<NOT:$<BOOL:${VALGRIND}>>)
