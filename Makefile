@@ -11,7 +11,7 @@ TEST_PACKAGES := clang-format g++ gfortran pkg-config libopenmpi-dev openmpi-bin
 TEST_PACKAGES += ocl-icd-opencl-dev pocl-opencl-icd
 TEST_PACKAGES += libamdhip64-dev
 TEST_PACKAGES += clang-15 clang-tools-15 lld-15 libomp-15-dev clang-16 clang-tools-16 lld-16 libhsa-runtime-dev rocm-device-libs
-TEST_PACKAGES += libclang-rt-15-dev valgrind
+TEST_PACKAGES += valgrind
 
 # With these flags the linters, the tests and the shared library share one compilation of each package.
 export GOFLAGS := $(GOFLAGS) -trimpath -buildmode=pie
