@@ -8,7 +8,7 @@ JOBS ?= $(shell nproc)
 # Debian's names for what the library needs, and for what its tests need besides.
 BUILD_PACKAGES := cmake libffi-dev opencl-c-headers
 TEST_PACKAGES := clang-format g++ gfortran pkg-config libopenmpi-dev openmpi-bin
-TEST_PACKAGES += ocl-icd-opencl-dev pocl-opencl-icd
+TEST_PACKAGES += clinfo mesa-opencl-icd ocl-icd-opencl-dev opencl-clhpp-headers pocl-opencl-icd
 TEST_PACKAGES += libamdhip64-dev
 TEST_PACKAGES += clang-15 clang-tools-15 lld-15 libomp-15-dev clang-16 clang-tools-16 lld-16 libhsa-runtime-dev rocm-device-libs
 TEST_PACKAGES += valgrind

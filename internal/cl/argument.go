@@ -88,8 +88,8 @@ func (k *Kernel) checkIndex(index int) error {
 	return nil
 }
 
-// A Resolver returns the object behind a handle, or nil, and whether the address is or ever was a handle.
-type Resolver func(handle unsafe.Pointer) (object any, isHandle bool)
+// A Resolver returns the object behind a value, or nil, and whether the value is or ever was a handle.
+type Resolver func(value uintptr) (object any, isHandle bool)
 
 const handleSize = int(unsafe.Sizeof(uintptr(0)))
 
@@ -114,7 +114,7 @@ func (k *Kernel) parseArg(index, size int, value unsafe.Pointer, resolve Resolve
 	isHandle := false
 	if size == handleSize && value != nil {
 		handle = *(*uintptr)(value)
-		object, isHandle = resolve(*(*unsafe.Pointer)(value))
+		object, isHandle = resolve(handle)
 	}
 	mem, _ := object.(*Mem)
 	sampler, _ := object.(*Sampler)

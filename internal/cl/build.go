@@ -19,19 +19,25 @@ func (p *Program) withArgInfo(options string) string {
 	return strings.TrimSpace(argInfoOption + " " + options)
 }
 
+// Options are those of a build. Drivers tell NULL from "": with none, a kernel's arguments can be queried.
+type Options struct {
+	Text   string
+	IsNull bool
+}
+
 // Build is clBuildProgram. No devices means all of the program's. Like Compile and Link, it returns when it is done.
-func (p *Program) Build(devices []*Device, options string) error {
+func (p *Program) Build(devices []*Device, options Options) error {
 	if p.origin == fromLink {
 		return Refuse(opencl.INVALID_OPERATION, "the program came from clLinkProgram")
 	}
 	defer trace.Begin(trace.Compile, "clBuildProgram").End()
 	return p.translate(devices, options, true, func(m *member, own []opencl.Device) error {
-		return p.natives[m.index].Build(own, p.withArgInfo(options))
+		return p.natives[m.index].Build(own, p.withArgInfo(options.Text))
 	})
 }
 
 // Compile is clCompileProgram.
-func (p *Program) Compile(devices []*Device, options string, headers []*Program, headerNames []string) error {
+func (p *Program) Compile(devices []*Device, options Options, headers []*Program, headerNames []string) error {
 	if p.origin != fromSource && p.origin != fromIL {
 		return Refuse(opencl.INVALID_OPERATION, "the program has neither source nor an intermediate language")
 	}
@@ -42,7 +48,7 @@ func (p *Program) Compile(devices []*Device, options string, headers []*Program,
 	}
 	defer trace.Begin(trace.Compile, "clCompileProgram").End()
 	return p.translate(devices, options, false, func(m *member, own []opencl.Device) error {
-		return p.natives[m.index].Compile(own, p.withArgInfo(options), nativeProgramsOf(headers, m), headerNames)
+		return p.natives[m.index].Compile(own, p.withArgInfo(options.Text), nativeProgramsOf(headers, m), headerNames)
 	})
 }
 
@@ -55,7 +61,7 @@ func nativeProgramsOf(programs []*Program, m *member) []opencl.Program {
 }
 
 // translate runs a build or a compilation at each vendor, also after one has failed, so that all have a log.
-func (p *Program) translate(devices []*Device, options string, executable bool, run func(*member, []opencl.Device) error) (err error) {
+func (p *Program) translate(devices []*Device, options Options, executable bool, run func(*member, []opencl.Device) error) (err error) {
 	if len(devices) == 0 {
 		devices = p.devices
 	}
@@ -81,7 +87,7 @@ func (p *Program) translate(devices []*Device, options string, executable bool, 
 	return err
 }
 
-func (p *Program) beginBuild(devices []*Device, options string) error {
+func (p *Program) beginBuild(devices []*Device, options Options) error {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	switch {
@@ -103,7 +109,7 @@ func (p *Program) endBuild() {
 	p.building = false
 }
 
-func (p *Program) recordBuild(devices []*Device, options string, executable bool, failure error) {
+func (p *Program) recordBuild(devices []*Device, options Options, executable bool, failure error) {
 	b := build{opencl.BUILD_SUCCESS, options, executable}
 	if failure != nil {
 		b = build{status: opencl.BUILD_ERROR, options: options}
@@ -125,7 +131,7 @@ func (p *Program) explain(d *Device, failure error) error {
 }
 
 // Link is clLinkProgram. If the linker itself fails, there is a program too, which has the log.
-func (c *Context) Link(devices []*Device, options string, inputs []*Program) (*Program, error) {
+func (c *Context) Link(devices []*Device, options Options, inputs []*Program) (*Program, error) {
 	if len(devices) == 0 {
 		devices = c.devices
 	}
@@ -139,13 +145,13 @@ func (c *Context) Link(devices []*Device, options string, inputs []*Program) (*P
 	defer trace.Begin(trace.Compile, "clLinkProgram").End()
 	failures := map[*member]error{}
 	p, err := c.newProgram(fromLink, nil, linked, func(m *member, own []*Device) (native opencl.Program, _ error) {
-		native, failures[m] = m.native.Link(nativesOf(own), options, nativeProgramsOf(inputs, m))
+		native, failures[m] = m.native.Link(nativesOf(own), options.Text, nativeProgramsOf(inputs, m))
 		return native, failures[m]
 	})
 	if p != nil {
 		p.devices = slices.Clone(devices)
 		for m, failure := range failures {
-			p.recordBuild(m.among(linked), options, !slices.Contains(strings.Fields(options), "-create-library"), failure)
+			p.recordBuild(m.among(linked), options, !slices.Contains(strings.Fields(options.Text), "-create-library"), failure)
 		}
 	}
 	return p, err

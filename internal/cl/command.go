@@ -22,7 +22,7 @@ type work struct {
 	// onHold runs before the call returns if the command cannot be issued yet. It copies what the client may change,
 	// and returns the objects, besides those in uses, that must stay alive.
 	onHold func() ([]*Object, error)
-	// onHost runs in the background once all that the command waits for is complete. A marker follows it.
+	// onHost runs in the background once all that the command waits for is complete, and before it is issued.
 	onHost func() error
 	// finally runs when the command has been issued, or never will be.
 	finally func()

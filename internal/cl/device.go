@@ -18,19 +18,20 @@ type Device struct {
 	native   opencl.Device
 	parent   *Device
 
-	name          string
-	kind          uint64
-	driverVersion uint32
-	alignment     int // of a sub-buffer, in bytes
-	maxAlloc      int
-	localMemory   int
-	maxGroupSize  int
-	maxItemSizes  []int
-	svm           uint64
-	images        bool
-	nonUniform    bool
-	compiles      bool
-	links         bool
+	name            string
+	kind            uint64
+	driverVersion   uint32
+	alignment       int // of a sub-buffer, in bytes
+	maxAlloc        int
+	localMemory     int
+	maxGroupSize    int
+	maxItemSizes    []int
+	svm             uint64
+	queueProperties uint64
+	images          bool
+	nonUniform      bool
+	compiles        bool
+	links           bool
 }
 
 func newDevice(platform *Platform, vendor opencl.Platform, native opencl.Device, parent *Device) *Device {
@@ -47,6 +48,7 @@ func newDevice(platform *Platform, vendor opencl.Platform, native opencl.Device,
 	d.maxGroupSize = property[int](d, opencl.DEVICE_MAX_WORK_GROUP_SIZE)
 	d.maxItemSizes = opencl.Values[int](native.Info(opencl.DEVICE_MAX_WORK_ITEM_SIZES))
 	d.svm = property[uint64](d, opencl.DEVICE_SVM_CAPABILITIES)
+	d.queueProperties = property[uint64](d, opencl.DEVICE_QUEUE_ON_HOST_PROPERTIES)
 	d.images = d.has(opencl.DEVICE_IMAGE_SUPPORT)
 	d.compiles, d.links = d.has(opencl.DEVICE_COMPILER_AVAILABLE), d.has(opencl.DEVICE_LINKER_AVAILABLE)
 	d.nonUniform = major == 2 || d.has(opencl.DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT)

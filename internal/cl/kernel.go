@@ -165,7 +165,9 @@ func (k *Kernel) ArgInfo(index int, param uint32) ([]byte, error) {
 	if param < opencl.KERNEL_ARG_ADDRESS_QUALIFIER || param > opencl.KERNEL_ARG_NAME {
 		return unknownQuery(param)
 	}
-	if p := k.program; p.origin == fromSource && !strings.Contains(p.buildFor(k.devices[0]).options, argInfoOption) {
+	options := k.program.buildFor(k.devices[0]).options
+	asked := strings.Contains(options.Text, argInfoOption) || options.IsNull && !k.context.strict
+	if k.program.origin == fromSource && !asked {
 		return nil, Refuse(opencl.KERNEL_ARG_INFO_NOT_AVAILABLE, "the program was built without %s", argInfoOption)
 	}
 	m := k.primary()

@@ -176,7 +176,7 @@ func (c Command) CallNative(function unsafe.Pointer, args []byte, mems []*Mem, o
 	return c.submit(work{kind: opencl.COMMAND_NATIVE_KERNEL, uses: uses, issue: func(native opencl.Command) error {
 		natives := make([]opencl.Mem, len(uses))
 		for i, u := range uses {
-			natives[i] = u.mem.on(q)
+			natives[i] = u.mem.natives[q.member.index]
 		}
 		return native.CallNative(function, args, natives, offsets)
 	}})

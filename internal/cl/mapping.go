@@ -108,7 +108,7 @@ func (c Command) mapRegion(kind uint32, p *mapping, flags uint64) (err error) {
 			case m.image != nil:
 				p.address, p.pitch, err = native.MapImage(m.on(q), flags, p.origin, p.region)
 			default:
-				p.address, err = native.MapBuffer(m.on(q), flags, p.origin[0], p.region[0])
+				p.address, err = native.MapBuffer(m.on(q), flags, m.offset+p.origin[0], p.region[0])
 			}
 			p.filled.Store(err == nil)
 			return err
@@ -174,15 +174,16 @@ func (p *mapping) stage() (err error) {
 
 // copy reads or writes the region of a staged mapping.
 func (p *mapping) copy(q *Queue, native opencl.Command, how access) error {
-	switch m := p.mem; {
+	m := p.mem
+	switch {
 	case m.image != nil && how == reads:
 		return native.ReadImage(m.on(q), p.origin, p.region, m.image.reported(p.pitch), p.address)
 	case m.image != nil:
 		return native.WriteImage(m.on(q), p.origin, p.region, m.image.reported(p.pitch), p.address)
 	case how == reads:
-		return native.ReadBuffer(m.on(q), p.origin[0], p.region[0], p.address)
+		return native.ReadBuffer(m.on(q), m.offset+p.origin[0], p.region[0], p.address)
 	}
-	return native.WriteBuffer(p.mem.on(q), p.origin[0], p.region[0], p.address)
+	return native.WriteBuffer(m.on(q), m.offset+p.origin[0], p.region[0], p.address)
 }
 
 func (p *mapping) destroy() {
@@ -218,7 +219,7 @@ func (c Command) Unmap(m *Mem, address unsafe.Pointer) error {
 	default:
 		w.uses[0].how = 0
 		w.onHost = func() error {
-			err := p.member.blockingCommand(func(c opencl.Command) error { return c.Unmap(m.natives[p.member.index], address) })
+			err := p.member.blockingCommand(func(c opencl.Command) error { return c.Unmap(m.whole().natives[p.member.index], address) })
 			if err == nil && p.how&writes != 0 {
 				m.store.update(func(c *memory.Coherence) { c.Wrote(p.member.location(), written.bytes) })
 			}

@@ -226,8 +226,16 @@ func (m *Mem) prepareFor(q *Queue) error {
 	return m.materialize(q.member, nil)
 }
 
-// on is the driver's object, for a queue that m has been prepared for.
-func (m *Mem) on(q *Queue) opencl.Mem { return m.natives[q.member.index] }
+// on is the driver's object for a transfer, on a queue that m has been prepared for. For a sub-buffer it is the parent,
+// and offsets start at m.offset: PoCL crashes on some transfers of sub-buffers.
+func (m *Mem) on(q *Queue) opencl.Mem { return m.whole().natives[q.member.index] }
+
+func (m *Mem) whole() *Mem {
+	if m.image == nil {
+		return m.store.root
+	}
+	return m
+}
 
 // Kind is the handle's C type.
 func (m *Mem) Kind() string { return "cl_mem" }

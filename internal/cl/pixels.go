@@ -140,7 +140,7 @@ func (c Command) CopyImageToBuffer(image, buffer *Mem, origin, region opencl.Poi
 	return c.transfer(deviceToDevice, size, work{
 		kind: opencl.COMMAND_COPY_IMAGE_TO_BUFFER, uses: []use{image.usePixels(region, reads), buffer.use(offset, size, writes)},
 		issue: func(native opencl.Command) error {
-			return native.CopyImageToBuffer(image.on(c.Queue), buffer.on(c.Queue), origin, region, offset)
+			return native.CopyImageToBuffer(image.on(c.Queue), buffer.on(c.Queue), origin, region, buffer.offset+offset)
 		},
 	})
 }
@@ -154,7 +154,7 @@ func (c Command) CopyBufferToImage(buffer, image *Mem, offset int, origin, regio
 	return c.transfer(deviceToDevice, size, work{
 		kind: opencl.COMMAND_COPY_BUFFER_TO_IMAGE, uses: []use{buffer.use(offset, size, reads), image.usePixels(region, writes)},
 		issue: func(native opencl.Command) error {
-			return native.CopyBufferToImage(buffer.on(c.Queue), image.on(c.Queue), offset, origin, region)
+			return native.CopyBufferToImage(buffer.on(c.Queue), image.on(c.Queue), buffer.offset+offset, origin, region)
 		},
 	})
 }

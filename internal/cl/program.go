@@ -35,7 +35,7 @@ type Program struct {
 // A build is the last attempt to build, compile or link for one device.
 type build struct {
 	status     int32
-	options    string
+	options    Options
 	executable bool
 }
 
@@ -281,7 +281,7 @@ func (p *Program) BuildInfo(d *Device, param uint32) ([]byte, error) {
 	case opencl.PROGRAM_BUILD_STATUS:
 		return answer(b.status)
 	case opencl.PROGRAM_BUILD_OPTIONS:
-		return answerText(b.options)
+		return answerText(b.options.Text)
 	case opencl.PROGRAM_BUILD_LOG:
 		nothing = []byte{0}
 	case opencl.PROGRAM_BINARY_TYPE:

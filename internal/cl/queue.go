@@ -72,7 +72,7 @@ func (c *Context) NewQueue(d *Device, properties uint64) (*Queue, error) {
 		return nil, Refuse(opencl.INVALID_VALUE, "properties %#x has bits besides out-of-order and profiling", properties)
 	}
 	m := c.memberOf(d)
-	native, err := m.native.NewQueue(d.native, properties&property[uint64](d, opencl.DEVICE_QUEUE_ON_HOST_PROPERTIES))
+	native, err := m.native.NewQueue(d.native, properties&d.queueProperties)
 	if err != nil {
 		return nil, m.refused(err)
 	}

@@ -162,13 +162,18 @@ func (c Command) Migrate(mems []*Mem, flags uint64) error {
 	for i, m := range mems {
 		uses[i] = m.useAll(how)
 	}
-	return c.submit(work{kind: opencl.COMMAND_MIGRATE_MEM_OBJECTS, uses: uses, issue: func(native opencl.Command) error {
+	w := work{kind: opencl.COMMAND_MIGRATE_MEM_OBJECTS, uses: uses, issue: func(native opencl.Command) error {
 		natives := make([]opencl.Mem, len(uses))
 		for i, u := range uses {
-			natives[i] = u.mem.on(c.Queue)
+			natives[i] = u.mem.natives[c.Queue.member.index]
 		}
 		return native.Migrate(natives, flags)
-	}})
+	}}
+	if how == reads|toHost && c.Queue.context.mixed() {
+		// This alone fetches from the queue's own vendor, whose earlier commands must therefore be complete too.
+		w.onHost = func() error { return nil }
+	}
+	return c.submit(w)
 }
 
 func checkMigrationFlags(flags uint64) error {

@@ -21,7 +21,9 @@ func (c Command) ReadBuffer(m *Mem, offset, size int, host unsafe.Pointer) error
 	}
 	return c.transfer(deviceToHost, size, work{
 		kind: opencl.COMMAND_READ_BUFFER, uses: []use{m.use(offset, size, reads)},
-		issue: func(native opencl.Command) error { return native.ReadBuffer(m.on(c.Queue), offset, size, host) },
+		issue: func(native opencl.Command) error {
+			return native.ReadBuffer(m.on(c.Queue), m.offset+offset, size, host)
+		},
 	})
 }
 
@@ -32,7 +34,9 @@ func (c Command) WriteBuffer(m *Mem, offset, size int, host unsafe.Pointer) erro
 	}
 	return c.transfer(hostToDevice, size, work{
 		kind: opencl.COMMAND_WRITE_BUFFER, uses: []use{m.use(offset, size, writes)},
-		issue: func(native opencl.Command) error { return native.WriteBuffer(m.on(c.Queue), offset, size, host) },
+		issue: func(native opencl.Command) error {
+			return native.WriteBuffer(m.on(c.Queue), m.offset+offset, size, host)
+		},
 	})
 }
 
@@ -48,7 +52,7 @@ func (c Command) CopyBuffer(src, dst *Mem, srcOffset, dstOffset, size int) error
 	return c.transfer(deviceToDevice, size, work{
 		kind: opencl.COMMAND_COPY_BUFFER, uses: []use{from, to},
 		issue: func(native opencl.Command) error {
-			return native.CopyBuffer(src.on(c.Queue), dst.on(c.Queue), srcOffset, dstOffset, size)
+			return native.CopyBuffer(src.on(c.Queue), dst.on(c.Queue), from.bytes.Start, to.bytes.Start, size)
 		},
 	})
 }
@@ -76,12 +80,14 @@ func (c Command) FillBuffer(m *Mem, pattern unsafe.Pointer, patternSize, offset,
 	}
 	w := work{kind: opencl.COMMAND_FILL_BUFFER, uses: []use{m.use(offset, size, writes)}}
 	if size > 0 {
-		w.issue = func(native opencl.Command) error { return native.FillBuffer(m.on(c.Queue), value, offset, size) }
+		w.issue = func(native opencl.Command) error {
+			return native.FillBuffer(m.on(c.Queue), value, m.offset+offset, size)
+		}
 	}
 	return c.submit(w)
 }
 
-// placeIn places a region in a buffer. A write with gaps needs the bytes in the gaps, since it claims them too.
+// placeIn places a region of a buffer in its storage. A write with gaps needs the bytes in the gaps, since it claims them too.
 func (m *Mem) placeIn(side string, w opencl.Window, region opencl.Point, how access) (box, use, error) {
 	b, err := place(side, w, region)
 	if err = firstError(m.checkBuffer(side), err); err != nil {
@@ -95,7 +101,7 @@ func (m *Mem) placeIn(side string, w opencl.Window, region opencl.Point, how acc
 	if bounds.Len() != volume(region) {
 		how |= reads
 	}
-	return b, m.use(bounds.Start, bounds.Len(), how), nil
+	return b.shifted(m.offset), m.use(bounds.Start, bounds.Len(), how), nil
 }
 
 // ReadBufferRect is clEnqueueReadBufferRect.
@@ -138,22 +144,25 @@ func (c Command) CopyBufferRect(src, dst *Mem, srcWindow, dstWindow opencl.Windo
 	case src == dst && from.Row != to.Row && from.Slice != to.Slice:
 		return Refuse(opencl.INVALID_VALUE, "within one buffer, the row pitches %d and %d differ, and so do the slice pitches "+
 			"%d and %d", from.Row, to.Row, from.Slice, to.Slice)
-	case src.store == dst.store && overlap(from.shifted(src.offset), to.shifted(dst.offset)):
+	case src.store == dst.store && overlap(from, to):
 		return Refuse(opencl.MEM_COPY_OVERLAP, "region %v at src_origin %v and at dst_origin %v of one buffer overlap",
 			region, srcWindow.Origin, dstWindow.Origin)
 	}
-	q := c.Queue
-	issue := func(native opencl.Command) error {
-		return native.CopyBufferRect(src.on(q), dst.on(q), from.window(), to.window(), region)
-	}
-	if src.store == dst.store && (intersect(read.bytes, written.bytes) || from.Pitch != to.Pitch) {
-		issue = func(native opencl.Command) error { return copyByScratch(q, native, src.on(q), dst.on(q), from, to) }
-	}
-	return c.transfer(deviceToDevice, volume(region), work{kind: opencl.COMMAND_COPY_BUFFER_RECT, uses: []use{read, written}, issue: issue})
+	return c.transfer(deviceToDevice, volume(region), work{
+		kind: opencl.COMMAND_COPY_BUFFER_RECT, uses: []use{read, written},
+		issue: func(native opencl.Command) error {
+			q := c.Queue
+			err := native.CopyBufferRect(src.on(q), dst.on(q), from.window(), to.window(), region)
+			if status := StatusOf(err); src.store == dst.store && (status == opencl.MEM_COPY_OVERLAP || status == opencl.INVALID_VALUE) {
+				return copyByScratch(q, native, src.on(q), from, to)
+			}
+			return err
+		},
+	})
 }
 
-// copyByScratch copies between interleaved boxes of one buffer. Drivers' tests for overlap refuse some that are disjoint.
-func copyByScratch(q *Queue, native opencl.Command, src, dst opencl.Mem, from, to box) error {
+// copyByScratch copies within one buffer, for a driver whose test for overlap has refused two disjoint boxes.
+func copyByScratch(q *Queue, native opencl.Command, buffer opencl.Mem, from, to box) error {
 	region := from.region
 	scratch, err := q.member.native.NewBuffer(opencl.MEM_READ_WRITE, volume(region), nil)
 	if err != nil {
@@ -163,10 +172,11 @@ func copyByScratch(q *Queue, native opencl.Command, src, dst opencl.Mem, from, t
 	packed := opencl.Window{Pitch: opencl.Pitch{Row: region[0], Slice: region[0] * region[1]}}
 	var gathered opencl.Event
 	gather := opencl.Command{Queue: native.Queue, After: native.After, Done: &gathered}
-	if err := gather.CopyBufferRect(src, scratch, from.window(), packed, region); err != nil {
+	if err := gather.CopyBufferRect(buffer, scratch, from.window(), packed, region); err != nil {
 		return err
 	}
 	defer gathered.Release()
+	q.issued.Add(1)
 	native.After = []opencl.Event{gathered}
-	return native.CopyBufferRect(scratch, dst, packed, to.window(), region)
+	return native.CopyBufferRect(scratch, buffer, packed, to.window(), region)
 }

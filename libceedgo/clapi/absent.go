@@ -37,7 +37,7 @@ func clCreatePipe(context C.cl_context, flags C.cl_mem_flags, packetSize, maxPac
 
 //export clGetPipeInfo
 func clGetPipeInfo(pipe C.cl_mem, param C.cl_pipe_info, size C.size_t, value unsafe.Pointer, needed *C.size_t) C.cl_int {
-	return mems.call(pipe, func(*cl.Mem) error { return absent("pipes") })
+	return mems.call(pipe, func(*cl.Mem) error { return cl.Refuse(opencl.INVALID_MEM_OBJECT, "pipe is not one") })
 }
 
 //export clSetDefaultDeviceCommandQueue

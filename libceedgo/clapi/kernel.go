@@ -47,8 +47,8 @@ func clRetainKernel(kernel C.cl_kernel) C.cl_int { return kernels.retain(kernel)
 //export clReleaseKernel
 func clReleaseKernel(kernel C.cl_kernel) C.cl_int { return kernels.release(kernel) }
 
-func resolve(handle unsafe.Pointer) (object any, isHandle bool) {
-	object, err := boundary.Lookup(handle)
+func resolve(value uintptr) (object any, isHandle bool) {
+	object, err := boundary.Lookup(address(value))
 	return object, err == nil || errors.Is(err, boundary.ErrDestroyed)
 }
 
@@ -140,6 +140,7 @@ func clEnqueueTask(queue C.cl_command_queue, kernel C.cl_kernel, numWaits C.cl_u
 func clEnqueueNativeKernel(queue C.cl_command_queue, function C.native_kernel, args unsafe.Pointer, size C.size_t, count C.cl_uint,
 	list *C.const_mem, places *C.const_address, numWaits C.cl_uint, waits *C.const_event, event *C.cl_event) C.cl_int {
 	return order{queue, C.CL_FALSE, numWaits, waits, event}.enqueue(func(c cl.Command) error {
+		buffers := mems.list(unsafe.Pointer(list), count, "mem_list")
 		require(function != nil, "user_func is NULL")
 		require((args == nil) == (size == 0), "args is NULL and cb_args is not 0, or the reverse")
 		require((places == nil) == (count == 0), "args_mem_loc is NULL and num_mem_objects is not 0, or the reverse")
@@ -147,6 +148,6 @@ func clEnqueueNativeKernel(queue C.cl_command_queue, function C.native_kernel, a
 		for _, place := range view[uintptr](unsafe.Pointer(places), int(count)) {
 			offsets = append(offsets, int(place-uintptr(args)))
 		}
-		return c.CallNative(unsafe.Pointer(function), view[byte](args, int(size)), mems.list(unsafe.Pointer(list), count, "mem_list"), offsets)
+		return c.CallNative(unsafe.Pointer(function), view[byte](args, int(size)), buffers, offsets)
 	})
 }

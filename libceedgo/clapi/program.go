@@ -61,6 +61,10 @@ func clCreateProgramWithBuiltInKernels(context C.cl_context, count C.cl_uint, li
 	})
 }
 
+func buildOptions(options *C.const_char) cl.Options {
+	return cl.Options{Text: text(options), IsNull: options == nil}
+}
+
 // notifyBuilt calls back if the compiler ran, whatever it made of the program.
 func notifyBuilt(callback C.program_callback, program *cl.Program, data unsafe.Pointer, err error) error {
 	switch cl.StatusOf(err) {
@@ -77,7 +81,7 @@ func clBuildProgram(program C.cl_program, count C.cl_uint, list *C.const_device,
 	callback C.program_callback, data unsafe.Pointer) C.cl_int {
 	return programs.call(program, func(p *cl.Program) error {
 		checkCallback(unsafe.Pointer(callback), data)
-		return notifyBuilt(callback, p, data, p.Build(devices.list(unsafe.Pointer(list), count, "device_list"), text(options)))
+		return notifyBuilt(callback, p, data, p.Build(devices.list(unsafe.Pointer(list), count, "device_list"), buildOptions(options)))
 	})
 }
 
@@ -86,14 +90,15 @@ func clCompileProgram(program C.cl_program, count C.cl_uint, list *C.const_devic
 	headers *C.const_program, headerNames *C.const_string, callback C.program_callback, data unsafe.Pointer) C.cl_int {
 	return programs.call(program, func(p *cl.Program) error {
 		checkCallback(unsafe.Pointer(callback), data)
+		targets := devices.list(unsafe.Pointer(list), count, "device_list")
+		included := programs.list(unsafe.Pointer(headers), numHeaders, "input_headers")
 		require((headerNames == nil) == (numHeaders == 0), "header_include_names is NULL and num_input_headers is not 0, or the reverse")
 		var names []string
 		for _, name := range view[*C.const_char](unsafe.Pointer(headerNames), int(numHeaders)) {
 			require(name != nil, "an entry of header_include_names is NULL")
 			names = append(names, text(name))
 		}
-		return notifyBuilt(callback, p, data, p.Compile(devices.list(unsafe.Pointer(list), count, "device_list"), text(options),
-			programs.list(unsafe.Pointer(headers), numHeaders, "input_headers"), names))
+		return notifyBuilt(callback, p, data, p.Compile(targets, buildOptions(options), included, names))
 	})
 }
 
@@ -102,7 +107,7 @@ func clLinkProgram(context C.cl_context, count C.cl_uint, list *C.const_device, 
 	inputs *C.const_program, callback C.program_callback, data unsafe.Pointer, errcode *C.cl_int) (linked C.cl_program) {
 	set(errcode, contexts.call(context, func(c *cl.Context) error {
 		checkCallback(unsafe.Pointer(callback), data)
-		p, err := c.Link(devices.list(unsafe.Pointer(list), count, "device_list"), text(options),
+		p, err := c.Link(devices.list(unsafe.Pointer(list), count, "device_list"), buildOptions(options),
 			programs.nonEmptyList(unsafe.Pointer(inputs), numInputs, "input_programs"))
 		if p == nil {
 			return err

@@ -11,7 +11,8 @@ cl_int goRefuseGraphics(const char *function, void *handle);
 static inline bool is_vendors(const void *handle) { return handle && !ceedgo_is_slot(handle); }
 
 static inline void restore_fp_traps(const unsigned *host) { ceedgo_restore_fp_traps(*host); }
-#define MASK_FP_TRAPS const unsigned fp_traps __attribute__((cleanup(restore_fp_traps), unused)) = ceedgo_mask_fp_traps()
+#define MASK_FP_TRAPS \
+  const unsigned fp_traps __attribute__((cleanup(restore_fp_traps), unused)) = ceedgo_mask_fp_traps()
 
 // The table's slots for Direct3D. No context is made from a Direct3D device.
 static inline cl_int no_direct3d(void) { return CL_INVALID_CONTEXT; }

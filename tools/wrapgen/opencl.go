@@ -51,7 +51,8 @@ func generateOpenCL(string) (files, error) {
 		return nil, err
 	}
 	all := files{}
-	for name, directory := range map[string]string{"opencl": "libceedgo/clapi", "opencl-binding": "backends/opencl"} {
+	directories := map[string]string{"opencl": "libceedgo/clapi", "opencl-binding": "backends/opencl", "opencl-tests": "tests/opencl"}
+	for name, directory := range directories {
 		rendered, err := render(name, directory, api)
 		if err != nil {
 			return nil, err

@@ -1,0 +1,44 @@
+# The OpenCL platform. Mesa's CPU device is the second vendor where there is no GPU.
+
+find_library(SYSTEM_OPENCL_LOADER OpenCL REQUIRED)
+find_program(CLINFO clinfo REQUIRED)
+set(stand_in LD_LIBRARY_PATH=${CEEDGO_LIBRARY_DIR}/ceedgo/opencl)
+set(as_icd OCL_ICD_VENDORS=${CEEDGO_ICD_DIR})
+
+# add_opencl_test(NAME COMMAND ... [ENVIRONMENT ...] [OUTPUT regex])
+function(add_opencl_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" OUTPUT "COMMAND;ENVIRONMENT")
+  add_test(NAME opencl.${name} COMMAND ${arg_COMMAND})
+  set_tests_properties(opencl.${name} PROPERTIES
+    SKIP_RETURN_CODE 77 ENVIRONMENT "RUSTICL_ENABLE=llvmpipe;${arg_ENVIRONMENT}")
+  if(arg_OUTPUT)
+    set_tests_properties(opencl.${name} PROPERTIES PASS_REGULAR_EXPRESSION ${arg_OUTPUT})
+  endif()
+endfunction()
+
+foreach(program bad_handles faults images loader million objects overhead programs transfer_edges)
+  add_executable(opencl_${program} ${program}.c)
+  target_link_libraries(opencl_${program} PRIVATE ceedgo::ceedgo ${CMAKE_DL_LIBS})
+endforeach()
+add_executable(opencl_system_loader loader.c)
+target_link_libraries(opencl_system_loader PRIVATE ${SYSTEM_OPENCL_LOADER})
+
+foreach(program bad_handles faults images million objects programs)
+  add_opencl_test(${program} COMMAND opencl_${program})
+endforeach()
+foreach(device 0 1)
+  add_opencl_test(transfer_edges.${device} COMMAND opencl_transfer_edges ${device} ENVIRONMENT CEEDGO_CHECK=1)
+endforeach()
+
+add_opencl_test(linked COMMAND opencl_loader loader)
+add_opencl_test(stand_in COMMAND opencl_system_loader loader ENVIRONMENT ${stand_in})
+add_opencl_test(icd COMMAND opencl_system_loader icd ENVIRONMENT ${as_icd})
+
+# clinfo puts a failed query in angle brackets.
+add_opencl_test(clinfo COMMAND ${CLINFO} ENVIRONMENT ${as_icd} OUTPUT "Platform Name +ceedgo.*Device Name")
+add_opencl_test(clinfo.stand_in COMMAND ${CLINFO} --list ENVIRONMENT ${stand_in} OUTPUT "Platform #0: ceedgo.*Platform #1")
+set_tests_properties(opencl.clinfo PROPERTIES FAIL_REGULAR_EXPRESSION "<[^>]*error")
+
+add_opencl_test(log COMMAND opencl_objects ENVIRONMENT CEEDGO_LOG=warn
+  OUTPUT "ceedgo [^\n]*clEnqueueReadBuffer: CL_INVALID_VALUE: offset [0-9]+ . size 8 is past the 100 bytes of buffer")
+add_opencl_test(leak_list COMMAND opencl_bad_handles ENVIRONMENT CEEDGO_CHECK=1 OUTPUT "still alive at exit: 1 cl_mem")

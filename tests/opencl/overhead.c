@@ -1,0 +1,100 @@
+// A benchmark: the cost of single calls through the platform, beside the vendor's driver alone, in one process.
+//
+//   opencl_overhead [PART_OF_THE_VENDORS_PLATFORM_NAME]
+#include <time.h>
+
+#include "harness.h"
+
+enum { CALLS = 200, ROUNDS = 301 };
+
+typedef struct {
+  cl_command_queue queue;
+  cl_kernel kernel;
+  cl_mem buffer;
+} route;
+
+static route open_route(cl_device_id device) {
+  cl_context context = CREATE(clCreateContext, NULL, 1, &device, NULL, NULL);
+  const route r = {CREATE(clCreateCommandQueue, context, device, 0),
+                   build_kernel(context, "nothing", "kernel void nothing(global int *x, int n) {}"),
+                   CREATE(clCreateBuffer, context, 0, 4096, NULL)};
+  OK(clSetKernelArg(r.kernel, 0, sizeof r.buffer, &r.buffer));
+  OK(clSetKernelArg(r.kernel, 1, sizeof(int), &(int){0}));
+  return r;
+}
+
+static char host[64];
+
+static void set_argument(const route *r) { OK(clSetKernelArg(r->kernel, 1, sizeof(int), host)); }
+
+static void launch(const route *r) {
+  OK(clEnqueueNDRangeKernel(r->queue, r->kernel, 1, NULL, XYZ(1, 1, 1), XYZ(1, 1, 1), NO_EVENTS));
+}
+
+static void launch_with_event(const route *r) {
+  cl_event done;
+  OK(clEnqueueNDRangeKernel(r->queue, r->kernel, 1, NULL, XYZ(1, 1, 1), XYZ(1, 1, 1), 0, NULL, &done));
+  OK(clReleaseEvent(done));
+}
+
+static void write_bytes(const route *r) {
+  OK(clEnqueueWriteBuffer(r->queue, r->buffer, CL_FALSE, 0, sizeof host, host, NO_EVENTS));
+}
+
+static void read_blocking(const route *r) {
+  OK(clEnqueueReadBuffer(r->queue, r->buffer, CL_TRUE, 0, sizeof host, host, NO_EVENTS));
+}
+
+static void launch_and_finish(const route *r) {
+  launch(r);
+  OK(clFinish(r->queue));
+}
+
+static double nanoseconds(void) {
+  struct timespec now;
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  return 1e9 * now.tv_sec + now.tv_nsec;
+}
+
+static int ascending(const void *a, const void *b) {
+  return (*(double *)a > *(double *)b) - (*(double *)a < *(double *)b);
+}
+
+static void compare(const char *name, void (*call)(const route *), const route routes[2]) {
+  double times[2][ROUNDS];
+  for (int round = 0; round < ROUNDS; round++) {
+    for (int r = 0; r < 2; r++) {
+      const double start = nanoseconds();
+      for (int i = 0; i < CALLS; i++) call(&routes[r]);
+      times[r][round] = (nanoseconds() - start) / CALLS;
+      OK(clFinish(routes[r].queue));
+    }
+  }
+  for (int r = 0; r < 2; r++) qsort(times[r], ROUNDS, sizeof(double), ascending);
+  const double alone = times[0][ROUNDS / 2], ours = times[1][ROUNDS / 2];
+  printf("%-44s %8.0f %8.0f %+8.0f\n", name, alone, ours, ours - alone);
+}
+
+int main(int argc, char **argv) {
+  cl_platform_id vendor = find_platform(argc > 1 ? argv[1] : "Portable Computing Language");
+  if (!vendor) skip("that vendor's platform");
+  cl_device_id direct, ours[16];
+  cl_uint count, same = 0;
+  char name[256], other[256];
+  OK(clGetDeviceIDs(vendor, CL_DEVICE_TYPE_ALL, 1, &direct, NULL));
+  OK(clGetDeviceInfo(direct, CL_DEVICE_NAME, sizeof name, name, NULL));
+  OK(clGetDeviceIDs(find_platform("ceedgo"), CL_DEVICE_TYPE_ALL, LENGTH(ours), ours, &count));
+  while (same < count &&
+         (clGetDeviceInfo(ours[same], CL_DEVICE_NAME, sizeof other, other, NULL) || strcmp(name, other)))
+    same++;
+  ASSERT(same < count);
+
+  const route routes[] = {open_route(direct), open_route(ours[same])};
+  printf("%s, median ns per call\n%-44s %8s %8s %8s\n", name, "", "driver", "ceedgo", "more");
+  compare("clSetKernelArg", set_argument, routes);
+  compare("enqueue a kernel", launch, routes);
+  compare("enqueue a kernel, and release its event", launch_with_event, routes);
+  compare("enqueue a write of 64 bytes", write_bytes, routes);
+  compare("blocking read of 64 bytes", read_blocking, routes);
+  compare("enqueue a kernel, and finish", launch_and_finish, routes);
+}
