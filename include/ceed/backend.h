@@ -173,3 +173,61 @@ CEED_EXTERN int CeedOperatorGetActiveElemRestriction(CeedOperator op, CeedElemRe
 CEED_EXTERN int CeedOperatorGetActiveElemRestrictions(CeedOperator op,
                                                       CEED_NULLABLE CeedElemRestriction *active_input_rstr,
                                                       CEED_NULLABLE CeedElemRestriction *active_output_rstr);
+
+// ---- Assembly
+
+// Both kinds of data are lent by an operator that is not a composite, and last as long as it does.
+typedef struct CeedQFunctionAssemblyData_private *CeedQFunctionAssemblyData;
+typedef struct CeedOperatorAssemblyData_private *CeedOperatorAssemblyData;
+
+CEED_EXTERN int CeedOperatorGetQFunctionAssemblyData(CeedOperator op, CeedQFunctionAssemblyData *data);
+CEED_EXTERN int CeedQFunctionAssemblyDataIsSetup(CeedQFunctionAssemblyData data, bool *is_setup);
+CEED_EXTERN int CeedQFunctionAssemblyDataIsUpdateNeeded(CeedQFunctionAssemblyData data, bool *is_update_needed);
+// Replaces the references in *vec and *rstr, which may be NULL.
+CEED_EXTERN int CeedQFunctionAssemblyDataGetObjects(CeedQFunctionAssemblyData data, CeedVector *vec,
+                                                    CeedElemRestriction *rstr);
+
+// The getters lend arrays with an item for each active space, which is a basis with a restriction.
+CEED_EXTERN int CeedOperatorGetOperatorAssemblyData(CeedOperator op, CeedOperatorAssemblyData *data);
+// A mode is listed once for each of its directions, and its offset is that row among the active inputs or outputs.
+CEED_EXTERN int CeedOperatorAssemblyDataGetEvalModes(
+    CeedOperatorAssemblyData data, CEED_NULLABLE CeedInt *num_active_bases_in,
+    CEED_NULLABLE CeedInt **num_eval_modes_in, CEED_NULLABLE const CeedEvalMode ***eval_modes_in,
+    CEED_NULLABLE CeedSize ***eval_mode_offsets_in, CEED_NULLABLE CeedInt *num_active_bases_out,
+    CEED_NULLABLE CeedInt **num_eval_modes_out, CEED_NULLABLE const CeedEvalMode ***eval_modes_out,
+    CEED_NULLABLE CeedSize ***eval_mode_offsets_out, CEED_NULLABLE CeedSize *num_output_components);
+// An assembled basis is [point][mode][node].
+CEED_EXTERN int CeedOperatorAssemblyDataGetBases(CeedOperatorAssemblyData data,
+                                                 CEED_NULLABLE CeedInt *num_active_bases_in,
+                                                 CEED_NULLABLE CeedBasis **active_bases_in,
+                                                 CEED_NULLABLE const CeedScalar ***assembled_bases_in,
+                                                 CEED_NULLABLE CeedInt *num_active_bases_out,
+                                                 CEED_NULLABLE CeedBasis **active_bases_out,
+                                                 CEED_NULLABLE const CeedScalar ***assembled_bases_out);
+CEED_EXTERN int CeedOperatorAssemblyDataGetElemRestrictions(CeedOperatorAssemblyData data,
+                                                            CEED_NULLABLE CeedInt *num_active_elem_rstrs_in,
+                                                            CEED_NULLABLE CeedElemRestriction **active_elem_rstrs_in,
+                                                            CEED_NULLABLE CeedInt *num_active_elem_rstrs_out,
+                                                            CEED_NULLABLE CeedElemRestriction **active_elem_rstrs_out);
+// Creates the restriction whose L-vector is a point-block diagonal.
+CEED_EXTERN int CeedOperatorCreateActivePointBlockRestriction(CeedElemRestriction rstr,
+                                                              CeedElemRestriction *point_block_rstr);
+
+// ---- Small dense matrices, which are row-major and on the host
+
+// C = A B, where C is m x n and A has kk columns.
+CEED_EXTERN int CeedMatrixMatrixMultiply(Ceed ceed, const CeedScalar *mat_A, const CeedScalar *mat_B, CeedScalar *mat_C,
+                                         CeedInt m, CeedInt n, CeedInt kk);
+// Leaves R, and n Householder reflections below it and in tau, as LAPACK's geqrf does. It needs m >= n.
+CEED_EXTERN int CeedQRFactorization(Ceed ceed, CeedScalar *mat, CeedScalar *tau, CeedInt m, CeedInt n);
+// A = Q A or Q^T A, for the factors of an m x k matrix. A is m x n, and its entries are at i * row + j * col.
+CEED_EXTERN int CeedHouseholderApplyQ(CeedScalar *mat_A, const CeedScalar *mat_Q, const CeedScalar *tau,
+                                      CeedTransposeMode t_mode, CeedInt m, CeedInt n, CeedInt k, CeedInt row,
+                                      CeedInt col);
+// The m x n matrix has full rank.
+CEED_EXTERN int CeedMatrixPseudoinverse(Ceed ceed, const CeedScalar *mat, CeedInt m, CeedInt n, CeedScalar *mat_pinv);
+// Replaces a symmetric matrix with its eigenvectors, as columns. Eigenvalues are in order of increasing magnitude.
+CEED_EXTERN int CeedSymmetricSchurDecomposition(Ceed ceed, CeedScalar *mat, CeedScalar *lambda, CeedInt n);
+// X^T A X = diag(lambda) and X^T B X = I, for a symmetric A and a positive definite B.
+CEED_EXTERN int CeedSimultaneousDiagonalization(Ceed ceed, CeedScalar *mat_A, CeedScalar *mat_B, CeedScalar *x,
+                                                CeedScalar *lambda, CeedInt n);

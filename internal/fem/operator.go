@@ -28,6 +28,8 @@ type Operator struct {
 	points          *Restriction
 	coordinates     *Vector
 	runner          *runner
+	// linear is nil until assembly needs it.
+	linear *linearisation
 
 	parts []*Operator
 	// Sequential is kept for the client. The parts always run in order.
@@ -195,7 +197,7 @@ func (o *Operator) CheckReady() error {
 
 func (o *Operator) free() error {
 	// The engine's operator goes first, since its plan points into the fields.
-	err := o.runner.close()
+	err := errors.Join(o.runner.close(), o.linear.release())
 	for _, f := range o.setFields() {
 		err = errors.Join(err, f.release())
 	}

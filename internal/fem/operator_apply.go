@@ -120,6 +120,8 @@ type runner struct {
 	inputs, outputs []*Vector
 	// stages is nil unless the operator is at points.
 	stages *pointStages
+	// assembler is nil until assembly needs it.
+	assembler *assembler
 	// The arguments of the apply that is running.
 	sources []*Vector
 	targets []target
@@ -170,20 +172,24 @@ func (r *runner) close() error {
 	if r == nil {
 		return nil
 	}
-	return errors.Join(r.program.close(), r.stages.close())
+	return errors.Join(r.assembler.close(), r.program.close(), r.stages.close())
+}
+
+func (o *Operator) updateRunner() error {
+	if o.runner != nil && o.runner.shape == o.qfunction.contextShape() {
+		return nil
+	}
+	r, err := o.newRunner()
+	if err != nil {
+		return err
+	}
+	o.runner, r = r, o.runner
+	return r.close()
 }
 
 func (o *Operator) applyLeaf(in *Vector, out target, passive targetMode) error {
-	if o.runner == nil || o.runner.shape != o.qfunction.contextShape() {
-		r, err := o.newRunner()
-		if err != nil {
-			return err
-		}
-		if o.runner, r = r, o.runner; r != nil {
-			if err := r.close(); err != nil {
-				return err
-			}
-		}
+	if err := o.updateRunner(); err != nil {
+		return err
 	}
 	if o.atPoints {
 		return o.applyAtPoints(in, out, passive)

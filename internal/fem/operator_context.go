@@ -59,6 +59,7 @@ func (o *Operator) SetContextField(label *ContextField, t ValueType, values unsa
 			return Incompatible.Errorf("Context field %q has %d values in %v, and %d in its label", label.Name, place.field.Count, o, label.Count)
 		}
 	}
+	o.SetUpdateNeeded(true)
 	for _, place := range places {
 		if err := place.context.SetField(place.field, t, values); err != nil {
 			return err

@@ -152,19 +152,28 @@ func storedAtPoints(spec *RestrictionSpec, r *Restriction, lists *pointLists, sc
 	return nil
 }
 
-func (o *Operator) applyAtPoints(in *Vector, out target, passive targetMode) error {
+// evaluateAtPoints is the first stage. With Active for in, it leaves the active inputs out.
+func (o *Operator) evaluateAtPoints(in *Vector) error {
 	s := o.runner.stages
 	if err := o.points.Apply(false, o.coordinates, s.coordinates); err != nil {
 		return inField("point coordinates", err)
 	}
 	for i, f := range o.inputs {
-		if f.Basis == nil || f.Mode == plan.EvalWeight {
+		if f.Basis == nil || f.Mode == plan.EvalWeight || f.IsActive() && in == Active {
 			continue
 		}
 		if err := o.applyBasisAtPoints(f, false, f.vectorOr(in), s.inputs[i].Vector); err != nil {
 			return inField(f.Name, err)
 		}
 	}
+	return nil
+}
+
+func (o *Operator) applyAtPoints(in *Vector, out target, passive targetMode) error {
+	if err := o.evaluateAtPoints(in); err != nil {
+		return err
+	}
+	s := o.runner.stages
 
 	// Fields of both kinds may share an output, so all of them add.
 	destination := func(f *Field) target {

@@ -63,6 +63,8 @@ type Source struct {
 	Path string
 	// Text, where not empty, stands for the file's contents. The library's own QFunctions use it.
 	Text string
+	// Appendix is compiled after the file, so that Name may be a function of the library's that calls the client's.
+	Appendix string
 	// Roots are the directories to search, and Defines the macros to set, as NAME or NAME=VALUE.
 	Roots, Defines []string
 }

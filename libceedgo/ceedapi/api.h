@@ -16,4 +16,5 @@ typedef const CeedInt cint;
 typedef const CeedInt8 cint8;
 typedef const CeedScalar cscalar;
 typedef const CeedContextFieldLabel clabel;
+typedef const CeedEvalMode cmode;
 typedef int (*backend_init)(const char *, Ceed);

@@ -20,7 +20,8 @@ import (
 
 type handle interface {
 	C.Ceed | C.CeedObject | C.CeedVector | C.CeedElemRestriction | C.CeedBasis | C.CeedQFunction |
-		C.CeedQFunctionContext | C.CeedOperator | C.CeedQFunctionField | C.CeedOperatorField | C.CeedContextFieldLabel
+		C.CeedQFunctionContext | C.CeedOperator | C.CeedQFunctionField | C.CeedOperatorField | C.CeedContextFieldLabel |
+		C.CeedOperatorAssemblyData | C.CeedQFunctionAssemblyData
 }
 
 // A counted is a pointer to an object, or nil.

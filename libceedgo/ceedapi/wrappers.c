@@ -1472,6 +1472,129 @@ int CeedOperatorViewTerse(CeedOperator op, FILE *stream) {
   FORWARD(goCeedOperatorViewTerse(op, stream));
 }
 
+int goCeedOperatorLinearAssembleQFunction(CeedOperator op, CeedVector *assembled, CeedElemRestriction *rstr, CEED_NULLABLE CeedRequest *request);
+int CeedOperatorLinearAssembleQFunction(CeedOperator op, CeedVector *assembled, CeedElemRestriction *rstr, CEED_NULLABLE CeedRequest *request) {
+  const void *const handles[] = {op};
+  REQUIRE(assembled);
+  REQUIRE(rstr);
+  FORWARD(goCeedOperatorLinearAssembleQFunction(op, assembled, rstr, request));
+}
+
+int goCeedOperatorLinearAssembleQFunctionBuildOrUpdate(CeedOperator op, CeedVector *assembled, CeedElemRestriction *rstr, CEED_NULLABLE CeedRequest *request);
+int CeedOperatorLinearAssembleQFunctionBuildOrUpdate(CeedOperator op, CeedVector *assembled, CeedElemRestriction *rstr, CEED_NULLABLE CeedRequest *request) {
+  const void *const handles[] = {op};
+  REQUIRE(assembled);
+  REQUIRE(rstr);
+  FORWARD(goCeedOperatorLinearAssembleQFunctionBuildOrUpdate(op, assembled, rstr, request));
+}
+
+int goCeedOperatorSetQFunctionAssemblyReuse(CeedOperator op, bool reuse_assembly_data);
+int CeedOperatorSetQFunctionAssemblyReuse(CeedOperator op, bool reuse_assembly_data) {
+  const void *const handles[] = {op};
+  FORWARD(goCeedOperatorSetQFunctionAssemblyReuse(op, reuse_assembly_data));
+}
+
+int goCeedOperatorSetQFunctionAssemblyDataUpdateNeeded(CeedOperator op, bool needs_data_update);
+int CeedOperatorSetQFunctionAssemblyDataUpdateNeeded(CeedOperator op, bool needs_data_update) {
+  const void *const handles[] = {op};
+  FORWARD(goCeedOperatorSetQFunctionAssemblyDataUpdateNeeded(op, needs_data_update));
+}
+
+int goCeedOperatorAssemblyDataStrip(CeedOperator op);
+int CeedOperatorAssemblyDataStrip(CeedOperator op) {
+  const void *const handles[] = {op};
+  FORWARD(goCeedOperatorAssemblyDataStrip(op));
+}
+
+int goCeedOperatorLinearAssembleDiagonal(CeedOperator op, CeedVector assembled, CEED_NULLABLE CeedRequest *request);
+int CeedOperatorLinearAssembleDiagonal(CeedOperator op, CeedVector assembled, CEED_NULLABLE CeedRequest *request) {
+  const void *const handles[] = {op, assembled};
+  FORWARD(goCeedOperatorLinearAssembleDiagonal(op, assembled, request));
+}
+
+int goCeedOperatorLinearAssembleAddDiagonal(CeedOperator op, CeedVector assembled, CEED_NULLABLE CeedRequest *request);
+int CeedOperatorLinearAssembleAddDiagonal(CeedOperator op, CeedVector assembled, CEED_NULLABLE CeedRequest *request) {
+  const void *const handles[] = {op, assembled};
+  FORWARD(goCeedOperatorLinearAssembleAddDiagonal(op, assembled, request));
+}
+
+int goCeedOperatorLinearAssemblePointBlockDiagonal(CeedOperator op, CeedVector assembled, CEED_NULLABLE CeedRequest *request);
+int CeedOperatorLinearAssemblePointBlockDiagonal(CeedOperator op, CeedVector assembled, CEED_NULLABLE CeedRequest *request) {
+  const void *const handles[] = {op, assembled};
+  FORWARD(goCeedOperatorLinearAssemblePointBlockDiagonal(op, assembled, request));
+}
+
+int goCeedOperatorLinearAssembleAddPointBlockDiagonal(CeedOperator op, CeedVector assembled, CEED_NULLABLE CeedRequest *request);
+int CeedOperatorLinearAssembleAddPointBlockDiagonal(CeedOperator op, CeedVector assembled, CEED_NULLABLE CeedRequest *request) {
+  const void *const handles[] = {op, assembled};
+  FORWARD(goCeedOperatorLinearAssembleAddPointBlockDiagonal(op, assembled, request));
+}
+
+int goCeedOperatorLinearAssemblePointBlockDiagonalSymbolic(CeedOperator op, CeedSize *num_entries, CeedInt **rows, CeedInt **cols);
+int CeedOperatorLinearAssemblePointBlockDiagonalSymbolic(CeedOperator op, CeedSize *num_entries, CeedInt **rows, CeedInt **cols) {
+  const void *const handles[] = {op};
+  REQUIRE(num_entries);
+  REQUIRE(rows);
+  REQUIRE(cols);
+  FORWARD(goCeedOperatorLinearAssemblePointBlockDiagonalSymbolic(op, num_entries, rows, cols));
+}
+
+int goCeedOperatorLinearAssembleGetNumEntries(CeedOperator op, CeedSize *num_entries);
+int CeedOperatorLinearAssembleGetNumEntries(CeedOperator op, CeedSize *num_entries) {
+  const void *const handles[] = {op};
+  REQUIRE(num_entries);
+  FORWARD(goCeedOperatorLinearAssembleGetNumEntries(op, num_entries));
+}
+
+int goCeedOperatorLinearAssembleSymbolic(CeedOperator op, CeedSize *num_entries, CeedInt **rows, CeedInt **cols);
+int CeedOperatorLinearAssembleSymbolic(CeedOperator op, CeedSize *num_entries, CeedInt **rows, CeedInt **cols) {
+  const void *const handles[] = {op};
+  REQUIRE(num_entries);
+  REQUIRE(rows);
+  REQUIRE(cols);
+  FORWARD(goCeedOperatorLinearAssembleSymbolic(op, num_entries, rows, cols));
+}
+
+int goCeedOperatorLinearAssemble(CeedOperator op, CeedVector values);
+int CeedOperatorLinearAssemble(CeedOperator op, CeedVector values) {
+  const void *const handles[] = {op, values};
+  FORWARD(goCeedOperatorLinearAssemble(op, values));
+}
+
+int goCeedOperatorCompositeGetMultiplicity(CeedOperator op, CeedInt num_skip_indices, CEED_NULLABLE CeedInt *skip_indices, CeedVector mult);
+int CeedOperatorCompositeGetMultiplicity(CeedOperator op, CeedInt num_skip_indices, CEED_NULLABLE CeedInt *skip_indices, CeedVector mult) {
+  const void *const handles[] = {op, mult};
+  FORWARD(goCeedOperatorCompositeGetMultiplicity(op, num_skip_indices, skip_indices, mult));
+}
+
+int goCeedOperatorMultigridLevelCreate(CeedOperator op_fine, CeedVector p_mult_fine, CeedElemRestriction rstr_coarse, CeedBasis basis_coarse, CeedOperator *op_coarse, CEED_NULLABLE CeedOperator *op_prolong, CEED_NULLABLE CeedOperator *op_restrict);
+int CeedOperatorMultigridLevelCreate(CeedOperator op_fine, CeedVector p_mult_fine, CeedElemRestriction rstr_coarse, CeedBasis basis_coarse, CeedOperator *op_coarse, CEED_NULLABLE CeedOperator *op_prolong, CEED_NULLABLE CeedOperator *op_restrict) {
+  const void *const handles[] = {op_fine, p_mult_fine, rstr_coarse, basis_coarse};
+  REQUIRE(op_coarse);
+  FORWARD(goCeedOperatorMultigridLevelCreate(op_fine, p_mult_fine, rstr_coarse, basis_coarse, op_coarse, op_prolong, op_restrict));
+}
+
+int goCeedOperatorMultigridLevelCreateTensorH1(CeedOperator op_fine, CeedVector p_mult_fine, CeedElemRestriction rstr_coarse, CeedBasis basis_coarse, CEED_NULLABLE const CeedScalar *interp_c_to_f, CeedOperator *op_coarse, CEED_NULLABLE CeedOperator *op_prolong, CEED_NULLABLE CeedOperator *op_restrict);
+int CeedOperatorMultigridLevelCreateTensorH1(CeedOperator op_fine, CeedVector p_mult_fine, CeedElemRestriction rstr_coarse, CeedBasis basis_coarse, CEED_NULLABLE const CeedScalar *interp_c_to_f, CeedOperator *op_coarse, CEED_NULLABLE CeedOperator *op_prolong, CEED_NULLABLE CeedOperator *op_restrict) {
+  const void *const handles[] = {op_fine, p_mult_fine, rstr_coarse, basis_coarse};
+  REQUIRE(op_coarse);
+  FORWARD(goCeedOperatorMultigridLevelCreateTensorH1(op_fine, p_mult_fine, rstr_coarse, basis_coarse, interp_c_to_f, op_coarse, op_prolong, op_restrict));
+}
+
+int goCeedOperatorMultigridLevelCreateH1(CeedOperator op_fine, CeedVector p_mult_fine, CeedElemRestriction rstr_coarse, CeedBasis basis_coarse, CEED_NULLABLE const CeedScalar *interp_c_to_f, CeedOperator *op_coarse, CEED_NULLABLE CeedOperator *op_prolong, CEED_NULLABLE CeedOperator *op_restrict);
+int CeedOperatorMultigridLevelCreateH1(CeedOperator op_fine, CeedVector p_mult_fine, CeedElemRestriction rstr_coarse, CeedBasis basis_coarse, CEED_NULLABLE const CeedScalar *interp_c_to_f, CeedOperator *op_coarse, CEED_NULLABLE CeedOperator *op_prolong, CEED_NULLABLE CeedOperator *op_restrict) {
+  const void *const handles[] = {op_fine, p_mult_fine, rstr_coarse, basis_coarse};
+  REQUIRE(op_coarse);
+  FORWARD(goCeedOperatorMultigridLevelCreateH1(op_fine, p_mult_fine, rstr_coarse, basis_coarse, interp_c_to_f, op_coarse, op_prolong, op_restrict));
+}
+
+int goCeedOperatorCreateFDMElementInverse(CeedOperator op, CeedOperator *fdm_inv, CEED_NULLABLE CeedRequest *request);
+int CeedOperatorCreateFDMElementInverse(CeedOperator op, CeedOperator *fdm_inv, CEED_NULLABLE CeedRequest *request) {
+  const void *const handles[] = {op};
+  REQUIRE(fdm_inv);
+  FORWARD(goCeedOperatorCreateFDMElementInverse(op, fdm_inv, request));
+}
+
 int goCeedRegister(const char *prefix, int (*init)(const char *, Ceed), unsigned int priority);
 int CeedRegister(const char *prefix, int (*init)(const char *, Ceed), unsigned int priority) {
   const void *const handles[] = {NULL};
@@ -2073,4 +2196,117 @@ int goCeedOperatorGetActiveElemRestrictions(CeedOperator op, CEED_NULLABLE CeedE
 int CeedOperatorGetActiveElemRestrictions(CeedOperator op, CEED_NULLABLE CeedElemRestriction *active_input_rstr, CEED_NULLABLE CeedElemRestriction *active_output_rstr) {
   const void *const handles[] = {op};
   FORWARD(goCeedOperatorGetActiveElemRestrictions(op, active_input_rstr, active_output_rstr));
+}
+
+int goCeedOperatorGetQFunctionAssemblyData(CeedOperator op, CeedQFunctionAssemblyData *data);
+int CeedOperatorGetQFunctionAssemblyData(CeedOperator op, CeedQFunctionAssemblyData *data) {
+  const void *const handles[] = {op};
+  REQUIRE(data);
+  FORWARD(goCeedOperatorGetQFunctionAssemblyData(op, data));
+}
+
+int goCeedQFunctionAssemblyDataIsSetup(CeedQFunctionAssemblyData data, bool *is_setup);
+int CeedQFunctionAssemblyDataIsSetup(CeedQFunctionAssemblyData data, bool *is_setup) {
+  const void *const handles[] = {data};
+  REQUIRE(is_setup);
+  FORWARD(goCeedQFunctionAssemblyDataIsSetup(data, is_setup));
+}
+
+int goCeedQFunctionAssemblyDataIsUpdateNeeded(CeedQFunctionAssemblyData data, bool *is_update_needed);
+int CeedQFunctionAssemblyDataIsUpdateNeeded(CeedQFunctionAssemblyData data, bool *is_update_needed) {
+  const void *const handles[] = {data};
+  REQUIRE(is_update_needed);
+  FORWARD(goCeedQFunctionAssemblyDataIsUpdateNeeded(data, is_update_needed));
+}
+
+int goCeedQFunctionAssemblyDataGetObjects(CeedQFunctionAssemblyData data, CeedVector *vec, CeedElemRestriction *rstr);
+int CeedQFunctionAssemblyDataGetObjects(CeedQFunctionAssemblyData data, CeedVector *vec, CeedElemRestriction *rstr) {
+  const void *const handles[] = {data};
+  REQUIRE(vec);
+  REQUIRE(rstr);
+  FORWARD(goCeedQFunctionAssemblyDataGetObjects(data, vec, rstr));
+}
+
+int goCeedOperatorGetOperatorAssemblyData(CeedOperator op, CeedOperatorAssemblyData *data);
+int CeedOperatorGetOperatorAssemblyData(CeedOperator op, CeedOperatorAssemblyData *data) {
+  const void *const handles[] = {op};
+  REQUIRE(data);
+  FORWARD(goCeedOperatorGetOperatorAssemblyData(op, data));
+}
+
+int goCeedOperatorAssemblyDataGetEvalModes(CeedOperatorAssemblyData data, CEED_NULLABLE CeedInt *num_active_bases_in, CEED_NULLABLE CeedInt **num_eval_modes_in, CEED_NULLABLE const CeedEvalMode ***eval_modes_in, CEED_NULLABLE CeedSize ***eval_mode_offsets_in, CEED_NULLABLE CeedInt *num_active_bases_out, CEED_NULLABLE CeedInt **num_eval_modes_out, CEED_NULLABLE const CeedEvalMode ***eval_modes_out, CEED_NULLABLE CeedSize ***eval_mode_offsets_out, CEED_NULLABLE CeedSize *num_output_components);
+int CeedOperatorAssemblyDataGetEvalModes(CeedOperatorAssemblyData data, CEED_NULLABLE CeedInt *num_active_bases_in, CEED_NULLABLE CeedInt **num_eval_modes_in, CEED_NULLABLE const CeedEvalMode ***eval_modes_in, CEED_NULLABLE CeedSize ***eval_mode_offsets_in, CEED_NULLABLE CeedInt *num_active_bases_out, CEED_NULLABLE CeedInt **num_eval_modes_out, CEED_NULLABLE const CeedEvalMode ***eval_modes_out, CEED_NULLABLE CeedSize ***eval_mode_offsets_out, CEED_NULLABLE CeedSize *num_output_components) {
+  const void *const handles[] = {data};
+  FORWARD(goCeedOperatorAssemblyDataGetEvalModes(data, num_active_bases_in, num_eval_modes_in, eval_modes_in, eval_mode_offsets_in, num_active_bases_out, num_eval_modes_out, eval_modes_out, eval_mode_offsets_out, num_output_components));
+}
+
+int goCeedOperatorAssemblyDataGetBases(CeedOperatorAssemblyData data, CEED_NULLABLE CeedInt *num_active_bases_in, CEED_NULLABLE CeedBasis **active_bases_in, CEED_NULLABLE const CeedScalar ***assembled_bases_in, CEED_NULLABLE CeedInt *num_active_bases_out, CEED_NULLABLE CeedBasis **active_bases_out, CEED_NULLABLE const CeedScalar ***assembled_bases_out);
+int CeedOperatorAssemblyDataGetBases(CeedOperatorAssemblyData data, CEED_NULLABLE CeedInt *num_active_bases_in, CEED_NULLABLE CeedBasis **active_bases_in, CEED_NULLABLE const CeedScalar ***assembled_bases_in, CEED_NULLABLE CeedInt *num_active_bases_out, CEED_NULLABLE CeedBasis **active_bases_out, CEED_NULLABLE const CeedScalar ***assembled_bases_out) {
+  const void *const handles[] = {data};
+  FORWARD(goCeedOperatorAssemblyDataGetBases(data, num_active_bases_in, active_bases_in, assembled_bases_in, num_active_bases_out, active_bases_out, assembled_bases_out));
+}
+
+int goCeedOperatorAssemblyDataGetElemRestrictions(CeedOperatorAssemblyData data, CEED_NULLABLE CeedInt *num_active_elem_rstrs_in, CEED_NULLABLE CeedElemRestriction **active_elem_rstrs_in, CEED_NULLABLE CeedInt *num_active_elem_rstrs_out, CEED_NULLABLE CeedElemRestriction **active_elem_rstrs_out);
+int CeedOperatorAssemblyDataGetElemRestrictions(CeedOperatorAssemblyData data, CEED_NULLABLE CeedInt *num_active_elem_rstrs_in, CEED_NULLABLE CeedElemRestriction **active_elem_rstrs_in, CEED_NULLABLE CeedInt *num_active_elem_rstrs_out, CEED_NULLABLE CeedElemRestriction **active_elem_rstrs_out) {
+  const void *const handles[] = {data};
+  FORWARD(goCeedOperatorAssemblyDataGetElemRestrictions(data, num_active_elem_rstrs_in, active_elem_rstrs_in, num_active_elem_rstrs_out, active_elem_rstrs_out));
+}
+
+int goCeedOperatorCreateActivePointBlockRestriction(CeedElemRestriction rstr, CeedElemRestriction *point_block_rstr);
+int CeedOperatorCreateActivePointBlockRestriction(CeedElemRestriction rstr, CeedElemRestriction *point_block_rstr) {
+  const void *const handles[] = {rstr};
+  REQUIRE(point_block_rstr);
+  FORWARD(goCeedOperatorCreateActivePointBlockRestriction(rstr, point_block_rstr));
+}
+
+int goCeedMatrixMatrixMultiply(Ceed ceed, const CeedScalar *mat_A, const CeedScalar *mat_B, CeedScalar *mat_C, CeedInt m, CeedInt n, CeedInt kk);
+int CeedMatrixMatrixMultiply(Ceed ceed, const CeedScalar *mat_A, const CeedScalar *mat_B, CeedScalar *mat_C, CeedInt m, CeedInt n, CeedInt kk) {
+  const void *const handles[] = {ceed};
+  REQUIRE(mat_A);
+  REQUIRE(mat_B);
+  REQUIRE(mat_C);
+  FORWARD(goCeedMatrixMatrixMultiply(ceed, mat_A, mat_B, mat_C, m, n, kk));
+}
+
+int goCeedQRFactorization(Ceed ceed, CeedScalar *mat, CeedScalar *tau, CeedInt m, CeedInt n);
+int CeedQRFactorization(Ceed ceed, CeedScalar *mat, CeedScalar *tau, CeedInt m, CeedInt n) {
+  const void *const handles[] = {ceed};
+  REQUIRE(mat);
+  REQUIRE(tau);
+  FORWARD(goCeedQRFactorization(ceed, mat, tau, m, n));
+}
+
+int goCeedHouseholderApplyQ(CeedScalar *mat_A, const CeedScalar *mat_Q, const CeedScalar *tau, CeedTransposeMode t_mode, CeedInt m, CeedInt n, CeedInt k, CeedInt row, CeedInt col);
+int CeedHouseholderApplyQ(CeedScalar *mat_A, const CeedScalar *mat_Q, const CeedScalar *tau, CeedTransposeMode t_mode, CeedInt m, CeedInt n, CeedInt k, CeedInt row, CeedInt col) {
+  const void *const handles[] = {NULL};
+  REQUIRE(mat_A);
+  REQUIRE(mat_Q);
+  REQUIRE(tau);
+  FORWARD(goCeedHouseholderApplyQ(mat_A, mat_Q, tau, t_mode, m, n, k, row, col));
+}
+
+int goCeedMatrixPseudoinverse(Ceed ceed, const CeedScalar *mat, CeedInt m, CeedInt n, CeedScalar *mat_pinv);
+int CeedMatrixPseudoinverse(Ceed ceed, const CeedScalar *mat, CeedInt m, CeedInt n, CeedScalar *mat_pinv) {
+  const void *const handles[] = {ceed};
+  REQUIRE(mat);
+  REQUIRE(mat_pinv);
+  FORWARD(goCeedMatrixPseudoinverse(ceed, mat, m, n, mat_pinv));
+}
+
+int goCeedSymmetricSchurDecomposition(Ceed ceed, CeedScalar *mat, CeedScalar *lambda, CeedInt n);
+int CeedSymmetricSchurDecomposition(Ceed ceed, CeedScalar *mat, CeedScalar *lambda, CeedInt n) {
+  const void *const handles[] = {ceed};
+  REQUIRE(mat);
+  REQUIRE(lambda);
+  FORWARD(goCeedSymmetricSchurDecomposition(ceed, mat, lambda, n));
+}
+
+int goCeedSimultaneousDiagonalization(Ceed ceed, CeedScalar *mat_A, CeedScalar *mat_B, CeedScalar *x, CeedScalar *lambda, CeedInt n);
+int CeedSimultaneousDiagonalization(Ceed ceed, CeedScalar *mat_A, CeedScalar *mat_B, CeedScalar *x, CeedScalar *lambda, CeedInt n) {
+  const void *const handles[] = {ceed};
+  REQUIRE(mat_A);
+  REQUIRE(mat_B);
+  REQUIRE(x);
+  REQUIRE(lambda);
+  FORWARD(goCeedSimultaneousDiagonalization(ceed, mat_A, mat_B, x, lambda, n));
 }

@@ -10,7 +10,7 @@ func init() { generators = append(generators, generateCeed) }
 
 var (
 	ceedDeclaration = regexp.MustCompile(`CEED_EXTERN (int|Ceed) (\w+)\(([^;]*)\);`)
-	ceedHandle      = regexp.MustCompile(`^Ceed(Object|Vector|ElemRestriction|Basis|QFunction(Field|Context)?|` +
+	ceedHandle      = regexp.MustCompile(`^Ceed(Object|Vector|ElemRestriction|Basis|QFunction(Field|Context|AssemblyData)?|` +
 		`ContextFieldLabel|Operator(Field|AssemblyData)?)?$`)
 )
 
@@ -19,7 +19,7 @@ type ceedFunction struct{ prototype }
 
 func readCeedFunctions(root string) ([]ceedFunction, error) {
 	var functions []ceedFunction
-	for _, header := range []string{"ceed.h", "backend.h"} {
+	for _, header := range []string{"ceed.h", "assembly.h", "backend.h"} {
 		prototypes, err := readPrototypes(filepath.Join(root, "include/ceed", header), ceedDeclaration)
 		if err != nil {
 			return nil, err

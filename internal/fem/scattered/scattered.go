@@ -116,3 +116,18 @@ func (e *Evaluator) Integrate(element Element, values, nodal Table) {
 		}
 	})
 }
+
+// Tabulate sets the shape functions of a basis with one component, as [part][point][node].
+func (e *Evaluator) Tabulate(element Element, table []float64) {
+	e.factors(element, func(point, part, _ int, x, y, z []float64) {
+		line := table[(part*element.NumPoints+point)*e.basis.NumNodes:]
+		for _, zk := range z {
+			for _, yj := range y {
+				for i, xi := range x {
+					line[i] = zk * yj * xi
+				}
+				line = line[len(x):]
+			}
+		}
+	})
+}

@@ -57,6 +57,9 @@ func Flatten(s plan.Source) (string, error) {
 	}
 	f.expand(newFile("<defines>", preamble+"#include <ceed/types.h>"), 0)
 	f.expand(main, 0)
+	if s.Appendix != "" {
+		f.expand(newFile("<"+s.Name+">", s.Appendix), 0)
+	}
 	if f.text.Len() > maxBytes {
 		return "", fmt.Errorf("%s includes more than %d MiB: put what only the host needs under #ifndef %s",
 			main.path, maxBytes>>20, jitMacro)

@@ -1,0 +1,204 @@
+package assembly
+
+import (
+	"ceedgo/internal/engine"
+	"ceedgo/internal/fem/formula"
+	"ceedgo/internal/plan"
+)
+
+// A Block is the element matrices that take one space to another, as
+// [element][input component][output component][output node][input node].
+type Block struct{ In, Out *Space }
+
+// Blocks are in the order of the entries.
+func (o *Operator) Blocks() (blocks []Block) {
+	for _, in := range o.In.Spaces {
+		for _, out := range o.Out.Spaces {
+			blocks = append(blocks, Block{in, out})
+		}
+	}
+	return blocks
+}
+
+// EntriesPerElement is the size of one element matrix.
+func (b Block) EntriesPerElement() int {
+	in, out := b.In.Restriction, b.Out.Restriction
+	return in.NumComp * in.ElemSize * out.NumComp * out.ElemSize
+}
+
+// NumEntries is the size of them all.
+func (b Block) NumEntries() int { return b.In.Restriction.NumElem * b.EntriesPerElement() }
+
+// Locate gives the row and the column of each entry.
+func (b Block) Locate(rows, columns []int32) {
+	in, out := b.In.Restriction, b.Out.Restriction
+	elemRows, elemColumns := make([]int32, out.NumComp*out.ElemSize), make([]int32, in.NumComp*in.ElemSize)
+	for elem := range in.NumElem {
+		listUnknowns(out, elem, elemRows)
+		listUnknowns(in, elem, elemColumns)
+		for comp := range in.NumComp {
+			line := elemColumns[comp*in.ElemSize:][:in.ElemSize]
+			for _, row := range elemRows {
+				for j, column := range line {
+					rows[j], columns[j] = row, column
+				}
+				rows, columns = rows[len(line):], columns[len(line):]
+			}
+		}
+	}
+}
+
+// Rows computes a block a few rows at a time, for every element at once. Row i is the transposed operator applied to
+// the shape function of output node i:
+//
+//	Tᵀ Bᵀ Dᵀ (B T e_i)
+//
+// with the orientations T. So a tensor-product basis costs O(p) per entry, where a product of matrices costs O(p³).
+// The rows of one pass are the components of its fields, and share the traffic for D.
+type Rows struct {
+	formula.Plan
+	block    Block
+	operator *Operator
+	stored   *plan.Restriction
+	perPass  int
+	// tabulated means that the seeds are the shape functions at the points, and not unit vectors at the nodes.
+	tabulated bool
+}
+
+// Rows takes the strided layout of D.
+func (o *Operator) Rows(b Block, stored *plan.Restriction, onDevice bool) *Rows {
+	out := b.Out.Restriction
+	r := &Rows{block: b, operator: o, stored: stored, perPass: b.rowsPerPass(onDevice)}
+	r.tabulated = b.Out.Basis != nil && !b.Out.Basis.IsTensor() && out.Flips == nil && out.Tridiagonal == nil
+	r.Operator = plan.Operator{
+		NumElem: out.NumElem, NumPoints: b.Out.NumPoints(), QFunction: plan.QFunction{VecLength: 1, Source: plan.Source{Name: "MatrixRows"}},
+		Outputs: r.nodalFields(b.In, b.EntriesPerElement()),
+	}
+	r.Products = true
+	shapeRow := r.addSeeds()
+
+	// Each part of the input has a field of D for each field of the output. Vector 0 is the seeds.
+	layout, vector := stored.Strides, 1
+	layout.Comp *= out.NumComp
+	for i, inField := range b.In.Fields {
+		for inPart := range inField.Parts {
+			for j, outField := range b.Out.Fields {
+				size := len(outField.Parts)
+				for outPart := range size {
+					for row := range r.perPass {
+						r.Terms = append(r.Terms, formula.Term{
+							To: formula.Row{Field: i, Index: inPart*r.perPass + row},
+							X:  formula.Row{Field: len(r.Inputs), Index: outPart}, Y: shapeRow(j, outPart, row),
+						})
+					}
+				}
+				restriction := plan.Strided(r.NumElem, r.NumPoints, size, layout)
+				r.Inputs = append(r.Inputs, plan.Field{Name: "assembled QFunction", Size: size, Restriction: restriction, Vector: vector})
+				vector++
+			}
+		}
+	}
+	return r
+}
+
+// rowsPerPass divides the rows evenly. A device holds a pass's values in registers, and a host in its cache.
+func (b Block) rowsPerPass(onDevice bool) int {
+	const perThread, perElement = 24, 6 << 10
+	values := len(b.In.Parts()) + len(b.Out.Parts())
+	most := perElement / (values * b.Out.NumPoints())
+	if onDevice {
+		most = perThread / values
+	}
+	n := b.Out.Restriction.ElemSize
+	rows := max(min(most, n), 1)
+	for n%rows != 0 {
+		rows--
+	}
+	return rows
+}
+
+// nodalFields are a space's fields with a component for each row of a pass, one row after another in memory.
+func (r *Rows) nodalFields(s *Space, elemStride int) (fields []plan.Field) {
+	nodes := s.Restriction.ElemSize
+	restriction := plan.Strided(s.Restriction.NumElem, nodes, r.perPass, plan.Strides{Node: 1, Comp: nodes, Elem: elemStride})
+	restriction.Flips, restriction.Tridiagonal = s.Restriction.Flips, s.Restriction.Tridiagonal
+	var basis *plan.Basis
+	if s.Basis != nil {
+		basis = new(*s.Basis)
+		basis.NumComp = r.perPass
+	}
+	for _, f := range s.Fields {
+		fields = append(fields, plan.Field{Name: "matrix rows", Mode: f.Mode, Size: len(f.Parts) * r.perPass, Restriction: restriction, Basis: basis})
+	}
+	return fields
+}
+
+// addSeeds adds the inputs that give the shape functions of a pass, and returns where their parts are.
+func (r *Rows) addSeeds() (shapeRow func(field, part, row int) formula.Row) {
+	out := r.block.Out
+	if !r.tabulated {
+		r.Inputs = r.nodalFields(out, 0)
+		return func(field, part, row int) formula.Row { return formula.Row{Field: field, Index: part*r.perPass + row} }
+	}
+	numParts := len(out.Parts())
+	table := plan.Strided(r.NumElem, r.NumPoints, r.perPass*numParts, plan.Strides{Node: 1, Comp: r.NumPoints})
+	r.Inputs = []plan.Field{{Name: "shape functions", Size: table.NumComp, Restriction: table}}
+	return func(field, part, row int) formula.Row {
+		for _, earlier := range out.Fields[:field] {
+			part += len(earlier.Parts)
+		}
+		return formula.Row{Index: row*numParts + part}
+	}
+}
+
+// SeedsLen is the length of the array that stands for the output's shape functions, which all elements share.
+func (r *Rows) SeedsLen() int { return r.block.Out.Restriction.ElemSize * r.seedLen() }
+
+func (r *Rows) seedLen() int { return r.Inputs[0].Restriction.LSize / r.perPass }
+
+// FillSeeds sets that array.
+func (r *Rows) FillSeeds(seeds []float64) {
+	clear(seeds)
+	out := r.block.Out
+	parts := out.Parts()
+	for node := range out.Restriction.ElemSize {
+		seed := seeds[node*r.seedLen():][:r.seedLen()]
+		if !r.tabulated {
+			seed[node] = 1
+			continue
+		}
+		for i := range seed {
+			seed[i] = out.Shape(parts[i/r.NumPoints], i%r.NumPoints, node)
+		}
+	}
+}
+
+// Run sets the block's entries, with the plan as an engine has prepared it. All arrays are in that engine's memory.
+func (r *Rows) Run(e engine.Engine, prepared engine.Operator, seeds, d, entries engine.Array) error {
+	in, out := r.block.In.Restriction, r.block.Out.Restriction
+	pairs := in.NumComp * out.NumComp
+	onePass := pairs == 1 && r.perPass == out.ElemSize
+	if !onePass {
+		if err := e.Fill(entries, 1, 0); err != nil {
+			return err
+		}
+	}
+	from := func(a engine.Array, start int) engine.Array { return a.Slice(start, a.Len) }
+	for pair := range pairs {
+		call := engine.Call{Inputs: make([]engine.Input, 1), Outputs: make([]engine.Output, 1)}
+		for _, inPart := range r.block.In.Parts() {
+			for _, outField := range r.block.Out.Fields {
+				first := r.operator.entry(inPart, pair/out.NumComp, outField.Parts[0], pair%out.NumComp)
+				call.Inputs = append(call.Inputs, engine.Input{Array: from(d, first*r.stored.Strides.Comp)})
+			}
+		}
+		for row := 0; row < out.ElemSize; row += r.perPass {
+			call.Inputs[0].Array = from(seeds, row*r.seedLen())
+			call.Outputs[0] = engine.Output{Array: from(entries, (pair*out.ElemSize+row)*in.ElemSize), Overwrite: onePass}
+			if err := prepared.Apply(&call); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
