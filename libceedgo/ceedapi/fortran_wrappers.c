@@ -426,3 +426,56 @@ void ceedoperatordestroy_(int *op, int *err) {
   if (*err) return;
   if (*op >= 0) *op = FORTRAN_NULL;
 }
+
+void ceedoperatorlinearassembleqfunction_(const int *op, int *assembled, int *rstr, const int *request, int *err) {
+  CeedVector c_assembled = NULL;
+  CeedElemRestriction c_rstr = NULL;
+  *err = CeedOperatorLinearAssembleQFunction(ceedgo_from_fortran(*op), &c_assembled, &c_rstr, CEED_REQUEST_IMMEDIATE);
+  if (*err) return;
+  *assembled = ceedgo_to_fortran(c_assembled);
+  *rstr = ceedgo_to_fortran(c_rstr);
+}
+
+void ceedoperatorlinearassemblediagonal_(const int *op, const int *assembled, const int *request, int *err) {
+  *err = CeedOperatorLinearAssembleDiagonal(ceedgo_from_fortran(*op), ceedgo_from_fortran(*assembled), CEED_REQUEST_IMMEDIATE);
+}
+
+void ceedoperatormultigridlevelcreate_(const int *op_fine, const int *p_mult_fine, const int *rstr_coarse, const int *basis_coarse, int *op_coarse, int *op_prolong, int *op_restrict, int *err) {
+  CeedOperator c_op_coarse = NULL;
+  CeedOperator c_op_prolong = NULL;
+  CeedOperator c_op_restrict = NULL;
+  *err = CeedOperatorMultigridLevelCreate(ceedgo_from_fortran(*op_fine), ceedgo_from_fortran(*p_mult_fine), ceedgo_from_fortran(*rstr_coarse), ceedgo_from_fortran(*basis_coarse), &c_op_coarse, &c_op_prolong, &c_op_restrict);
+  if (*err) return;
+  *op_coarse = ceedgo_to_fortran(c_op_coarse);
+  *op_prolong = ceedgo_to_fortran(c_op_prolong);
+  *op_restrict = ceedgo_to_fortran(c_op_restrict);
+}
+
+void ceedoperatormultigridlevelcreatetensorh1_(const int *op_fine, const int *p_mult_fine, const int *rstr_coarse, const int *basis_coarse, const CeedScalar *interp_c_to_f, int *op_coarse, int *op_prolong, int *op_restrict, int *err) {
+  CeedOperator c_op_coarse = NULL;
+  CeedOperator c_op_prolong = NULL;
+  CeedOperator c_op_restrict = NULL;
+  *err = CeedOperatorMultigridLevelCreateTensorH1(ceedgo_from_fortran(*op_fine), ceedgo_from_fortran(*p_mult_fine), ceedgo_from_fortran(*rstr_coarse), ceedgo_from_fortran(*basis_coarse), interp_c_to_f, &c_op_coarse, &c_op_prolong, &c_op_restrict);
+  if (*err) return;
+  *op_coarse = ceedgo_to_fortran(c_op_coarse);
+  *op_prolong = ceedgo_to_fortran(c_op_prolong);
+  *op_restrict = ceedgo_to_fortran(c_op_restrict);
+}
+
+void ceedoperatormultigridlevelcreateh1_(const int *op_fine, const int *p_mult_fine, const int *rstr_coarse, const int *basis_coarse, const CeedScalar *interp_c_to_f, int *op_coarse, int *op_prolong, int *op_restrict, int *err) {
+  CeedOperator c_op_coarse = NULL;
+  CeedOperator c_op_prolong = NULL;
+  CeedOperator c_op_restrict = NULL;
+  *err = CeedOperatorMultigridLevelCreateH1(ceedgo_from_fortran(*op_fine), ceedgo_from_fortran(*p_mult_fine), ceedgo_from_fortran(*rstr_coarse), ceedgo_from_fortran(*basis_coarse), interp_c_to_f, &c_op_coarse, &c_op_prolong, &c_op_restrict);
+  if (*err) return;
+  *op_coarse = ceedgo_to_fortran(c_op_coarse);
+  *op_prolong = ceedgo_to_fortran(c_op_prolong);
+  *op_restrict = ceedgo_to_fortran(c_op_restrict);
+}
+
+void ceedoperatorcreatefdmelementinverse_(const int *op, int *fdm_inv, const int *request, int *err) {
+  CeedOperator c_fdm_inv = NULL;
+  *err = CeedOperatorCreateFDMElementInverse(ceedgo_from_fortran(*op), &c_fdm_inv, CEED_REQUEST_IMMEDIATE);
+  if (*err) return;
+  *fdm_inv = ceedgo_to_fortran(c_fdm_inv);
+}

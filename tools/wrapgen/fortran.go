@@ -21,7 +21,9 @@ var fortranFunctions = []struct{ prefix, names string }{
 		GetNumQuadraturePoints GetInterp1D GetGrad1D GetQRef GetCollocatedGrad SetNumViewTabs View Destroy`},
 	{"CeedQFunctionContext", `Create SetData GetData RestoreData SetNumViewTabs View Destroy`},
 	{"CeedQFunction", `CreateInteriorByName CreateIdentity SetContext SetNumViewTabs View Destroy`},
-	{"CeedOperator", `Create CreateComposite SetField CompositeAddSub SetName Apply ApplyAdd SetNumViewTabs View Destroy`},
+	{"CeedOperator", `Create CreateComposite SetField CompositeAddSub SetName Apply ApplyAdd SetNumViewTabs View Destroy
+		LinearAssembleQFunction LinearAssembleDiagonal MultigridLevelCreate MultigridLevelCreateTensorH1
+		MultigridLevelCreateH1 CreateFDMElementInverse`},
 }
 
 // A subroutine is the Fortran form of a C function. Before and After are the statements around the call.
