@@ -4,6 +4,7 @@
 static struct {
   void *Ceed, *CeedObject, *CeedVector, *CeedElemRestriction, *CeedBasis, *CeedQFunction, *CeedQFunctionField;
   void *CeedQFunctionContext, *CeedContextFieldLabel, *CeedOperator, *CeedOperatorField, *CeedOperatorAssemblyData;
+  void *CeedQFunctionAssemblyData;
 } good;
 static CeedScalar scratch[1024];
 static void *const zeros = scratch;
@@ -22,6 +23,8 @@ static void MakeGoodHandles(void) {
   MUST(CeedOperatorGetFieldByName(good.CeedOperator, "u", (CeedOperatorField *)&good.CeedOperatorField));
   MUST(CeedQFunctionGetFields(good.CeedQFunction, NULL, &fields, NULL, NULL));
   good.CeedQFunctionField = fields[0];
+  MUST(CeedOperatorGetOperatorAssemblyData(good.CeedOperator, (void *)&good.CeedOperatorAssemblyData));
+  MUST(CeedOperatorGetQFunctionAssemblyData(good.CeedOperator, (void *)&good.CeedQFunctionAssemblyData));
 }
 
 // Some functions take NULL for no object, and then only have to survive.
