@@ -160,6 +160,13 @@ func (backend) Open(index int) (device.Device, error) {
 		if err != nil {
 			return nil, err
 		}
-		return nvrtc.Compiler(info.Arch), nil
+		var options []string
+		if nvrtc.IsAtLeast(12, 4) {
+			options = append(options, "--minimal") // no textures or device runtime, whose declarations take time to read
+		}
+		if nvrtc.IsAtLeast(12, 9) {
+			options = append(options, "--no-cache") // ours holds the image
+		}
+		return nvrtc.Compiler(info.Arch, options...), nil
 	}), nil
 }

@@ -119,8 +119,6 @@ func (e *entry) setArgs(args []device.Arg, sharedBytes int) error {
 	for i, arg := range args {
 		var err error
 		switch {
-		case arg.IsPointer && arg.Bits == 0:
-			err = e.kernel.SetArg(i, 8, nil) // NVIDIA's driver leaves the argument unset for a null SVM pointer
 		case arg.IsPointer:
 			// Always set again: the same address may be a new allocation by now.
 			err = e.kernel.SetArgSVM(i, *(*unsafe.Pointer)(unsafe.Pointer(&arg.Bits)))

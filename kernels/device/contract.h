@@ -9,7 +9,8 @@ ceedgo_contract(const long count, const long outers, const long rows, const long
                 GLOBAL double *__restrict out, const long out_stride, const long adds) {
   const long size = outers * rows * inners;
   for (long n = BLOCK * THREADS + THREAD; n < count; n += BLOCKS * THREADS) {
-    const long elem = n / size, at = n % size, inner = at % inners, row = at / inners % rows, outer = at / inners / rows;
+    const long elem = n / size, at = n % size, inner = at % inners, row = at / inners % rows,
+               outer = at / inners / rows;
     const GLOBAL double *line = in + elem * in_stride + outer * columns * inners + inner;
     double sum = adds ? out[elem * out_stride + at] : 0;
     for (long column = 0; column < columns; column++) sum += matrix[column * rows + row] * line[column * inners];

@@ -4,7 +4,7 @@
 // elem * elem_size + node. The E-vector is [elem][comp][node], with elem_stride between elements.
 KERNEL(THREADS, 1)
 ceedgo_sum(const long count, const long rows, const GLOBAL long *__restrict targets,
-           const GLOBAL unsigned *__restrict starts, const GLOBAL unsigned *__restrict sources,
+           const GLOBAL unsigned *__restrict starts, const GLOBAL unsigned *__restrict sources, const long weighted,
            const GLOBAL short *__restrict weights, const long elem_size, const long elem_stride,
            const GLOBAL double *__restrict e, GLOBAL double *__restrict l, const long comp_stride) {
   for (long n = BLOCK * THREADS + THREAD; n < count; n += BLOCKS * THREADS) {
@@ -13,7 +13,7 @@ ceedgo_sum(const long count, const long rows, const GLOBAL long *__restrict targ
     for (unsigned i = starts[row]; i < starts[row + 1]; i++) {
       const unsigned elem = sources[i] / (unsigned)elem_size, node = sources[i] % (unsigned)elem_size;
       const double value = e[elem * elem_stride + comp * elem_size + node];
-      sum += weights ? weights[i] * value : value;
+      sum += weighted ? weights[i] * value : value;
     }
     l[targets[row] + comp * comp_stride] += sum;
   }

@@ -23,6 +23,7 @@ import "C"
 import (
 	"bytes"
 	"fmt"
+	"slices"
 	"unsafe"
 
 	"ceedgo/backends/internal/dl"
@@ -34,6 +35,7 @@ type Library struct {
 	api      *C.rtc_api
 	name     string
 	identity string
+	version  [2]int
 }
 
 // Open loads a compiler from the first of the files that exists, and binds it to the table in rtc.h.
@@ -52,7 +54,13 @@ func Open(name string, symbols dl.Symbols, files []string) (*Library, error) {
 	}
 	// hiprtc has reported one version through many releases. The file's name tells them apart.
 	l.identity = fmt.Sprintf("%s %d.%d %s", name, major, minor, library.Path())
+	l.version = [2]int{int(major), int(minor)}
 	return l, nil
+}
+
+// IsAtLeast compares the version that the library reports.
+func (l *Library) IsAtLeast(major, minor int) bool {
+	return slices.Compare(l.version[:], []int{major, minor}) >= 0
 }
 
 func (l *Library) check(status C.rtc_status) error {
@@ -63,18 +71,22 @@ func (l *Library) check(status C.rtc_status) error {
 }
 
 // Compiler makes machine code for exactly one architecture, so that loading it compiles nothing.
-func (l *Library) Compiler(arch string) device.Compiler { return compiler{l, arch} }
+// The options go before those of each compilation, and must depend on nothing but the library.
+func (l *Library) Compiler(arch string, options ...string) device.Compiler {
+	return compiler{l, arch, options}
+}
 
 type compiler struct {
 	*Library
-	arch string
+	arch    string
+	options []string
 }
 
 func (c compiler) Identity() string { return c.identity + " " + c.arch }
 
 func (c compiler) Compile(source string, options []string) ([]byte, error) {
-	texts := make([]*C.char, 0, len(options)+2)
-	for _, text := range append([]string{source, "--gpu-architecture=" + c.arch}, options...) {
+	var texts []*C.char
+	for _, text := range slices.Concat([]string{source, "--gpu-architecture=" + c.arch}, c.options, options) {
 		p := C.CString(text)
 		defer C.free(unsafe.Pointer(p))
 		texts = append(texts, p)

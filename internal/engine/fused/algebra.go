@@ -1,6 +1,7 @@
 package fused
 
 import (
+	"cmp"
 	"math"
 	"unsafe"
 
@@ -10,7 +11,7 @@ import (
 	"ceedgo/internal/trace"
 )
 
-// An operation is a case of the kernel in elementwise.h.
+// An operation is a case of the kernel in vector.h.
 type operation int
 
 const (
@@ -31,7 +32,7 @@ func (e *deviceEngine) launch(u kernelgen.Utility, count, maxBlocks int, args ..
 	if err != nil {
 		return 0, err
 	}
-	defer trace.Begin(trace.Kernel, string(u)).End()
+	defer trace.Begin(trace.Kernel, u.Name).End()
 	blocks := min(ceilDiv(count, k.items), maxBlocks)
 	return blocks, e.queue.Stream.Launch(k.Kernel, device.Linear(blocks, k.threads), append([]device.Arg{device.Int(count)}, args...))
 }
@@ -40,6 +41,18 @@ func (e *deviceEngine) launch(u kernelgen.Utility, count, maxBlocks int, args ..
 func (e *deviceEngine) run(u kernelgen.Utility, count int, args ...device.Arg) error {
 	_, err := e.launch(u, count, e.target.MaxGridSize, args...)
 	return err
+}
+
+// optional passes an address that a kernel does not use when it is nil. NVIDIA's OpenCL refuses a null argument.
+func (e *deviceEngine) optional(p unsafe.Pointer) device.Arg {
+	return device.Pointer(cmp.Or(p, unsafe.Pointer(e.onDevice)))
+}
+
+func flag(isSet bool) device.Arg {
+	if isSet {
+		return device.Int(1)
+	}
+	return device.Int(0)
 }
 
 func ceilDiv(a, b int) int { return (a + b - 1) / b }

@@ -141,13 +141,13 @@ func TestEveryChoiceInAVariant(t *testing.T) {
 		basis   *plan.Basis
 		variant kernelgen.Variant
 	}{
-		{lagrange, kernelgen.Variant{Elems: 3, Stack: 1, Fetch: kernelgen.FetchEarly, KeepOffsets: true, AcrossElements: true}},
+		{lagrange, kernelgen.Variant{Elems: 3, Stack: 1, Early: true, KeepOffsets: true, AcrossElements: true}},
 		{lagrange, kernelgen.Variant{Elems: 2, Stack: 1, Collocated: true, MaxRegisters: 128}},
 		{lagrange, kernelgen.Variant{Elems: 1, Stack: 1, Collocated: true, Rolled: true, KeepOffsets: true}},
 		{lagrange, kernelgen.Variant{Elems: 4, Stack: 1, Rolled: true}},
-		{collocated, kernelgen.Variant{Elems: 5, Stack: 1, Rolled: true, Fetch: kernelgen.FetchEarly}},
+		{collocated, kernelgen.Variant{Elems: 5, Stack: 1, Rolled: true, Early: true}},
 		{g.TensorBasis(3, 2, 2, 3, enginetest.Arbitrary), kernelgen.Variant{Elems: 2, Stack: 1, Collocated: true}},
-		{g.DenseBasis(2, 2, 6, 7, false), kernelgen.Variant{Elems: 8, Stack: 4, Fetch: kernelgen.FetchEarly}},
+		{g.DenseBasis(2, 2, 6, 7, false), kernelgen.Variant{Elems: 8, Stack: 4, Early: true}},
 	}
 	onEachDevice(t, func(t *testing.T, d device.Device) {
 		e := newEngine(t, d, Options{})
@@ -234,7 +234,7 @@ CEED_QFUNCTION_HELPER CeedScalar max(CeedScalar a, CeedScalar b) { return a > b 
 CEED_QFUNCTION(Twice)(void *ctx, const CeedInt Q, const CeedScalar *const *in, CeedScalar *const *out) {
   const CeedScalar(*u)[CEED_Q_VLA] = (const CeedScalar(*)[CEED_Q_VLA])in[0];
   const int64_t local = -abs(-1);
-  const CeedScalar half = max(sin(M_PI / 6), DBL_EPSILON), global = sqrt(4.) * pow(2, local) * first;
+  const CeedScalar half = max(sin(M_PI / 6), DBL_EPSILON), global = sqrt(4) * pow(2, local) * first;
   CeedPragmaSIMD for (CeedInt i = 0; i < Q; i++) out[0][i] = 2 * half * dot(&u[0][i], &global);
   return ctx == NULL ? CEED_ERROR_SUCCESS : CEED_ERROR_MAJOR;
 }`}

@@ -126,11 +126,17 @@ func (l *library) utility(u kernelgen.Utility) (*kernel, error) {
 	if k, isLoaded := l.utilities.Load(u); isLoaded {
 		return k.(*kernel), nil
 	}
-	k, err := l.load(string(u), l.target.Utility(u))
-	if err == nil {
-		l.utilities.Store(u, k)
+	program := l.target.Utility(u)
+	sibling, err := l.load(u.Name, program)
+	if err != nil {
+		return nil, err
 	}
-	return k, err
+	k := *sibling
+	if k.Kernel, err = k.module.Kernel(program.Entry); err != nil {
+		return nil, err
+	}
+	l.utilities.Store(u, &k)
+	return &k, nil
 }
 
 func (l *library) close() (err error) {

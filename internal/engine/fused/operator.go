@@ -96,7 +96,7 @@ func (o *kernelOperator) bindConstant(parameter int) device.Arg {
 
 // bindCall sets the other arguments.
 func (o *kernelOperator) bindCall(call *engine.Call) error {
-	o.args[argContext] = device.Pointer(call.Context)
+	o.args[argContext] = o.engine.optional(call.Context)
 	for i := range o.Parameters {
 		switch p, arg := &o.Parameters[i], &o.args[numFixedArgs+i]; p.Kind {
 		case kernelgen.Input:

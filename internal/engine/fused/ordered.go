@@ -95,7 +95,7 @@ func (t *transpose) add(e *deviceEngine, l, nodal engine.Array) error {
 	}
 	for comp := 0; comp < r.NumComp && t.rows > 0; comp += together {
 		err := e.run(kernelgen.Sum, t.rows*together, device.Int(t.rows), device.Pointer(t.targets), device.Pointer(t.starts),
-			device.Pointer(t.sources), device.Pointer(t.weights), device.Int(r.ElemSize), device.Int(r.NumComp*r.ElemSize),
+			device.Pointer(t.sources), flag(t.weights != nil), e.optional(t.weights), device.Int(r.ElemSize), device.Int(r.NumComp*r.ElemSize),
 			device.Pointer(unsafe.Add(nodal.Data, 8*comp*r.ElemSize)), device.Pointer(unsafe.Add(l.Data, 8*comp*compStride(r))),
 			device.Int(compStride(r)))
 		if err != nil {

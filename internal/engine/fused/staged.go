@@ -190,10 +190,3 @@ func (o *stagedOperator) contract(f stagedField) error {
 	}
 	return nil
 }
-
-func flag(isSet bool) device.Arg {
-	if isSet {
-		return device.Int(1)
-	}
-	return device.Int(0)
-}

@@ -15,7 +15,6 @@ import (
 	"ceedgo/internal/engine"
 	"ceedgo/internal/engine/fused/kernelgen"
 	"ceedgo/internal/jit/cache"
-	"ceedgo/internal/plan"
 	"ceedgo/internal/trace"
 )
 
@@ -48,16 +47,6 @@ func (t *tuning) isDue() bool {
 	return t.countdown == 0
 }
 
-// traffic is roughly the bytes that one apply moves.
-func traffic(op *plan.Operator) (bytes int) {
-	for _, f := range slices.Concat(op.Inputs, op.Outputs) {
-		if r := f.Restriction; r != nil {
-			bytes += 8 * r.NumElem * r.ElemSize * r.NumComp
-		}
-	}
-	return bytes
-}
-
 // loadBest returns the winner of an earlier search, or else the kernel to start with, and then plans a search.
 //
 // Variants round differently, so a deterministic engine keeps to the first. Without a cache every run would pay again.
@@ -80,7 +69,7 @@ func (o *kernelOperator) loadBest(start kernelgen.Variant) (*kernel, error) {
 		if program, err = o.Program(winner); err != nil {
 			return nil, err
 		}
-	} else if bytes := traffic(o.Plan); e.target.IsGPU && bytes >= leastTraffic {
+	} else if bytes := o.Traffic(); e.target.IsGPU && bytes >= leastTraffic {
 		o.tuning.countdown = max(hotApplies, hotTraffic/bytes)
 	}
 	return o.load(program)

@@ -22,8 +22,8 @@ type kernel struct {
 	Forward, Backward []phase
 	Registers         []registerArray
 	// What the kernel starts to fetch before all else.
-	KeptOffsets       []*passView
-	Early, Prefetched []*spaceView
+	KeptOffsets        []*passView
+	Loaded, Prefetched []*spaceView
 
 	forward, backward *schedule
 	// extents is the size of a box, and the number of boxes for each element.
@@ -33,8 +33,8 @@ type kernel struct {
 }
 
 type registerArray struct {
-	Name  string
-	Comps int
+	Type, Name string
+	Comps      int
 }
 
 type phase struct {
@@ -89,7 +89,7 @@ type lineView struct {
 // Program returns the source of a variant that fits the device.
 func (o *Operator) Program(v Variant) (Program, error) {
 	k := o.newKernel(v)
-	p, body := Program{Entry: "ceedgo_operator", Options: o.Target.options(), Items: v.Elems}, "operator"
+	p, body := Program{Entry: "ceedgo_operator", Options: o.Target.options(o.Traffic() > 4<<20), Items: v.Elems}, "operator"
 	if o.IsPointwise() {
 		k.Threads = o.Target.plainBlockSize()
 		p.Items, body = k.Threads, "pointwise"
@@ -248,7 +248,6 @@ func (k *kernel) describeSpaces() {
 	for _, s := range k.spaces() {
 		isInput := slices.Contains(k.inputs, s)
 		view := &spaceView{kernel: k, Comps: s.comps, Access: s.access, Matrix: s.matrix, LineValues: 16}
-		view.Access.Once = view.Access.Once && !k.XCached
 		if s.access.Single {
 			view.LineValues *= 2
 		}
@@ -258,9 +257,9 @@ func (k *kernel) describeSpaces() {
 		}
 		isData := isInput && s.Mode == plan.EvalNone && !k.IsPointwise()
 		switch {
-		case isData && k.Fetch == FetchEarly:
-			k.Early = append(k.Early, view)
-		case isData && k.Fetch == FetchToCache && isPacked(s.Restriction):
+		case isData && k.Early:
+			k.Loaded = append(k.Loaded, view)
+		case isData && isPacked(s.Restriction):
 			k.Prefetched = append(k.Prefetched, view)
 		}
 		for i, p := range s.parts {
@@ -284,11 +283,15 @@ func (k *kernel) home(s *space, view *spaceView, part int, isInput bool) string 
 		home = k.backward.homes[s][part]
 	case s.isDense() && !isInput:
 		return fmt.Sprintf("shared[%d + e * %d + (comp * %d + %d) * %d + node]", view.Start, view.Stride, len(s.parts), part, view.Points)
-	case s.isDense() || slices.Contains(k.Early, view):
+	case s.isDense() || slices.Contains(k.Loaded, view):
 		home = registersOf(s, part)
 	}
 	if home.registers != "" {
-		k.Registers = append(k.Registers, registerArray{home.registers, s.comps})
+		array := registerArray{"double", home.registers, s.comps}
+		if s.access.Single {
+			array.Type = "float"
+		}
+		k.Registers = append(k.Registers, array)
 	}
 	return k.place(home, [numAxes]string{"column_x", "column_y", "i", "comp", "e"})
 }

@@ -34,23 +34,23 @@ type Program struct {
 // A Target is the device that a program is for.
 type Target device.Info
 
-// A Utility is a kernel that depends on no operator. Each is a file in kernels/device.
-type Utility string
+// A Utility is a kernel that depends on no operator, with the file in kernels/device that holds it.
+type Utility struct{ Name, file string }
 
-// The utilities.
-const (
-	Elementwise Utility = "elementwise"
-	Norm        Utility = "norm"
-	Contract    Utility = "contract"
-	Sum         Utility = "sum"
+// The utilities. Nearly every program needs the first two, so they are compiled together.
+var (
+	Elementwise = Utility{"elementwise", "vector.h"}
+	Norm        = Utility{"norm", "vector.h"}
+	Contract    = Utility{"contract", "contract.h"}
+	Sum         = Utility{"sum", "sum.h"}
 )
 
 // Utility returns the program of a kernel whose threads stride through any number of items.
 func (t Target) Utility(u Utility) Program {
 	threads := t.plainBlockSize()
 	return Program{
-		Entry: "ceedgo_" + string(u), Options: t.options(), Threads: threads, Items: threads,
-		Source: fmt.Sprintf("%s#define THREADS %d\n%s", t.dialect(), threads, file(string(u)+".h")),
+		Entry: "ceedgo_" + u.Name, Options: t.options(false), Threads: threads, Items: threads,
+		Source: fmt.Sprintf("%s#define THREADS %d\n%s", t.dialect(), threads, file(u.file)),
 	}
 }
 
@@ -59,14 +59,16 @@ func (t Target) plainBlockSize() int { return min(256, t.MaxBlockSize) }
 
 func (t Target) dialect() string { return file("dialect_" + t.Backend + ".h") }
 
-func (t Target) options() []string {
+// options leave a kernel unoptimised on a CPU unless it has much to do, since PoCL takes ten times as long otherwise.
+func (t Target) options(hasMuchToDo bool) []string {
 	switch {
 	case t.Backend == "cuda":
 		return []string{"-default-device"} // a user's plain helper functions run on the device
 	case t.Backend == "hip":
 		return []string{"-O3", "-munsafe-fp-atomics"}
+	case !t.IsGPU && hasMuchToDo:
+		return []string{"-DCEEDGO_CPU"}
 	case !t.IsGPU:
-		// Such a device serves to check kernels, and PoCL takes ten times as long to compile one if it optimises.
 		return []string{"-DCEEDGO_CPU", "-cl-opt-disable"}
 	case t.Vendor == device.NVIDIA:
 		return []string{"-DCEEDGO_PTX"}

@@ -57,8 +57,8 @@ func TestEachFamilyCompilesForAMD(t *testing.T) {
 		programs[name], err = o.Program(v)
 		require.NoError(t, err)
 	}
-	for _, u := range []Utility{Elementwise, Norm, Contract, Sum} {
-		programs[string(u)] = mi250.Utility(u)
+	for _, u := range []Utility{Norm, Contract, Sum} {
+		programs[u.Name] = mi250.Utility(u)
 	}
 	for name, p := range programs {
 		image, err := compiler.Compile(p.Source, p.Options)

@@ -130,6 +130,16 @@ func (s *space) isDense() bool  { return s.hasBasis() && !s.Basis.IsTensor() }
 // IsPointwise reports whether no field has a basis to apply. The kernel's items are then points, and not elements.
 func (o *Operator) IsPointwise() bool { return !slices.ContainsFunc(o.spaces(), (*space).hasBasis) }
 
+// Traffic is roughly the bytes that one apply moves.
+func (o *Operator) Traffic() (bytes int) {
+	for _, s := range o.spaces() {
+		if r := s.Restriction; r != nil {
+			bytes += 8 * r.NumElem * r.ElemSize * r.NumComp
+		}
+	}
+	return bytes
+}
+
 // SameSpace reports whether two inputs, or two outputs, have the same nodal values.
 func SameSpace(a, b plan.Field) bool {
 	return a.Restriction == b.Restriction && a.Basis == b.Basis && a.Vector == b.Vector

@@ -15,25 +15,15 @@ type Variant struct {
 	Collocated bool
 	// Rolled keeps the columns in shared memory and compiles one call of the QFunction, which suits a large one.
 	Rolled bool
-	Fetch  Fetch
+	// Early loads quadrature data into registers at the start. Otherwise it waits in the cache until it is needed.
+	Early bool
 	// KeepOffsets holds a restriction's offsets in registers from the gather until the scatter.
 	KeepOffsets bool
 	// AcrossElements makes neighbouring threads gather along x through several elements.
 	AcrossElements bool
 	// MaxRegisters caps a thread's registers on NVIDIA's GPUs. Zero leaves that to the compiler.
-	MaxRegisters   int
-	XBulk, XCached bool
+	MaxRegisters int
 }
-
-// A Fetch says when a kernel asks for quadrature data.
-type Fetch int
-
-// The times to fetch.
-const (
-	FetchLate    Fetch = iota // when the QFunction needs it
-	FetchEarly                // into registers, at the start
-	FetchToCache              // into the cache at the start, and from there when needed
-)
 
 // Beyond this many nodes or points in a line, straight-line code takes too long to compile and too many registers.
 const maxLineLength = 20
@@ -84,7 +74,7 @@ func (o *Operator) liveRegisters(v Variant) int {
 			values += len(s.parts) * s.comps
 		}
 	}
-	if v.Fetch == FetchEarly {
+	if v.Early {
 		values += o.dataSize()
 	}
 	return 2 * k.Depth * values
@@ -94,18 +84,20 @@ func (o *Operator) liveRegisters(v Variant) int {
 // Its thresholds come from timing the bake-off problems on an H200.
 func (o *Operator) Default() (Variant, bool) {
 	const blockSize, manyValues = 128, 32
-	v := Variant{Elems: 1, Stack: 1, KeepOffsets: true, Fetch: FetchEarly}
+	v := Variant{Elems: 1, Stack: 1, Early: true, KeepOffsets: true, AcrossElements: true}
 	if o.IsPointwise() {
 		return v, true
 	}
 	if !o.sharesOneShape() {
 		return v, false
 	}
-	// A QFunction with many arguments is a long one.
-	v.Rolled = totalSize(o.Plan.Inputs)+totalSize(o.Plan.Outputs) > manyValues
+	// A QFunction with many arguments is a long one. One that only makes quadrature data is likely to run once, so
+	// what counts is the time to compile it.
+	isSetUp := !o.Plan.QFunction.Identity && !slices.ContainsFunc(o.outputs, (*space).hasBasis)
+	v.Rolled = isSetUp || totalSize(o.Plan.Inputs)+totalSize(o.Plan.Outputs) > manyValues
 	if v.Rolled || o.dataSize() < 2 || o.liveRegisters(v) > 130 {
-		v.Fetch = FetchToCache
-		v.Collocated = o.liveRegisters(v) > 110 || v.Rolled && o.Side > 6
+		v.Early = false
+		v.Collocated = o.liveRegisters(v) > 110 || v.Rolled && !isSetUp && o.Side > 6
 	}
 	if o.dim == 0 && !v.Rolled {
 		v.Stack = 2
@@ -115,7 +107,7 @@ func (o *Operator) Default() (Variant, bool) {
 			return v, true
 		}
 	}
-	leanest := Variant{Elems: 1, Stack: 1, Fetch: FetchToCache, Collocated: true}
+	leanest := Variant{Elems: 1, Stack: 1, Collocated: true}
 	return leanest, o.Fits(leanest)
 }
 
@@ -138,20 +130,20 @@ func (o *Operator) Neighbours(best Variant, round int) []Variant {
 			return s.isTensor() && o.dim == 3 && s.hasGradient() && !newMatrix(s.Basis.Interp, s.Basis.P1D).isIdentity
 		})
 		for _, collocated := range []bool{false, canCollocate} {
-			try(func(v *Variant) { v.Collocated, v.Rolled, v.Fetch = collocated, false, FetchToCache })
+			try(func(v *Variant) { v.Collocated, v.Rolled, v.Early = collocated, false, false })
 			try(func(v *Variant) {
-				v.Collocated, v.Rolled, v.Fetch = collocated, false, FetchEarly
+				v.Collocated, v.Rolled, v.Early = collocated, false, true
 				if caps := o.registerCaps(*v); len(caps) > 0 && o.liveRegisters(*v) > 64 {
 					v.MaxRegisters = caps[0]
 				}
 			})
 		}
-		try(func(v *Variant) { v.Collocated, v.Rolled, v.Fetch = canCollocate, o.dim == 3, FetchToCache })
+		try(func(v *Variant) { v.Collocated, v.Rolled, v.Early = canCollocate, o.dim == 3, false })
 		try(func(v *Variant) { v.Stack, v.Elems = 2*v.Stack, 2*v.Elems })
 		try(func(v *Variant) { v.Stack, v.Elems = v.Stack/2, v.Elems/2 })
 	case 1:
 		caps := o.registerCaps(best)
-		for _, limit := range caps[max(0, len(caps)-3):] {
+		for _, limit := range append(caps[max(0, len(caps)-3):], 0) {
 			try(func(v *Variant) { v.MaxRegisters = limit })
 		}
 		try(func(v *Variant) { v.KeepOffsets = !v.KeepOffsets })
@@ -160,7 +152,9 @@ func (o *Operator) Neighbours(best Variant, round int) []Variant {
 		for _, n := range []int{groups / 2, 2 * groups, 3 * groups} {
 			try(func(v *Variant) { v.Elems = n * v.Stack })
 		}
-		try(func(v *Variant) { v.AcrossElements = o.dim > 1 && v.Elems > 1 })
+		if o.dim > 1 && best.Elems > 1 {
+			try(func(v *Variant) { v.AcrossElements = !v.AcrossElements })
+		}
 	}
 	return all
 }
@@ -171,7 +165,7 @@ func (o *Operator) registerCaps(v Variant) []int {
 		return nil
 	}
 	live := o.liveRegisters(v)
-	v.Rolled, v.Fetch = false, FetchEarly
+	v.Rolled, v.Early = false, true
 	most := 2 * o.liveRegisters(v)
 	return filter([]int{56, 72, 96, 128, 168}, func(limit int) bool { return live+4 <= limit && limit <= most })
 }
