@@ -28,11 +28,12 @@ file(WRITE ${script_path} "${script}")
 
 # -Bno-symbolic lets the library see the host's copies of exported data. Preemption by signal is off because
 # SIGURG would interrupt the host's system calls inside callbacks. A small integer is valid as a void pointer.
+# The Go tests check the pointers that cgo is given, so the library need not.
 set(link_flags "-Wl,-soname,${CEEDGO_SONAME},--version-script=${script_path},--no-undefined-version,-Bno-symbolic,-z,defs")
 add_custom_target(ceedgo_library ALL
   COMMAND ${CMAKE_COMMAND} -E env CGO_ENABLED=1
     ${GO} build -buildmode=c-shared -trimpath ${CEEDGO_GO_FLAGS} -o ${PROJECT_BINARY_DIR}/go/libceedgo.so
-    "-ldflags=-w -X runtime.godebugDefault=asyncpreemptoff=1,invalidptr=0 -extldflags '\"${link_flags}\"'" ./libceedgo
+    "-ldflags=-w -X runtime.godebugDefault=asyncpreemptoff=1,invalidptr=0,cgocheck=0 -extldflags '\"${link_flags}\"'" ./libceedgo
   COMMAND ${CMAKE_COMMAND} -E copy_if_different ${PROJECT_BINARY_DIR}/go/libceedgo.so ${CEEDGO_LIBRARY}
   BYPRODUCTS ${CEEDGO_LIBRARY}
   WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}

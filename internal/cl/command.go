@@ -19,9 +19,8 @@ type work struct {
 	uses  []use
 	issue func(opencl.Command) error // gives it to the driver; nil for a marker
 
-	// onHold runs before the call returns if the command cannot be issued yet. It copies what the client may change,
-	// and returns the objects, besides those in uses, that must stay alive.
-	onHold func() ([]*Object, error)
+	// onHold runs before the call returns if the command cannot be issued yet.
+	onHold func() error
 	// onHost runs in the background once all that the command waits for is complete, and before it is issued.
 	onHost func() error
 	// finally runs when the command has been issued, or never will be.
@@ -31,6 +30,9 @@ type work struct {
 // submit gives a command straight to the driver, or holds it until that is possible.
 func (c Command) submit(w work) error {
 	direct, err := c.admit(&w)
+	if err == nil && !direct && w.onHold != nil {
+		err = w.onHold()
+	}
 	if err == nil && !direct {
 		return c.submitHeld(w)
 	}
@@ -40,14 +42,18 @@ func (c Command) submit(w work) error {
 	if err != nil {
 		return err
 	}
+	return c.submitDirect(&w)
+}
+
+func (c Command) submitDirect(w *work) error {
 	// A marker cannot block. And a driver may return from a blocking write before the bytes have arrived, where another
 	// vendor's would miss them.
 	mustWait := c.Blocking && (w.issue == nil || c.Queue.context.mixed())
 	if c.Done == nil && !mustWait {
-		return c.issue(&w, nil)
+		return c.issue(w, nil)
 	}
 	var native opencl.Event
-	if err := c.issue(&w, &native); err != nil {
+	if err := c.issue(w, &native); err != nil {
 		return err
 	}
 	return c.conclude(c.Queue.issuedEvent(w.kind, native), mustWait)
@@ -131,9 +137,9 @@ func (c Command) transfer(name string, bytes int, w work) error {
 	if bytes == 0 {
 		w.issue = nil
 	} else if trace.Enabled() {
-		issue := w.issue
+		issue, cause := w.issue, commandNames[w.kind]
 		w.issue = func(native opencl.Command) error {
-			defer trace.Begin(trace.Transfer, name).EndTransfer(bytes, commandNames[w.kind])
+			defer trace.Begin(trace.Transfer, name).EndTransfer(bytes, cause)
 			return issue(native)
 		}
 	}

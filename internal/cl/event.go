@@ -58,12 +58,15 @@ func (e *Event) Kind() string { return "cl_event" }
 
 // Release fails a user event that nobody can set any more, since what waits for it would hang.
 func (e *Event) Release() bool {
+	if e.queue != nil {
+		return e.Object.Release()
+	}
 	e.hold()
 	defer e.drop()
 	if !e.Object.Release() {
 		return false
 	}
-	if e.queue == nil && e.references.Load() == 0 && !e.settled() {
+	if e.references.Load() == 0 && !e.settled() {
 		e.advance(int32(opencl.INVALID_EVENT))
 	}
 	return true

@@ -33,18 +33,10 @@ func (q *Queue) mustQueue(waitsForAll bool) bool {
 	return waitsForAll || q.gate != nil
 }
 
-func (c Command) submitHeld(w work) error {
+// submitHeld keeps the objects of the wait list and of the uses alive, and any others that it is given.
+func (c Command) submitHeld(w work, kept ...*Object) error {
 	q := c.Queue
-	h := &heldCommand{Command: Command{Queue: q, After: slices.Clone(c.After)}, work: w}
-	if w.onHold != nil {
-		var err error
-		if h.kept, err = w.onHold(); err != nil {
-			if w.finally != nil {
-				w.finally()
-			}
-			return err
-		}
-	}
+	h := &heldCommand{Command: Command{Queue: q, After: slices.Clone(c.After)}, work: w, kept: kept}
 	h.event = q.newEvent(w.kind)
 	h.kept = append(h.kept, &h.event.Object)
 	for _, e := range h.After {

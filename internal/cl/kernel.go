@@ -20,8 +20,9 @@ type Kernel struct {
 	mu      sync.Mutex // guards the rest, and the drivers' kernels
 	natives []nativeKernel
 	state   kernelState
-	edits   uint64 // numbers the arguments' values
-	uses    []use  // of state; nil when it has changed. Never changed in place.
+	space   opencl.NDRange // of the launch in progress, since what C sees must be on the heap
+	edits   uint64         // numbers the arguments' values
+	uses    []use          // of state; nil when it has changed. Never changed in place.
 }
 
 // A nativeKernel is a driver's kernel, and which values its arguments have. A held launch sets older ones again.

@@ -19,14 +19,6 @@ func (c Command) Task(k *Kernel) error {
 	return c.launch(opencl.COMMAND_TASK, k, opencl.NDRange{Dimensions: 1, Global: opencl.Point{1}, Local: opencl.Point{1}}, true)
 }
 
-// A launch is one run of a kernel. It takes the kernel's arguments as they are, or a copy if it is held.
-type launch struct {
-	kernel *Kernel
-	queue  *Queue
-	state  *kernelState
-	space  opencl.NDRange
-}
-
 func (c Command) launch(kind uint32, k *Kernel, r opencl.NDRange, hasLocal bool) error {
 	q := c.Queue
 	if err := k.checkIn(q.context, "kernel"); err != nil {
@@ -42,33 +34,44 @@ func (c Command) launch(kind uint32, k *Kernel, r opencl.NDRange, hasLocal bool)
 	if slices.Contains(r.Global[:r.Dimensions], 0) {
 		return c.submit(work{kind: kind})
 	}
-	l := &launch{k, q, &k.state, r}
-	return c.submit(work{kind: kind, uses: uses, issue: l.issue, onHold: l.freeze})
+	// This is submit, spelt out so that a direct launch allocates nothing.
+	w := work{kind: kind, uses: uses, issue: func(native opencl.Command) error { return k.issue(q, native, &k.state, &r) }}
+	switch direct, err := c.admit(&w); {
+	case err != nil:
+		return err
+	case direct:
+		return c.submitDirect(&w)
+	}
+	return c.holdLaunch(kind, uses, k, r)
 }
 
-func (l *launch) freeze() ([]*Object, error) {
-	k := l.kernel
+// holdLaunch holds a launch with a copy of the kernel's arguments.
+func (c Command) holdLaunch(kind uint32, uses []use, k *Kernel, r opencl.NDRange) error {
 	k.mu.Lock()
-	defer k.mu.Unlock()
 	state, kept := k.state.clone(), []*Object{&k.Object}
-	l.state = &state
+	k.mu.Unlock()
 	for _, arg := range state.args {
 		if arg.sampler != nil {
 			kept = append(kept, &arg.sampler.Object)
 		}
 	}
-	return kept, nil
+	return c.submitHeld(work{
+		kind: kind, uses: uses,
+		issue: func(native opencl.Command) error { return k.issue(c.Queue, native, &state, &r) },
+	}, kept...)
 }
 
-func (l *launch) issue(native opencl.Command) error {
-	k := l.kernel
-	defer trace.Begin(trace.Kernel, k.name).End()
+func (k *Kernel) issue(q *Queue, native opencl.Command, state *kernelState, r *opencl.NDRange) error {
+	if trace.Enabled() {
+		defer trace.Begin(trace.Kernel, k.name).End()
+	}
 	k.mu.Lock()
 	defer k.mu.Unlock()
-	if err := k.bind(l.queue, l.state); err != nil {
+	if err := k.bind(q, state); err != nil {
 		return err
 	}
-	return native.Launch(k.natives[l.queue.member.index].Kernel, &l.space)
+	k.space = *r
+	return native.Launch(k.natives[q.member.index].Kernel, &k.space)
 }
 
 // checkArgs checks the arguments against a queue's device, and returns the memory that a launch uses.

@@ -93,11 +93,11 @@ func (c Command) mapRegion(kind uint32, p *mapping, flags uint64) (err error) {
 	}
 	err = c.submit(work{
 		kind: kind, uses: []use{needed}, finally: p.drop,
-		onHold: func() ([]*Object, error) {
+		onHold: func() error {
 			if c.Blocking {
-				return nil, nil // The address is not due until the driver has given it.
+				return nil // The address is not due until the driver has given it.
 			}
-			return nil, p.stage()
+			return p.stage()
 		},
 		issue: func(native opencl.Command) (err error) {
 			switch {

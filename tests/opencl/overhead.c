@@ -5,21 +5,26 @@
 
 #include "harness.h"
 
-enum { CALLS = 200, ROUNDS = 301 };
+enum { CALLS = 200, ROUNDS = 151 };
 
 typedef struct {
   cl_command_queue queue;
-  cl_kernel kernel;
+  cl_kernel kernel, spin;
   cl_mem buffer;
 } route;
 
 static route open_route(cl_device_id device) {
   cl_context context = CREATE(clCreateContext, NULL, 1, &device, NULL, NULL);
-  const route r = {CREATE(clCreateCommandQueue, context, device, 0),
-                   build_kernel(context, "nothing", "kernel void nothing(global int *x, int n) {}"),
-                   CREATE(clCreateBuffer, context, 0, 4096, NULL)};
+  const route r = {
+      CREATE(clCreateCommandQueue, context, device, 0),
+      build_kernel(context, "nothing", "kernel void nothing(global int *x, int n) {}"),
+      build_kernel(context, "spin", "kernel void spin(volatile global int *x, int n) { while (n--) *x = *x * 3 + 1; }"),
+      CREATE(clCreateBuffer, context, 0, 4096, NULL)};
   OK(clSetKernelArg(r.kernel, 0, sizeof r.buffer, &r.buffer));
   OK(clSetKernelArg(r.kernel, 1, sizeof(int), &(int){0}));
+  OK(clSetKernelArg(r.spin, 0, sizeof r.buffer, &r.buffer));
+  const bool is_gpu = INFO(cl_device_type, clGetDeviceInfo, device, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_GPU;
+  OK(clSetKernelArg(r.spin, 1, sizeof(int), &(int){is_gpu ? 20000 : 2000000}));
   return r;
 }
 
@@ -60,10 +65,12 @@ static int ascending(const void *a, const void *b) {
   return (*(double *)a > *(double *)b) - (*(double *)a < *(double *)b);
 }
 
-static void compare(const char *name, void (*call)(const route *), const route routes[2]) {
+// On an idle device, a call also pays to wake the driver's threads, and more often the slower the calls come.
+static void compare(const char *name, void (*call)(const route *), const route routes[2], bool busy) {
   double times[2][ROUNDS];
   for (int round = 0; round < ROUNDS; round++) {
     for (int r = 0; r < 2; r++) {
+      if (busy) OK(clEnqueueTask(routes[r].queue, routes[r].spin, NO_EVENTS) | clFlush(routes[r].queue));
       const double start = nanoseconds();
       for (int i = 0; i < CALLS; i++) call(&routes[r]);
       times[r][round] = (nanoseconds() - start) / CALLS;
@@ -72,7 +79,7 @@ static void compare(const char *name, void (*call)(const route *), const route r
   }
   for (int r = 0; r < 2; r++) qsort(times[r], ROUNDS, sizeof(double), ascending);
   const double alone = times[0][ROUNDS / 2], ours = times[1][ROUNDS / 2];
-  printf("%-44s %8.0f %8.0f %+8.0f\n", name, alone, ours, ours - alone);
+  printf("%-44s %-6s %8.0f %8.0f %+8.0f\n", name, busy ? "busy" : "idle", alone, ours, ours - alone);
 }
 
 int main(int argc, char **argv) {
@@ -90,11 +97,13 @@ int main(int argc, char **argv) {
   ASSERT(same < count);
 
   const route routes[] = {open_route(direct), open_route(ours[same])};
-  printf("%s, median ns per call\n%-44s %8s %8s %8s\n", name, "", "driver", "ceedgo", "more");
-  compare("clSetKernelArg", set_argument, routes);
-  compare("enqueue a kernel", launch, routes);
-  compare("enqueue a kernel, and release its event", launch_with_event, routes);
-  compare("enqueue a write of 64 bytes", write_bytes, routes);
-  compare("blocking read of 64 bytes", read_blocking, routes);
-  compare("enqueue a kernel, and finish", launch_and_finish, routes);
+  printf("%s, median ns per call\n%-44s %-6s %8s %8s %8s\n", name, "", "device", "driver", "ceedgo", "more");
+  compare("clSetKernelArg", set_argument, routes, false);
+  for (int busy = 1; busy >= 0; busy--) {
+    compare("enqueue a kernel", launch, routes, busy);
+    compare("enqueue a kernel, and release its event", launch_with_event, routes, busy);
+    compare("enqueue a write of 64 bytes", write_bytes, routes, busy);
+  }
+  compare("blocking read of 64 bytes", read_blocking, routes, false);
+  compare("enqueue a kernel, and finish", launch_and_finish, routes, false);
 }
