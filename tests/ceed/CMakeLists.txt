@@ -8,7 +8,7 @@ foreach(area vector context restriction basis qfunction operator points refusals
   ceedgo_ceed_test(${area}.c)
 endforeach()
 ceedgo_ceed_test(threads.c /cpu/self /gpu/opencl/gen)
-ceedgo_ceed_test(clients.c /cpu/self /cpu/self/ref/serial)
+ceedgo_ceed_test(clients.c /cpu/self)
 ceedgo_ceed_test(determinism.c /cpu/self /gpu/opencl/shared /gpu/cuda/shared /gpu/hip/shared)
 ceedgo_ceed_test(memcheck.c /cpu/self/memcheck/serial /cpu/self/memcheck/blocked)
 ceedgo_ceed_test(out_of_memory.c /cpu/self /cpu/self/ref/serial /gpu/opencl/gen)

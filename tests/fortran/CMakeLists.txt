@@ -9,20 +9,23 @@ target_link_libraries(fortran_fixtures PUBLIC ceedgo::ceedgo)
 target_compile_options(fortran_fixtures PUBLIC -fopenmp)
 target_link_options(fortran_fixtures PUBLIC -fopenmp)
 
-foreach(program objects fields threads misuse)
+foreach(program objects fields operators threads misuse)
   add_executable(fortran_${program} ${program}.f90)
   target_link_libraries(fortran_${program} PRIVATE fortran_fixtures)
 endforeach()
 
-# Each program takes a resource, and a device finds qfunctions.h in the working directory.
+# Each program takes a resource, and a device finds qfunctions.h in the working directory. A leak fails it.
 function(add_fortran_test program)
   foreach(resource IN LISTS ARGN)
     add_test(NAME "fortran/${program}:${resource}" COMMAND fortran_${program} ${resource}
       WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+    set_tests_properties("fortran/${program}:${resource}" PROPERTIES
+      ENVIRONMENT "CEEDGO_CHECK=1;CEEDGO_CACHE=${PROJECT_BINARY_DIR}/kernel-cache" FAIL_REGULAR_EXPRESSION "still alive")
   endforeach()
 endfunction()
 add_fortran_test(objects /cpu/self /gpu/opencl/gen)
 add_fortran_test(fields /cpu/self /cpu/self/memcheck /gpu/opencl/gen)
+add_fortran_test(operators /cpu/self /cpu/self/memcheck /gpu/opencl/gen)
 add_fortran_test(threads /cpu/self)
 
 function(expect_output case handler text)
