@@ -30,6 +30,10 @@ file(WRITE ${script_path} "${script}")
 # SIGURG would interrupt the host's system calls inside callbacks. A small integer is valid as a void pointer.
 # The Go tests check the pointers that cgo is given, so the library need not.
 set(link_flags "-Wl,-soname,${CEEDGO_SONAME},--version-script=${script_path},--no-undefined-version,-Bno-symbolic,-z,defs")
+if("-race" IN_LIST CEEDGO_GO_FLAGS)
+  # The race detector can shadow only low addresses, and the loader takes this one as a hint.
+  string(APPEND link_flags ",-Ttext-segment=0x10000000")
+endif()
 add_custom_target(ceedgo_library ALL
   COMMAND ${CMAKE_COMMAND} -E env CGO_ENABLED=1
     ${GO} build -buildmode=c-shared -trimpath ${CEEDGO_GO_FLAGS} -o ${PROJECT_BINARY_DIR}/go/libceedgo.so
