@@ -7,8 +7,10 @@ JOBS ?= $(shell nproc)
 
 # Debian's names for what the library needs, and for what its tests need besides.
 BUILD_PACKAGES := cmake libffi-dev opencl-c-headers
+PACKAGING_PACKAGES := dpkg-dev file
 TEST_PACKAGES := clang-format g++ gfortran pkg-config libopenmpi-dev openmpi-bin
 TEST_PACKAGES += clinfo mesa-opencl-icd ocl-icd-opencl-dev opencl-clhpp-headers pocl-opencl-icd
+TEST_PACKAGES += $(PACKAGING_PACKAGES) git
 TEST_PACKAGES += libamdhip64-dev
 TEST_PACKAGES += clang-15 clang-tools-15 lld-15 libomp-15-dev clang-16 clang-tools-16 lld-16 libhsa-runtime-dev rocm-device-libs
 TEST_PACKAGES += valgrind
@@ -17,7 +19,7 @@ TEST_PACKAGES += valgrind
 export GOFLAGS := $(GOFLAGS) -trimpath -buildmode=pie
 export PATH := $(PATH):$(abspath $(BUILD))/tools
 
-.PHONY: library all run test soak lint install clean configure build-packages test-packages
+.PHONY: library all run test soak lint install package clean configure build-packages test-packages
 
 library: configure
 	cmake --build $(BUILD) --target ceedgo_library
@@ -49,6 +51,11 @@ lint: test-packages
 install: configure
 	cmake --build $(BUILD) --parallel $(JOBS)
 	cmake --install $(BUILD) --prefix $(PREFIX)
+
+package: build-packages
+	@tools/need-packages $(PACKAGING_PACKAGES)
+	cmake -S . -B $(BUILD)/package -DCEEDGO_TESTS=OFF
+	cmake --build $(BUILD)/package --target package
 
 clean:
 	rm -rf $(BUILD)

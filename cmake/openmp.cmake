@@ -53,7 +53,7 @@ function(ceedgo_add_openmp_program file source)
     elseif(arch MATCHES ^sm_)
       list(APPEND triples nvptx64-nvidia-cuda)
       list(APPEND flags -Xopenmp-target=nvptx64-nvidia-cuda -march=${arch} --cuda-path=${CEEDGO_CUDA_PATH}
-        --libomptarget-nvptx-bc-path=${runtime})
+        --libomptarget-nvptx-bc-path=${runtime} -Wno-unknown-cuda-version)
     else()
       list(APPEND triples amdgcn-amd-amdhsa)
       list(APPEND flags -Xopenmp-target=amdgcn-amd-amdhsa -march=${arch} --rocm-device-lib-path=${ROCM_BITCODE_DIR})

@@ -115,14 +115,18 @@ func (q *Queue) Await(e *Event) error { return q.stream.Await(e.Event) }
 // Launch enqueues a region.
 func (q *Queue) Launch(k *Kernel, request Request, args []device.Arg) error {
 	d := q.device
-	geometry := device.Linear(1, 1) // on the CPU, the region asks libomp for its teams
+	geometry := &oneThread
 	if d.info.IsGPU {
-		geometry = d.plugin.settings.geometry(&d.info, k.mode, k.driver.MaxBlockSize(), request)
+		shaped := d.plugin.settings.geometry(&d.info, k.mode, k.driver.MaxBlockSize(), request)
+		geometry = &shaped
 	}
-	k.announce(request, &geometry, len(args))
+	k.announce(request, geometry, len(args))
 	defer q.begin(trace.Kernel, k.name).End()
-	return q.stream.Launch(k.driver, geometry, args)
+	return q.stream.Launch(k.driver, *geometry, args)
 }
+
+// oneThread starts a region on the CPU, which then asks libomp for its teams.
+var oneThread = device.Linear(1, 1)
 
 // announce prints the lines that libomptarget's variables ask for, in the form that tools read.
 func (k *Kernel) announce(request Request, g *device.Geometry, numArgs int) {

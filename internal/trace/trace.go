@@ -5,18 +5,9 @@
 package trace
 
 import (
-	"bufio"
-	"encoding/json"
-	"errors"
 	"os"
-	"path/filepath"
-	"strings"
-	"sync"
 	"syscall"
 	"time"
-
-	"ceedgo/internal/diag"
-	"ceedgo/internal/env"
 )
 
 // A Category is a kind of work.
@@ -50,8 +41,9 @@ type Args struct {
 }
 
 // A Span is work that has begun. With tracing off it is the zero value, and ending it does nothing.
-type Span struct {
-	timeline *timeline
+type Span struct{ begun *begun }
+
+type begun struct {
 	category Category
 	name     string
 	start    time.Time
@@ -62,10 +54,10 @@ func Enabled() bool { return current() != nil }
 
 // Begin starts a span.
 func Begin(category Category, name string) Span {
-	if t := current(); t != nil {
-		return Span{t, category, name, time.Now()}
+	if !Enabled() {
+		return Span{}
 	}
-	return Span{}
+	return Span{&begun{category, name, time.Now()}}
 }
 
 // End records the span.
@@ -73,76 +65,25 @@ func (s Span) End() { s.EndTransfer(0, "") }
 
 // EndTransfer records the span with the size of a transfer and its cause.
 func (s Span) EndTransfer(bytes int, cause string) {
-	if s.timeline == nil {
-		return
+	if s.begun != nil {
+		s.begun.end(Args{bytes, cause})
 	}
-	s.timeline.write(Event{
-		Name: s.name, Category: s.category, Phase: "X",
-		Start: float64(s.start.UnixMicro()), Duration: float64(time.Since(s.start)) / float64(time.Microsecond),
-		Process: os.Getpid(), Thread: syscall.Gettid(), Args: Args{bytes, cause},
+}
+
+func (b *begun) end(args Args) {
+	t, now := current(), time.Now()
+	t.write(now, Event{
+		Name: b.name, Category: b.category, Phase: "X",
+		Start: microseconds(b.start.Sub(t.origin)), Duration: microseconds(now.Sub(b.start)),
+		Process: os.Getpid(), Thread: syscall.Gettid(), Args: args,
 	})
 }
+
+func microseconds(d time.Duration) float64 { return float64(d) / float64(time.Microsecond) }
 
 // Close completes the file. Later spans are dropped.
 func Close() {
 	if t := current(); t != nil {
 		t.close()
 	}
-}
-
-type timeline struct {
-	mu        sync.Mutex // guards the rest
-	file      *os.File   // nil once closed
-	buffer    *bufio.Writer
-	separator string
-}
-
-var current = sync.OnceValue(func() *timeline { return open(env.Get("CEEDGO_TRACE")) })
-
-func open(path string) *timeline {
-	if path == "" {
-		return nil
-	}
-	file, err := os.Create(pathForRank(path))
-	if err != nil {
-		diag.Log.Error("cannot write the trace", "error", err)
-		return nil
-	}
-	t := &timeline{file: file, buffer: bufio.NewWriterSize(file, 64<<10)}
-	_ = t.buffer.WriteByte('[') // The buffer keeps its first error for Flush.
-	return t
-}
-
-// pathForRank turns "run.json" into "run.3.json" under an MPI launcher.
-func pathForRank(path string) string {
-	for _, variable := range []string{"OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK", "SLURM_PROCID"} {
-		if rank := env.Get(variable); rank != "" {
-			extension := filepath.Ext(path)
-			return strings.TrimSuffix(path, extension) + "." + rank + extension
-		}
-	}
-	return path
-}
-
-func (t *timeline) write(event Event) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if t.file != nil {
-		_, _ = t.buffer.WriteString(t.separator)
-		_ = json.NewEncoder(t.buffer).Encode(event)
-		t.separator = ","
-	}
-}
-
-func (t *timeline) close() {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if t.file == nil {
-		return
-	}
-	_, _ = t.buffer.WriteString("]\n")
-	if err := errors.Join(t.buffer.Flush(), t.file.Close()); err != nil {
-		diag.Log.Error("cannot write the trace", "error", err)
-	}
-	t.file = nil
 }

@@ -5,7 +5,7 @@ endif()
 set(on_cpu "loaded an OpenMP image. backend=cpu")
 set(on_hsa "loaded an OpenMP image. backend=hsa")
 set(standin PATH ${PROJECT_BINARY_DIR}/tests/standins/hsa)
-set(calls_plugin FLAGS -L${CEEDGO_LIBRARY_DIR} -l:${CEEDGO_SONAME} -Wl,-rpath,${CEEDGO_LIBRARY_DIR}
+set(calls_plugin FLAGS -I${PROJECT_SOURCE_DIR}/include -L${CEEDGO_LIBRARY_DIR} -l:${CEEDGO_SONAME} -Wl,-rpath,${CEEDGO_LIBRARY_DIR}
   DEPENDS direct.h bad_arguments.h ${PROJECT_SOURCE_DIR}/libceedgo/ompapi/plugin.h)
 set(fatal "1|.*abort.*")  # how libomptarget ends a program whose offloading is mandatory
 
@@ -48,11 +48,12 @@ ceedgo_add_openmp_test(openmp.cpu.entry_points COMMAND ./entry_points ENV CEEDGO
   EXPECT ${on_cpu} "truncated or damaged" REJECT "internal error")
 
 if(CEEDGO_NVIDIA_ARCH)
-  ceedgo_add_openmp_program(regions-nvidia regions.c LLVM 16 ARCHS cpu ${CEEDGO_NVIDIA_ARCH})
-  ceedgo_add_openmp_test(openmp.cuda.regions COMMAND ./regions-nvidia EXPECT "backend=cuda" REJECT ${on_cpu})
-  ceedgo_add_openmp_program(entry_points-nvidia entry_points.c LLVM 16 ARCHS ${CEEDGO_NVIDIA_ARCH} ${calls_plugin})
-  add_dependencies(entry_points-nvidia.build ceedgo_library)
-  ceedgo_add_openmp_test(openmp.cuda.entry_points COMMAND ./entry_points-nvidia EXPECT "backend=cuda" REJECT "internal error")
+  foreach(test regions entry_points nvidia)
+    ceedgo_add_openmp_program(${test}-cuda ${test}.c LLVM 16 ARCHS cpu ${CEEDGO_NVIDIA_ARCH} ${calls_plugin})
+    add_dependencies(${test}-cuda.build ceedgo_library)
+    ceedgo_add_openmp_test(openmp.cuda.${test} COMMAND ./${test}-cuda
+      EXPECT "loaded an OpenMP image. backend=cuda" REJECT ${on_cpu} "internal error")
+  endforeach()
 else()
   add_test(NAME openmp.cuda COMMAND ${CMAKE_COMMAND} -E echo "skipped: set CEEDGO_NVIDIA_ARCH on a machine with a card")
   set_tests_properties(openmp.cuda PROPERTIES SKIP_REGULAR_EXPRESSION skipped)

@@ -1,0 +1,107 @@
+#!/bin/bash
+# cases.sh CASE BUILD_DIRECTORY
+set -euxo pipefail
+
+build=$2
+ceedgo=$build/bin/ceedgo
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+cd "$work"
+
+# exits STATUS COMMAND... leaves the output in the file "out".
+exits() {
+  local status=0
+  "${@:2}" >out 2>&1 || status=$?
+  cat out
+  [ "$status" = "$1" ]
+}
+
+case_info() {
+  exits 0 "$ceedgo" info
+  grep -E '^  /cpu/self/gen/blocked +available' out
+  grep -E '^  /gpu/opencl/gen +available' out
+  grep ', from Portable Computing Language' out
+
+  mkdir no_vendors
+  OCL_ICD_VENDORS=no_vendors OCL_ICD_FILENAMES='' exits 0 "$ceedgo" info
+  grep -A2 '^  opencl' out | grep -Pzo '(?s)missing: .*no OpenCL driver in no_vendors.*install: .*pocl'
+  grep -E '^  /gpu/opencl/gen +needs the opencl backend' out
+
+  # The Debian package registers the library as a vendor, so the command meets it there.
+  OCL_ICD_VENDORS=$build/etc/OpenCL/vendors exits 0 "$ceedgo" info
+  grep ', from Portable Computing Language' out
+}
+
+case_usage() {
+  exits 0 "$ceedgo" run --help
+  grep '^usage' out
+  exits 0 "$ceedgo" --version
+  grep -E '^ceedgo [0-9]+\.[0-9]+\.[0-9]+$' out
+  exits 125 "$ceedgo"
+  exits 125 "$ceedgo" walk
+  grep '"walk" is not a command' out
+  exits 125 "$ceedgo" run --
+  exits 125 "$ceedgo" run --trace absent/t.json -- touch ran
+  grep 'cannot write the trace: .*absent' out
+  [ ! -e ran ]
+  cp "$ceedgo" .
+  exits 125 ./ceedgo run -- true
+  grep 'must stay in its prefix' out
+}
+
+case_status() {
+  touch plain_file
+  for options in '' --trace=t.json; do
+    exits 42 "$ceedgo" run $options -- sh -c 'exit 42'
+    exits 127 "$ceedgo" run $options -- no_such_program
+    exits 126 "$ceedgo" run $options -- ./plain_file
+    [ "$(echo in | "$ceedgo" run $options -- sh -c 'cat; echo "$1"; cat <&7' sh '--a b' 7<<<fd)" = $'in\n--a b\nfd' ]
+    LD_LIBRARY_PATH=/mine "$ceedgo" run $options -- printenv LD_LIBRARY_PATH | grep 'openmp:/mine$'
+  done
+}
+
+case_signals() {
+  ulimit -c 0
+  for options in '' --trace=t.json; do
+    # Unlike a shell, xargs tells a death by signal, 125, from an exit with any status.
+    for signal in SEGV KILL TERM; do
+      exits 125 xargs "$ceedgo" run $options -- sh -c "kill -$signal \$\$" </dev/null
+      grep "terminated by signal $(kill -l $signal)" out
+    done
+    exits 7 nohup "$ceedgo" run $options -- sh -c 'kill -HUP $$; exit 7'
+    for signal in USR1 TERM; do
+      rm -f ready && mkfifo ready
+      "$ceedgo" run $options -- sh -c "trap 'exit 9' $signal; echo >ready; while :; do sleep 0.02; done" &
+      read -r <ready
+      kill -$signal $!
+      exits 9 wait $!
+    done
+  done
+}
+
+case_served() {
+  for program in "$build"/tests/command/existing_{enable,disable}; do
+    "$program" | grep 'libCEED: other'
+    "$ceedgo" run -- "$program" | grep 'libCEED: ceedgo, OpenCL: ceedgo'
+  done
+}
+
+case_trace() {
+  echo '[{"cat":"apply","name":"stale"}]' >t.7.json
+  exits 0 "$ceedgo" run --trace t.json -- true
+  grep 'there is no trace' out
+  exits 0 "$ceedgo" run --trace t.json -- sh -c "cd /; for rank in 0 1; do PMI_RANK=\$rank '$build/examples/c/poisson' /cpu/self 2 2; done"
+  grep "traced in $PWD/t.0.json and 1 more" out
+  grep -E '^apply +[0-9]+ ' out
+  if grep stale out; then exit 1; fi
+}
+
+case_openmp() {
+  OMP_TARGET_OFFLOAD=MANDATORY exits 0 "$ceedgo" run --trace t.json -- "$build/examples/openmp/heat-15"
+  grep -E '^kernel +200 .*__omp_offloading_.*_step_' out
+  grep -E '^transfer +2 .* 15.6 KiB  host to device: OpenMP' out
+  grep -E '^transfer +1 .* 7.8 KiB  device to host: OpenMP' out
+  grep -E '^compile +1 .*load OpenMP image' out
+}
+
+"case_$1"
