@@ -53,13 +53,14 @@ typedef struct {
 typedef struct {
   const int32_t *lines;
   const int32_t *starts, *num_fresh;  // by block; the fresh lines come first, and no earlier block touches them
-  int64_t vector;
+  int32_t vector;
+  int32_t lead;  // 1 to prefetch for the next block, as an input needs, and 0 for this one
 } Footprint;
 
 // What a step prefetches at each beat. Spread through the arithmetic like this, memory never rests and never blocks.
 typedef struct {
   int32_t stream_start, stream_stride, stream_count;  // bytes from the horizon, and how often it strides in a beat
-  int32_t line_start, line_count;                     // among the next block's lines
+  int32_t line_start, line_count;                     // among the block's lines
   const Footprint *footprint;
 } Lookahead;
 
@@ -85,7 +86,7 @@ struct Program {
 // next entry to a second slot.
 typedef struct {
   int64_t delta;
-  int32_t slot[2];
+  uint32_t slot[2];  // in bytes
 } Move;
 
 // A restriction. An element's base is starts[position] if there are starts, and otherwise elem * elem_stride.

@@ -1,6 +1,7 @@
 // What the kernels share. The file that includes this defines TARGET, LANES, REGISTERS, the types `vec` and
 // `coefficient`, and join and split, which go between a vector and its pairs of lanes.
 #include <string.h>
+#include <sys/param.h>
 
 #include "prefetch.h"
 

@@ -3,7 +3,10 @@ package cpu
 // #include "cpu.h"
 import "C"
 
-import "unsafe"
+import (
+	"slices"
+	"unsafe"
+)
 
 const cacheLine = C.CACHE_LINE
 
@@ -38,6 +41,7 @@ func (p *Program) SetStream(s Stream) {
 // A Footprint is the lines of an L-vector that each block touches, as cpu.h describes it.
 type Footprint struct {
 	Vector int
+	Output bool
 	// Starts has an extra entry, and Lines is padded by twice PerBlock entries.
 	Lines, Starts, NumFresh []int32
 	// PerBlock is how many lines to prefetch for a block.
@@ -46,7 +50,8 @@ type Footprint struct {
 
 func (p *Program) footprint(f Footprint) *C.Footprint {
 	return pinOne(p, C.Footprint{
-		lines: pinIndices(p, f.Lines), starts: pinIndices(p, f.Starts), num_fresh: pinIndices(p, f.NumFresh), vector: C.int64_t(f.Vector),
+		lines: pinIndices(p, f.Lines), starts: pinIndices(p, f.Starts), num_fresh: pinIndices(p, f.NumFresh),
+		vector: C.int32_t(f.Vector), lead: C.int32_t(index(!f.Output)),
 	})
 }
 
@@ -56,6 +61,7 @@ func (p *Program) Clear(f Footprint) {
 }
 
 // Prefetch has the steps, once they are all there, fetch the stream and the footprints ahead of their use.
+// The footprints are listed inputs first.
 func (p *Program) Prefetch(footprints []Footprint) {
 	var cycles, lines int
 	for _, s := range p.pacing {
@@ -66,11 +72,12 @@ func (p *Program) Prefetch(footprints []Footprint) {
 	}
 	p.prefetchStream(cycles)
 
-	// Each step serves one footprint, and each footprint gets steps in proportion to its lines.
+	// A step serves one footprint, and each footprint gets steps in proportion to its lines.
+	// This block's outputs are due before the next block's inputs.
 	first := 0
-	for _, f := range footprints {
+	for _, f := range slices.Backward(footprints) {
 		end, share := first, 0
-		for ; end < len(p.steps) && (share == 0 || (share+p.pacing[end].cycles/2)*lines <= f.PerBlock*cycles || lines == f.PerBlock); end++ {
+		for ; end < len(p.steps) && (share == 0 || share+p.pacing[end].cycles/2 <= cycles*f.PerBlock/lines); end++ {
 			share += p.pacing[end].cycles
 		}
 		p.prefetchLines(f, first, end, share)
@@ -108,7 +115,8 @@ func (p *Program) prefetchStream(cycles int) {
 		elapsed += p.pacing[i].cycles
 		starts[i+1] = advance * elapsed / cycles
 	}
-	lead += chunkBytes + 16*cacheLine
+	const slack = 16 * cacheLine // for the time that a prefetch takes
+	lead += chunkBytes + slack
 	for i, s := range p.pacing {
 		if bytes := starts[i+1] - starts[i]; bytes > 0 {
 			count := ceilDiv(bytes, s.beats*cacheLine)

@@ -17,7 +17,7 @@ static inline __attribute__((always_inline)) Prefetcher prefetcher(const Step *s
   const Footprint *footprint = s->ahead.footprint;
   if (footprint) {
     p.vector = (const char *)f->vectors[footprint->vector].data;
-    p.line = footprint->lines + footprint->starts[f->block + 1] + s->ahead.line_start;
+    p.line = footprint->lines + footprint->starts[f->block + footprint->lead] + s->ahead.line_start;
   }
   return p;
 }

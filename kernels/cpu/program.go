@@ -71,11 +71,11 @@ type Transfer struct {
 
 // Restrict appends a gather, or for the transpose a scatter. Slots count from `at`, and advance by batches.Out.
 func (p *Program) Restrict(t Transfer, at int, batches Loop, transpose bool) {
-	count := len(t.Pairs) + len(t.Singles)
+	count, vectorBytes := len(t.Pairs)+len(t.Singles), 8*p.set.Lanes
 	moves, nodes := make([]C.Move, 0, count), make([]int32, 0, count)
 	for _, group := range [][]Move{t.Pairs, t.Singles} {
 		for _, m := range group {
-			moves = append(moves, C.Move{delta: C.int64_t(m.Delta), slot: [2]C.int32_t{C.int32_t(m.Slots[0]), C.int32_t(m.Slots[1])}})
+			moves = append(moves, C.Move{delta: C.int64_t(m.Delta), slot: [2]C.uint32_t{C.uint32_t(vectorBytes * m.Slots[0]), C.uint32_t(vectorBytes * m.Slots[1])}})
 			nodes = append(nodes, int32(m.Node))
 		}
 	}
@@ -88,7 +88,8 @@ func (p *Program) Restrict(t Transfer, at int, batches Loop, transpose bool) {
 	if transpose {
 		step.kernel = p.set.kernels.scatter
 	}
-	p.append(step, pace{batches.Count * ceilDiv(count, C.MOVES_PER_BEAT), batches.Count * count * p.set.Lanes})
+	beats := ceilDiv(len(t.Pairs), C.MOVES_PER_BEAT) + ceilDiv(len(t.Singles), C.MOVES_PER_BEAT)
+	p.append(step, pace{batches.Count * beats, batches.Count * count * p.set.Lanes})
 }
 
 // An Orientation is a sign for each node of each element, or a tridiagonal matrix for each element.

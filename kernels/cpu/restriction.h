@@ -58,63 +58,64 @@ INLINE void put_pair(double *to, pair p, bool add) {
   memcpy(to, &p, sizeof p);
 }
 
+// Runs the statement that follows for each move in [first, end), with a beat ahead of every few.
+#define FOR_EACH_MOVE(i, first, end, ahead)                                                       \
+  for (ptrdiff_t i = first, stop; i < end && (beat(ahead), stop = MIN(i + MOVES_PER_BEAT, end));) \
+  _Pragma("GCC unroll 2") for (; i < stop; i++)
+
+INLINE vec *slot(const vec *e, Move move, int half) { return (vec *)((char *)e + move.slot[half]); }
+
 INLINE void gather_batch(const Transfer *t, const Batch *b, vec *e, Prefetcher *ahead) {
   const Move *moves = t->moves;
   const ptrdiff_t num_pairs = t->num_pairs, num_moves = t->num_moves;
   if (side_by_side(b)) {
-    for (ptrdiff_t i = 0; i < num_moves; i++) {
-      if (i % MOVES_PER_BEAT == 0) beat(ahead);
-      e[moves[i].slot[0]] = load(b->base[0] + moves[i].delta);
-      if (i < num_pairs) e[moves[i].slot[1]] = load(b->base[0] + moves[i].delta + 1);
+    const double *base = b->base[0];
+    FOR_EACH_MOVE(i, 0, num_pairs, ahead) {
+      const Move move = moves[i];
+      *slot(e, move, 0) = load(base + move.delta), *slot(e, move, 1) = load(base + move.delta + 1);
     }
+    FOR_EACH_MOVE(i, num_pairs, num_moves, ahead) * slot(e, moves[i], 0) = load(base + moves[i].delta);
     return;
   }
   double *at[LANES];
   pair even[LANES / 2], odd[LANES / 2];
-  for (ptrdiff_t i = 0; i < num_pairs; i++) {
+  FOR_EACH_MOVE(i, 0, num_pairs, ahead) {
     const Move move = moves[i];
-    if (i % MOVES_PER_BEAT == 0) beat(ahead);
     find_entries(b, i, move.delta, at);
     UNROLL for (int l = 0; l < LANES; l += 2) even[l / 2] = load_pair(at[l]), odd[l / 2] = load_pair(at[l + 1]);
-    e[move.slot[0]] = firsts(join(even), join(odd));
-    e[move.slot[1]] = seconds(join(even), join(odd));
+    *slot(e, move, 0) = firsts(join(even), join(odd));
+    *slot(e, move, 1) = seconds(join(even), join(odd));
   }
-  for (ptrdiff_t i = num_pairs; i < num_moves; i++) {
-    if (i % MOVES_PER_BEAT == 0) beat(ahead);
+  FOR_EACH_MOVE(i, num_pairs, num_moves, ahead) {
     find_entries(b, i, moves[i].delta, at);
     UNROLL for (int l = 0; l < LANES; l += 2) even[l / 2] = (pair){*at[l], *at[l + 1]};
-    e[moves[i].slot[0]] = join(even);
+    *slot(e, moves[i], 0) = join(even);
   }
 }
+
+INLINE void put_lanes(double *to, vec v, bool add) { store(to, add ? load(to) + v : v); }
 
 INLINE void scatter_batch(const Transfer *t, const Batch *b, const vec *e, bool add, Prefetcher *ahead) {
   const Move *moves = t->moves;
   const ptrdiff_t num_pairs = t->num_pairs, num_moves = t->num_moves;
   if (side_by_side(b)) {
     // A load that straddles a recent store stalls, so the halves of a pair are kept apart.
-    for (ptrdiff_t i = 0; i < num_moves; i++) {
-      double *to = b->base[0] + moves[i].delta;
-      if (i % MOVES_PER_BEAT == 0) beat(ahead);
-      store(to, add ? load(to) + e[moves[i].slot[0]] : e[moves[i].slot[0]]);
-    }
-    for (ptrdiff_t i = 0; i < num_pairs; i++) {
-      double *to = b->base[0] + moves[i].delta + 1;
-      store(to, add ? load(to) + e[moves[i].slot[1]] : e[moves[i].slot[1]]);
-    }
+    double *base = b->base[0];
+    FOR_EACH_MOVE(i, 0, num_pairs, ahead) put_lanes(base + moves[i].delta, *slot(e, moves[i], 0), add);
+    FOR_EACH_MOVE(i, num_pairs, num_moves, ahead) put_lanes(base + moves[i].delta, *slot(e, moves[i], 0), add);
+    for (ptrdiff_t i = 0; i < num_pairs; i++) put_lanes(base + moves[i].delta + 1, *slot(e, moves[i], 1), add);
     return;
   }
   double *at[LANES];
   pair even[LANES / 2], odd[LANES / 2];
-  for (ptrdiff_t i = 0; i < num_pairs; i++) {
-    const vec first = e[moves[i].slot[0]], second = e[moves[i].slot[1]];
-    if (i % MOVES_PER_BEAT == 0) beat(ahead);
+  FOR_EACH_MOVE(i, 0, num_pairs, ahead) {
+    const vec first = *slot(e, moves[i], 0), second = *slot(e, moves[i], 1);
     find_entries(b, i, moves[i].delta, at);
     split(firsts(first, second), even), split(seconds(first, second), odd);
     UNROLL for (int l = 0; l < LANES; l += 2) put_pair(at[l], even[l / 2], add), put_pair(at[l + 1], odd[l / 2], add);
   }
-  for (ptrdiff_t i = num_pairs; i < num_moves; i++) {
-    const double *values = (const double *)&e[moves[i].slot[0]];
-    if (i % MOVES_PER_BEAT == 0) beat(ahead);
+  FOR_EACH_MOVE(i, num_pairs, num_moves, ahead) {
+    const double *values = (const double *)slot(e, moves[i], 0);
     find_entries(b, i, moves[i].delta, at);
     UNROLL for (int l = 0; l < LANES; l++) at[l][0] = add ? at[l][0] + values[l] : values[l];
   }
@@ -125,7 +126,7 @@ INLINE void scatter_lanes(const Transfer *t, const Batch *b, const vec *e, bool 
   for (ptrdiff_t i = 0; i < t->num_moves; i++) {
     find_entries(b, i, t->moves[i].delta, at);
     for (int half = 0; half < (i < t->num_pairs ? 2 : 1); half++) {
-      for (int l = 0; l < num_lanes; l++) at[l][half] = (add ? at[l][half] : 0) + e[t->moves[i].slot[half]][l];
+      for (int l = 0; l < num_lanes; l++) at[l][half] = (add ? at[l][half] : 0) + (*slot(e, t->moves[i], half))[l];
     }
   }
 }

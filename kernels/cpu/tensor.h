@@ -14,7 +14,7 @@ typedef struct {
 } Folded;
 
 INLINE void hold_matrix(Folded *m, const Step *s, int rows, int cols, bool odd) {
-  const int size = (rows + 1) / 2 * cols, spare = REGISTERS - rows - 4;
+  const int size = (rows + 1) / 2 * cols, spare = REGISTERS - rows - 3;
   m->rows = rows, m->cols = cols, m->odd = odd, m->entries = s->data, m->num_held = size < spare ? size : spare;
   _Pragma("GCC unroll 32") for (int i = 0; i < m->num_held; i++) m->held[i] = m->entries[i] - (vec){0};
 }
@@ -37,6 +37,12 @@ INLINE vec *advance(vec **cursor, ptrdiff_t stride) {
   return at;
 }
 
+// A small plane is unrolled, and stays in registers from one direction to the next.
+INLINE bool is_small(const Folded *m) { return m->rows * m->cols <= 16; }
+
+// Loads bound the larger kernels, and the compiler would repeat one to save a register.
+INLINE vec load_entry(const Folded *m, const vec *from) { return is_small(m) ? *from : *(const volatile vec *)from; }
+
 INLINE void put(vec *to, vec value, bool add) { *to = add ? *to + value : value; }
 
 INLINE void contract_line(Folded *m, vec *in, ptrdiff_t in_stride, vec *out, ptrdiff_t out_stride, bool add) {
@@ -48,11 +54,11 @@ INLINE void contract_line(Folded *m, vec *in, ptrdiff_t in_stride, vec *out, ptr
 
   vec *in_back = in + (cols - 1) * in_stride, *out_back = out + (rows - 1) * out_stride;
   UNROLL for (int c = 0; c < cols / 2; c++) {
-    const vec front = *advance(&in, in_stride), back = *advance(&in_back, -in_stride);
+    const vec front = load_entry(m, advance(&in, in_stride)), back = load_entry(m, advance(&in_back, -in_stride));
     accumulate(m, c, c == 0, even_rows, front + back, even);
     accumulate(m, (cols + 1) / 2 + c, c == 0, odd_rows, front - back, odd);
   }
-  if (cols % 2) accumulate(m, cols / 2, false, even_rows, *in, even);
+  if (cols % 2) accumulate(m, cols / 2, false, even_rows, load_entry(m, in), even);
 
   UNROLL for (int r = 0; r < rows / 2; r++) {
     put(advance(&out, out_stride), even[r] + odd[r], add);
@@ -64,7 +70,7 @@ INLINE void contract_line(Folded *m, vec *in, ptrdiff_t in_stride, vec *out, ptr
 // Contracts `count` lines of a plane, which start `in_step` and `out_step` apart.
 INLINE void contract_lines(Folded *m, int count, vec *in, int in_stride, int in_step, vec *out, int out_stride,
                            int out_step, bool add) {
-  if (m->rows * m->cols <= 16) {
+  if (is_small(m)) {
     UNROLL for (int i = 0; i < count; i++) {
       contract_line(m, in + i * in_step, in_stride, out + i * out_step, out_stride, add);
     }

@@ -8,10 +8,7 @@ import (
 )
 
 // callBytes is what the fields of one QFunction call aim to take, so that they stay in the first-level cache.
-const callBytes = 16 << 10
-
-// slabBytes is the size of a batch's fields above which hexahedra are cut into slabs.
-const slabBytes = 32 << 10
+const callBytes = 22 << 10
 
 // A blocking says how much of the mesh is in flight at once.
 //
@@ -39,7 +36,7 @@ func newBlocking(op *plan.Operator, lanes int) blocking {
 			}
 		}
 	}
-	if hexahedral > 0 && other == 0 && pointBytes*op.NumPoints > slabBytes {
+	if hexahedral > 0 && other == 0 && pointBytes*op.NumPoints > callBytes {
 		k.slabs = hexahedral
 	}
 	k.slabPoints = op.NumPoints / k.slabs

@@ -95,7 +95,7 @@ func (o *operator) footprints() (all []cpu.Footprint, cleared []footprint, err e
 				return nil, nil, err
 			}
 		}
-		last.Vector, lastRestrictions = vector, restrictions
+		last.Vector, last.Output, lastRestrictions = vector, vector >= o.numInputs, restrictions
 		all = append(all, last.Footprint)
 		if vector >= o.numInputs && last.covered > 0 {
 			cleared = append(cleared, last)
@@ -142,13 +142,11 @@ func (o *operator) footprintOf(restrictions []*plan.Restriction, length int) (f 
 		f.covered = wholeLines * cpu.LineValues
 	}
 	// Blocks differ, and prefetching too many lines only runs on into the next block's.
-	f.PerBlock = len(lines)*overshoot/100/o.numBlocks + 1
+	f.PerBlock = len(lines)*9/8/o.numBlocks + 1
 	f.Lines, err = allocate[int32](o, len(lines)+2*f.PerBlock)
 	copy(f.Lines, lines)
 	return f, err
 }
-
-const overshoot = 125
 
 // A growing is a list outside Go's heap.
 type growing []int32

@@ -77,11 +77,11 @@ func (o *operator) analyse() (err error) {
 		return err
 	}
 	for _, f := range slices.Concat(o.plan.Inputs, o.plan.Outputs) {
-		if f.Size*o.slabs*o.callPoints() > math.MaxInt32 {
-			return fmt.Errorf("field %q has %d values at each of an element's %d points, which is too many for a block of %d elements",
-				f.Name, f.Size, o.plan.NumPoints, o.blockSize())
-		}
 		r := f.Restriction
+		if r != nil && 8*o.blockSize()*r.NumComp*r.ElemSize > math.MaxUint32 {
+			return fmt.Errorf("field %q has %d values in an element, and the limit is %d",
+				f.Name, r.NumComp*r.ElemSize, math.MaxUint32/8/o.blockSize())
+		}
 		if _, known := o.numberings[r]; !known && r != nil && !r.IsStrided() {
 			if o.numberings[r], err = o.numberingOf(r); err != nil {
 				return err
