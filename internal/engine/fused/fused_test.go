@@ -176,9 +176,10 @@ func TestOperatorsTooLargeForOneKernelRunInStages(t *testing.T) {
 	g := enginetest.NewGenerator(0)
 	cube, square := g.TensorBasis(3, 1, 2, 4, enginetest.Lagrange), g.TensorBasis(2, 1, 3, 8, enginetest.Lagrange)
 	problems := map[string]*enginetest.Problem{
-		"a long line":   valuesAndGradients(g.TensorBasis(2, 2, 23, 21, enginetest.Arbitrary), enginetest.Scattered),
-		"many points":   valuesAndGradients(g.DenseBasis(2, 2, 5, 300, false), enginetest.Scattered),
-		"shared memory": valuesAndGradients(g.TensorBasis(3, 2, 6, 7, enginetest.Lagrange), enginetest.Tridiagonal),
+		"a long line":     valuesAndGradients(g.TensorBasis(2, 2, 23, 21, enginetest.Arbitrary), enginetest.Scattered),
+		"many components": valuesAndGradients(g.TensorBasis(1, 200, 2, 2, enginetest.Lagrange), enginetest.Chained),
+		"many points":     valuesAndGradients(g.DenseBasis(2, 2, 5, 300, false), enginetest.Scattered),
+		"shared memory":   valuesAndGradients(g.TensorBasis(3, 2, 6, 7, enginetest.Lagrange), enginetest.Tridiagonal),
 		"two grids": enginetest.NewProblem(3, 64,
 			[]plan.Field{enginetest.Field(plan.EvalGrad, packed(3, 8, 1), cube, 0), enginetest.Field(plan.EvalWeight, nil, cube, 0)},
 			[]plan.Field{enginetest.Field(plan.EvalInterp, packed(3, 9, 1), square, 0), enginetest.Field(plan.EvalNone, packed(3, 64, 1), nil, 1)}),

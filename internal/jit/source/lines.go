@@ -40,9 +40,10 @@ func scanLine(text string) (string, int) {
 		case inLineComment:
 		case quote != 0:
 			code = append(code, c)
-			if c == quote {
+			switch c {
+			case quote:
 				quote = 0
-			} else if c == '\\' {
+			case '\\':
 				i++
 			}
 		case strings.HasPrefix(rest, "//"):

@@ -86,8 +86,18 @@ func file(name string) string {
 }
 
 var templates = sync.OnceValues(func() (*template.Template, error) {
-	return template.New("").Funcs(template.FuncMap{"file": file, "words": strings.Fields, "quotient": quotient}).ParseFS(kernels.Files, "*.tmpl")
+	functions := template.FuncMap{"file": file, "words": strings.Fields, "quotient": quotient, "loop": loop}
+	return template.New("").Funcs(functions).ParseFS(kernels.Files, "*.tmpl")
 })
+
+// loop is the start of a loop over a field's values, which is unrolled unless they are very many.
+func loop(index string, count int) string {
+	pragma := "UNROLL"
+	if count > maxUnrolled {
+		pragma = "ROLLED"
+	}
+	return fmt.Sprintf("%s for (int %[2]s = 0; %[2]s < %d; %[2]s++)", pragma, index, count)
+}
 
 // quotient is C for n / divisor, where 0 <= n < bound. Compilers that know so small a bound divide in 16 bits, which
 // takes a GPU three times the instructions of this.

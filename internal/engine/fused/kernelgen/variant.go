@@ -25,18 +25,20 @@ type Variant struct {
 	MaxRegisters int
 }
 
-// Beyond this many nodes or points in a line, straight-line code takes too long to compile and too many registers.
-const maxLineLength = 20
+// Straight-line code takes too long to compile, and too many registers, beyond this many nodes or points in a line, or
+// this many values of one space at a point.
+const maxLineLength, maxUnrolled = 20, 128
 
 // sharedLimit leaves a little for what a driver keeps there.
 func (t Target) sharedLimit() int { return t.MaxSharedSize - 64 }
 
-// sharesOneShape reports whether all tensor-product bases have the same grid of points, and lines that suit a thread.
-func (o *Operator) sharesOneShape() bool {
-	return !slices.ContainsFunc(filter(o.spaces(), (*space).isTensor), func(s *space) bool {
-		b := s.Basis
-		return b.Dim != o.dim || max(b.P1D, b.Q1D) > maxLineLength || !allFinite(slices.Concat(b.Interp, b.Grad))
-	})
+// defiesFusion reports whether a space has a basis that no variant can apply.
+func (o *Operator) defiesFusion(s *space) bool {
+	if s.hasBasis() && s.comps*len(s.parts) > maxUnrolled {
+		return true
+	}
+	b := s.Basis
+	return s.isTensor() && (b.Dim != o.dim || max(b.P1D, b.Q1D) > maxLineLength || !allFinite(slices.Concat(b.Interp, b.Grad)))
 }
 
 // Fits reports whether the device can run a variant.
@@ -88,7 +90,7 @@ func (o *Operator) Default() (Variant, bool) {
 	if o.IsPointwise() {
 		return v, true
 	}
-	if !o.sharesOneShape() {
+	if slices.ContainsFunc(o.spaces(), o.defiesFusion) {
 		return v, false
 	}
 	// A QFunction with many arguments is a long one. One that only makes quadrature data is likely to run once, so
