@@ -6,7 +6,7 @@
 
 #define INLINE static inline __attribute__((always_inline))
 #ifdef __x86_64__
-#define EACH_INSTRUCTION_SET __attribute__((target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")))
+#define EACH_INSTRUCTION_SET __attribute__((target_clones("avx512f", "avx2", "default")))
 #else
 #define EACH_INSTRUCTION_SET
 #endif
