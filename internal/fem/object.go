@@ -94,14 +94,14 @@ func destroy(object Counted) error {
 	return err
 }
 
-// A reference is a pointer to a Counted, or nil.
-type reference interface {
+// A nilable is a pointer to a Counted, or nil.
+type nilable interface {
 	comparable
 	Counted
 }
 
 // retainOptional is Retain for a reference that may be nil.
-func retainOptional[T reference](object T) T {
+func retainOptional[T nilable](object T) T {
 	if object != *new(T) {
 		Retain(object)
 	}
@@ -109,7 +109,7 @@ func retainOptional[T reference](object T) T {
 }
 
 // releaseAll releases the references that are not nil.
-func releaseAll[T reference](objects ...T) (err error) {
+func releaseAll[T nilable](objects ...T) (err error) {
 	for _, object := range objects {
 		if object != *new(T) {
 			err = errors.Join(err, Release(object))
@@ -119,7 +119,7 @@ func releaseAll[T reference](objects ...T) (err error) {
 }
 
 // replace makes a field hold a reference to another object, or to none.
-func replace[T reference](field *T, object T) error {
+func replace[T nilable](field *T, object T) error {
 	old := *field
 	*field = retainOptional(object)
 	return releaseAll(old)
