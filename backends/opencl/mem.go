@@ -15,15 +15,6 @@ func (c Context) NewBuffer(flags uint64, size int, host unsafe.Pointer) (Mem, er
 	return Mem{id}, check(status)
 }
 
-// ImportBuffer makes a buffer over memory that another API exported as a file descriptor. The devices need
-// cl_khr_external_memory_opaque_fd. On success the descriptor is the driver's.
-func (c Context) ImportBuffer(flags uint64, size, descriptor int) (Mem, error) {
-	var status C.cl_int
-	properties := []C.cl_mem_properties{C.CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_FD_KHR, C.cl_mem_properties(descriptor), 0}
-	id := C.vendor_clCreateBufferWithProperties(c.id, &properties[0], C.cl_mem_flags(flags), C.size_t(size), nil, &status)
-	return Mem{id}, check(status)
-}
-
 // SubBuffer is clCreateSubBuffer.
 func (m Mem) SubBuffer(flags uint64, offset, size int) (Mem, error) {
 	var status C.cl_int

@@ -10,6 +10,21 @@ foreach(resource /cpu/self /cpu/self/ref/serial)
   set_tests_properties("example/poisson:${resource}" PROPERTIES PASS_REGULAR_EXPRESSION "nodal error: [0-9.]+e-0[67]")
 endforeach()
 
+# add_three_models(<program> <resource> <arguments of ceedgo_add_openmp_program>...)
+function(add_three_models program resource)
+  ceedgo_add_openmp_program(${program} three_models.c ${ARGN} FLAGS -I${PROJECT_SOURCE_DIR}/include -lm
+    -L${CEEDGO_LIBRARY_DIR} -l:${CEEDGO_SONAME} -Wl,-rpath,${CEEDGO_LIBRARY_DIR})
+  add_dependencies(${program}.build ceedgo_library)
+  ceedgo_add_openmp_test("example/three_models:${resource}" COMMAND ${CMAKE_COMMAND} -DPROGRAM=./${program}
+    -DRESOURCE=${resource} -DTRACE=${program}.json -P ${CMAKE_CURRENT_SOURCE_DIR}/check_no_copies.cmake)
+endfunction()
+if(15 IN_LIST CEEDGO_LLVM_VERSIONS)
+  add_three_models(three_models /cpu/self LLVM 15)
+endif()
+if(CEEDGO_NVIDIA_ARCH)
+  add_three_models(three_models-nvidia /gpu/cuda LLVM 16 ARCHS ${CEEDGO_NVIDIA_ARCH})
+endif()
+
 find_package(MPI QUIET COMPONENTS C)
 if(NOT MPI_C_FOUND)
   return()

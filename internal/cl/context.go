@@ -38,7 +38,7 @@ type member struct {
 	native  opencl.Context
 
 	mu      sync.Mutex
-	service opencl.Queue // for transfers between vendors; made on first use
+	service map[*Device]opencl.Queue // for our own commands; made on first use
 }
 
 func (m *member) location() memory.Location { return memory.Host + 1 + memory.Location(m.index) }
@@ -58,7 +58,7 @@ func NewContext(properties []uint64, devices []*Device, listener opencl.Listener
 		c.devices = append(c.devices, d)
 		m := c.memberOf(d)
 		if m == nil {
-			m = &member{index: len(c.members)}
+			m = &member{index: len(c.members), service: map[*Device]opencl.Queue{}}
 			c.members = append(c.members, m)
 		}
 		m.devices = append(m.devices, d)
@@ -100,8 +100,8 @@ func (c *Context) destroy() {
 		block.member.native.FreeSVM(block.address)
 	}
 	for _, m := range c.members {
-		if m.service != (opencl.Queue{}) {
-			m.service.Release()
+		for _, service := range m.service {
+			service.Release()
 		}
 		m.native.Release()
 	}
@@ -182,22 +182,22 @@ func (m *member) refused(err error) error {
 	return fmt.Errorf("%w: from the driver of %s", err, m.devices[0].name)
 }
 
-// blockingCommand is a command on the member's service queue.
-func (m *member) blockingCommand(run func(opencl.Command) error) error {
+// blockingCommand is a command on a device's service queue.
+func (m *member) blockingCommand(d *Device, run func(opencl.Command) error) error {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if m.service == (opencl.Queue{}) {
-		service, err := m.native.NewQueue(m.devices[0].native, 0)
+	if m.service[d] == (opencl.Queue{}) {
+		service, err := m.native.NewQueue(d.native, 0)
 		if err != nil {
 			return m.refused(err)
 		}
-		m.service = service
+		m.service[d] = service
 	}
-	if err := run(opencl.Command{Queue: m.service, Blocking: true}); err != nil {
+	if err := run(opencl.Command{Queue: m.service[d], Blocking: true}); err != nil {
 		return m.refused(err)
 	}
 	// A blocking write promises only that its source has been read.
-	return m.refused(m.service.Finish())
+	return m.refused(m.service[d].Finish())
 }
 
 // afterIssued calls done once the drivers have finished all that they have been given so far: at once, if they are

@@ -166,7 +166,7 @@ func (p *mapping) stage() (err error) {
 		}
 		const alignment = 128 // of the largest built-in type
 		if p.staging, err = memory.Alloc[byte](size + alignment); err == nil {
-			p.address = unsafe.Pointer(&p.staging[-uintptr(memory.Address(p.staging))%alignment])
+			p.address = alignedIn(p.staging, alignment)
 		}
 	}
 	return err
@@ -219,7 +219,9 @@ func (c Command) Unmap(m *Mem, address unsafe.Pointer) error {
 	default:
 		w.uses[0].how = 0
 		w.onHost = func() error {
-			err := p.member.blockingCommand(func(c opencl.Command) error { return c.Unmap(m.whole().natives[p.member.index], address) })
+			err := p.member.blockingCommand(p.member.devices[0], func(c opencl.Command) error {
+				return c.Unmap(m.whole().natives[p.member.index], address)
+			})
 			if err == nil && p.how&writes != 0 {
 				m.store.update(func(c *memory.Coherence) { c.Wrote(p.member.location(), written.bytes) })
 			}

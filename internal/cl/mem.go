@@ -218,6 +218,9 @@ func (m *Mem) prepareFor(q *Queue) error {
 	if !m.alive() {
 		return Refuse(opencl.INVALID_MEM_OBJECT, "memory object %p has been released", m.handle)
 	}
+	if s := m.store.share; s != nil && s.away.Load() {
+		return Refuse(opencl.INVALID_OPERATION, "buffer %p has been handed over; CeedgoTakeBack returns it", m.handle)
+	}
 	if err := firstError(m.checkIn(q.context, "a memory object"), m.suits(q.device)); err != nil || !q.context.mixed() {
 		return err
 	}
@@ -248,6 +251,9 @@ func (m *Mem) OnDestroy(destructor func()) {
 }
 
 func (m *Mem) destroy() {
+	if s := m.store.share; s != nil && m.parent == nil && s.away.Load() {
+		_ = m.store.home.blockingCommand(s.device, s.takeBack) // A driver keeps a mapped buffer for ever.
+	}
 	m.abandonMappings()
 	for _, native := range m.natives {
 		if native != (opencl.Mem{}) {

@@ -14,8 +14,9 @@ import (
 // Coherence changes as commands are issued, not as they are enqueued or run. That is sound: a command is issued only
 // when every command of another vendor that comes before it is complete, so the bytes that it fetches are final.
 type storage struct {
-	root *Mem
-	home *member // the one whose object was made with the host's pointer
+	root  *Mem
+	home  *member // the one whose object was made with the host's pointer
+	share *share  // nil unless libCEED and OpenMP can use the home's copy
 
 	mu        sync.Mutex // guards the rest, and is held during a transfer
 	coherence memory.Coherence
@@ -126,7 +127,7 @@ func (s *storage) move(t memory.Transfer, cause string) (err error) {
 	defer trace.Begin(trace.Transfer, name).EndTransfer(t.Len(), cause)
 	m := root.context.members[max(t.From, t.To)-memory.Host-1]
 	native, host := root.natives[m.index], unsafe.Pointer(&s.hostCopy[t.Start])
-	return m.blockingCommand(func(c opencl.Command) error {
+	return m.blockingCommand(m.devices[0], func(c opencl.Command) error {
 		switch {
 		case root.image != nil && upload:
 			return c.WriteImage(native, opencl.Point{}, root.image.extent(), opencl.Pitch{}, host)

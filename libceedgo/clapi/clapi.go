@@ -5,7 +5,7 @@
 package clapi
 
 /*
-#cgo CFLAGS: -Wall -Wextra -Werror -Wno-unused-parameter
+#cgo CFLAGS: -Wall -Wextra -Werror -Wno-unused-parameter -I${SRCDIR}/../../include
 #include "api.h"
 */
 import "C"
@@ -17,6 +17,7 @@ import (
 	"unsafe"
 
 	"ceedgo/backends/opencl"
+	_ "ceedgo/include" // so that editing a header rebuilds this package
 	"ceedgo/internal/cl"
 	"ceedgo/libceedgo/boundary"
 )
@@ -174,8 +175,8 @@ func exportName() string {
 	for frames := runtime.CallersFrames(callers[:runtime.Callers(1, callers)]); ; {
 		frame, more := frames.Next()
 		_, name, _ := strings.Cut(frame.Function, "clapi.")
-		if name, _, _ = strings.Cut(name, "."); strings.HasPrefix(name, "cl") {
-			return name
+		if name, _, _ = strings.Cut(name, "."); strings.HasPrefix(name, "cl") || strings.HasPrefix(name, "goCeedgo") {
+			return strings.TrimPrefix(name, "go")
 		}
 		if !more {
 			return "OpenCL"

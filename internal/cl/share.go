@@ -1,0 +1,200 @@
+package cl
+
+import (
+	"bytes"
+	"errors"
+	"sync"
+	"sync/atomic"
+	"syscall"
+	"unsafe"
+
+	"ceedgo/backends/cuda"
+	"ceedgo/backends/opencl"
+	"ceedgo/internal/device"
+	"ceedgo/internal/memory"
+	"ceedgo/internal/trace"
+)
+
+// A share is the memory behind a buffer that libCEED and OpenMP regions can use too.
+type share struct {
+	address  unsafe.Pointer
+	onDevice bool
+	device   *Device
+	// handOver and takeBack are what the driver needs at each change of hands. They run on its service queue.
+	handOver, takeBack func(opencl.Command) error
+
+	mu   sync.Mutex  // orders the changes of hands
+	away atomic.Bool // OpenCL may not use the buffer
+}
+
+// NewSharedBuffer makes a buffer that the queue's device shares with another, which is nil for the host.
+func (q *Queue) NewSharedBuffer(other device.Device, size int) (*Mem, error) {
+	c := q.context
+	m := &Mem{flags: opencl.MEM_READ_WRITE, size: size, natives: make([]opencl.Mem, len(c.members))}
+	if err := firstError(c.checkBufferSize(size), m.suits(q.device)); err != nil {
+		return nil, err
+	}
+	m.store = &storage{root: m, home: q.member}
+	m.adopt(c, m)
+	var err error
+	if other == nil {
+		err = m.shareWithHost(q)
+	} else {
+		err = m.shareWithCUDA(q, other)
+	}
+	if err != nil {
+		m.drop()
+		return nil, err
+	}
+	return m, nil
+}
+
+func cannotShare(q *Queue, other, reason string) error {
+	return Refuse(opencl.INVALID_OPERATION, "OpenCL's %s cannot share memory with libCEED's %s: %s", q.device.name, other, reason)
+}
+
+// shareWithHost gives a CPU's driver our memory to use in place. To the driver, a hand-over is a mapping.
+func (m *Mem) shareWithHost(q *Queue) error {
+	if q.device.kind != opencl.DEVICE_TYPE_CPU {
+		return cannotShare(q, "host", "it is not a CPU")
+	}
+	const page = 4096 // Drivers copy memory that is less well aligned.
+	block, err := memory.Alloc[byte](m.size + page)
+	if err != nil {
+		return err
+	}
+	m.destructors = append(m.destructors, func() { memory.Free(block) })
+	m.host = alignedIn(block, page)
+	native, err := q.member.native.NewBuffer(opencl.MEM_USE_HOST_PTR, m.size, m.host)
+	if err != nil {
+		return q.member.refused(err)
+	}
+	m.natives[q.member.index] = native
+	m.store.share = &share{
+		address: m.host, device: q.device,
+		handOver: func(c opencl.Command) error {
+			_, err := c.MapBuffer(native, opencl.MAP_READ|opencl.MAP_WRITE, 0, m.size)
+			return err
+		},
+		takeBack: func(c opencl.Command) error { return c.Unmap(native, m.host) },
+	}
+	return nil
+}
+
+func alignedIn(block []byte, alignment uintptr) unsafe.Pointer {
+	return unsafe.Pointer(&block[-uintptr(memory.Address(block))%alignment])
+}
+
+// shareWithCUDA has CUDA allocate the memory, and NVIDIA's OpenCL import it.
+func (m *Mem) shareWithCUDA(q *Queue, other device.Device) error {
+	d, name := q.device, other.Info().Backend+" device "+other.Info().Name
+	exporter, err := cuda.NewExporter(other)
+	if errors.Is(err, errors.ErrUnsupported) {
+		return cannotShare(q, name, "only /cpu/self and /gpu/cuda can share")
+	} else if err != nil {
+		return err
+	}
+	uuid, err := exporter.UUID()
+	if err != nil {
+		return err
+	}
+	if ownUUID, _ := d.native.Info(opencl.DeviceUUID); !bytes.Equal(ownUUID, uuid[:]) {
+		return cannotShare(q, name, "they are different devices")
+	}
+	if !d.native.Has("cl_khr_external_memory_opaque_fd") {
+		return cannotShare(q, name, "the driver lacks cl_khr_external_memory_opaque_fd")
+	}
+	export, err := exporter.Alloc(m.size)
+	if err != nil {
+		return Refuse(opencl.MEM_OBJECT_ALLOCATION_FAILURE, "%v", err)
+	}
+	m.destructors = append(m.destructors, func() { _ = exporter.Free(export) }) // Nobody is left to tell.
+	native, err := q.member.native.ImportBuffer(d.native, export.Size, export.Descriptor)
+	if err != nil {
+		return errors.Join(q.member.refused(err), syscall.Close(export.Descriptor))
+	}
+	m.natives[q.member.index] = native
+	s := &share{
+		address: export.Address, onDevice: true, device: d,
+		handOver: func(c opencl.Command) error { return d.vendor.ReleaseExternal(c.Queue, native) },
+		takeBack: func(c opencl.Command) error {
+			if err := exporter.Synchronize(); err != nil {
+				return err
+			}
+			return d.vendor.AcquireExternal(c.Queue, native)
+		},
+	}
+	m.store.share = s
+	return q.member.blockingCommand(d, s.takeBack)
+}
+
+// SharedPointer is the address behind a shared buffer, and whether that is a device's.
+func (m *Mem) SharedPointer() (address unsafe.Pointer, onDevice bool, err error) {
+	s := m.store.share
+	if s == nil || m.parent != nil {
+		return nil, false, Refuse(opencl.INVALID_MEM_OBJECT, "buffer %p did not come from CeedgoCreateSharedBuffer", m.handle)
+	}
+	return s.address, s.onDevice, nil
+}
+
+// HandOver ends OpenCL's use of shared buffers, once the queue has finished.
+func (q *Queue) HandOver(buffers []*Mem) error {
+	defer trace.Begin(trace.Wait, "CeedgoHandOver").End()
+	if err := q.checkShared(buffers); err != nil {
+		return err
+	}
+	if err := q.Finish(); err != nil {
+		return err
+	}
+	return q.changeHands(buffers, true, func(m *Mem) error {
+		// Another vendor may have the newest bytes.
+		if err := m.useAll(reads).fetch(q, "CeedgoHandOver"); err != nil {
+			return err
+		}
+		return q.member.blockingCommand(q.device, m.store.share.handOver)
+	})
+}
+
+// TakeBack resumes OpenCL's use of shared buffers.
+func (q *Queue) TakeBack(buffers []*Mem) error {
+	defer trace.Begin(trace.Wait, "CeedgoTakeBack").End()
+	if err := q.checkShared(buffers); err != nil {
+		return err
+	}
+	return q.changeHands(buffers, false, func(m *Mem) error {
+		m.useAll(writes).record(q)
+		return q.member.blockingCommand(q.device, m.store.share.takeBack)
+	})
+}
+
+func (q *Queue) checkShared(buffers []*Mem) error {
+	for i, m := range buffers {
+		_, _, err := m.SharedPointer()
+		if err = firstError(err, m.checkIn(q.context, "a buffer")); err != nil {
+			return err
+		}
+		if sharer := m.store.share.device; sharer != q.device {
+			return Refuse(opencl.INVALID_COMMAND_QUEUE, "buffers[%d] is shared by %s, and the queue is for %s",
+				i, sharer.name, q.device.name)
+		}
+	}
+	return nil
+}
+
+// changeHands passes over buffers that are already where they should go, so a call that failed can be repeated.
+func (q *Queue) changeHands(buffers []*Mem, away bool, change func(*Mem) error) (err error) {
+	for _, m := range buffers {
+		s := m.store.share
+		s.mu.Lock()
+		if s.away.Load() != away {
+			if err = change(m); err == nil {
+				s.away.Store(away)
+			}
+		}
+		s.mu.Unlock()
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
