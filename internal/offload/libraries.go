@@ -28,7 +28,7 @@ type library struct {
 	offer  uintptr // the one that has been accepted, or 0
 }
 
-// Register chooses one of a library's images. The error says why none can run.
+// Register chooses one of a library's images. The error says which are damaged, or why none can run.
 func (p *Plugin) Register(id LibraryID, contents [][]byte) error {
 	l := library{id: id}
 	chosen, err := p.pickFrom(contents)
@@ -59,7 +59,7 @@ func (p *Plugin) pickFrom(contents [][]byte) (image.Image, error) {
 	chosen, refusal := p.pick(images)
 	switch {
 	case chosen.Bytes != nil:
-		return chosen, nil
+		return chosen, damage // which may be why the GPU is passed over
 	case len(images) > 0 && len(imagesFor(p.backend, images)) == 0:
 		refusal = fmt.Errorf("%w\nthis process offloads to %s devices alone; CEEDGO_OFFLOAD chooses the kind", refusal, p.backend.Name())
 	}

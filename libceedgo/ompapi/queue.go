@@ -175,8 +175,11 @@ func __tgt_rtl_sync_event(number C.int32_t, event unsafe.Pointer) C.tgt_status {
 func __tgt_rtl_destroy_event(number C.int32_t, event unsafe.Pointer) C.tgt_status {
 	return onDevice(number, func(d *offload.Device) error {
 		return withEvent(d, event, func(e *offload.Event) error {
-			boundary.Free(event)
-			return e.Close()
+			err := e.Close()
+			if err == nil {
+				boundary.Free(event)
+			}
+			return err
 		})
 	})
 }

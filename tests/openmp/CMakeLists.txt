@@ -47,6 +47,16 @@ add_dependencies(entry_points.build ceedgo_library)
 ceedgo_add_openmp_test(openmp.cpu.entry_points COMMAND ./entry_points ENV CEEDGO_OFFLOAD=cpu
   EXPECT ${on_cpu} "truncated or damaged" REJECT "internal error")
 
+ceedgo_add_openmp_program(failures failures.c LLVM 15 ARCHS ${both} ${calls_plugin})
+add_dependencies(failures.build ceedgo_library)
+set(survives_failures EXPECT "failed [1-9][0-9]+ calls at the start and [1-9][0-9]+ later" REJECT "internal error")
+
+set(cuda_standin PATH ${PROJECT_BINARY_DIR}/tests/standins/cuda)
+ceedgo_add_openmp_test(openmp.cuda_standin.failures COMMAND ./failures libcuda.so.1 ${cuda_standin}
+  ENV CEEDGO_OFFLOAD=cuda ${survives_failures})
+ceedgo_add_openmp_test(openmp.cuda_standin.entry_points COMMAND ./entry_points ${cuda_standin} ENV CEEDGO_OFFLOAD=cuda
+  EXPECT "backend=cuda device=1 .*sm_50 PTX" REJECT "internal error")
+
 if(CEEDGO_NVIDIA_ARCH)
   foreach(test regions entry_points nvidia)
     ceedgo_add_openmp_program(${test}-cuda ${test}.c LLVM 16 ARCHS cpu ${CEEDGO_NVIDIA_ARCH} ${calls_plugin})
@@ -88,10 +98,8 @@ endif()
 
 ceedgo_add_openmp_test(openmp.hsa.entry_points COMMAND ./entry_points ${standin}
   EXPECT ${on_hsa} "truncated or damaged" REJECT "internal error")
-ceedgo_add_openmp_program(hsa_failures hsa_failures.c LLVM 15 ARCHS ${both} ${calls_plugin})
-add_dependencies(hsa_failures.build ceedgo_library)
-ceedgo_add_openmp_test(openmp.hsa.failures COMMAND ./hsa_failures ${standin} ENV CEEDGO_OFFLOAD=hsa CEEDGO_LOG=
-  EXPECT "failed [1-9][0-9]+ calls at the start and [1-9][0-9]+ later" REJECT "internal error")
+ceedgo_add_openmp_test(openmp.hsa.failures COMMAND ./failures libhsa-runtime64.so.1 ${standin}
+  ENV CEEDGO_OFFLOAD=hsa ${survives_failures})
 ceedgo_add_openmp_test(openmp.hsa.trap COMMAND ./regions-15 ${standin} ENV HSA_STANDIN_TRAP=1 STATUS ${fatal}
   EXPECT "a queue of HSA stand-in has failed: HSA_STATUS_ERROR_EXCEPTION")
 

@@ -20,11 +20,26 @@ void increment(long n, long *x) {
   for (long i = 0; i < n; i++) x[i]++;
 }
 
+// The same kernel for a program that has no image for CUDA. Its first thread does the work.
+static char ptx[] =
+    ".version 6.0\n.target sm_50\n.address_size 64\n"
+    ".visible .entry increment(.param .u64 n, .param .u64 x) {\n"
+    "  .reg .u64 left, p, value; .reg .u32 thread; .reg .pred done;\n"
+    "  ld.param.u64 left, [n]; ld.param.u64 p, [x];\n"
+    "  mov.u32 thread, %tid.x; setp.ne.u32 done, thread, 0; @done ret;\n"
+    "next:\n"
+    "  setp.eq.u64 done, left, 0; @done ret;\n"
+    "  ld.u64 value, [p]; add.u64 value, value, 1; st.u64 [p], value;\n"
+    "  add.u64 p, p, 8; sub.u64 left, left, 1; bra next;\n"
+    "}\n";
+static tgt_entry ptx_entries[] = {{.address = ptx, .name = "increment"}};
+static tgt_image ptx_image = {ptx, ptx + sizeof ptx - 1, {ptx_entries, ptx_entries + 1}};
+
 static tgt_image *own_image(void) {
   for (int i = 0; i < library->num_images; i++) {
     if (__tgt_rtl_is_valid_binary(&library->images[i])) return &library->images[i];
   }
-  return NULL;
+  return &ptx_image;
 }
 
 static tgt_status launch(int device, void *kernel, long n, long *x, tgt_async *async) {

@@ -1,4 +1,4 @@
-# Test-only stand-ins for AMD's libraries. Each has a directory of its own, to put on LD_LIBRARY_PATH.
+# Test-only stand-ins for the vendors' libraries. Each has a directory of its own, to put on LD_LIBRARY_PATH.
 
 find_path(HIP_INCLUDE_DIR hip/hiprtc.h HINTS ENV ROCM_PATH /opt/rocm PATH_SUFFIXES include)
 if(HIP_INCLUDE_DIR)
@@ -12,9 +12,13 @@ if(HIP_INCLUDE_DIR)
 endif()
 
 if(HSA_INCLUDE_DIR)
-  add_library(hsa_standin SHARED hsa/loader.c hsa/memory.c hsa/metadata.c hsa/queue.c hsa/runtime.c hsa/signal.c)
+  add_library(hsa_standin SHARED standin.c
+    hsa/loader.c hsa/memory.c hsa/metadata.c hsa/queue.c hsa/runtime.c hsa/signal.c)
   target_include_directories(hsa_standin SYSTEM PRIVATE ${HSA_INCLUDE_DIR})
   target_compile_definitions(hsa_standin PRIVATE _GNU_SOURCE)
   target_link_libraries(hsa_standin PRIVATE ffi pthread ${CMAKE_DL_LIBS})
   set_target_properties(hsa_standin PROPERTIES OUTPUT_NAME hsa-runtime64 SOVERSION 1 LIBRARY_OUTPUT_DIRECTORY hsa)
 endif()
+
+add_library(cuda_standin SHARED standin.c cuda.c)
+set_target_properties(cuda_standin PROPERTIES OUTPUT_NAME cuda SOVERSION 1 LIBRARY_OUTPUT_DIRECTORY cuda)

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"cmp"
 	"debug/elf"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"regexp"
@@ -57,7 +58,7 @@ func Parse(data []byte) (Image, error) {
 }
 
 func parseELF(data []byte) (Image, error) {
-	file, err := elf.NewFile(bytes.NewReader(data))
+	file, err := elf.NewFile(currentVersion(data))
 	if err == nil {
 		err = checkExtents(file, data)
 	}
@@ -76,6 +77,19 @@ func parseELF(data []byte) (Image, error) {
 	default:
 		return Image{Bytes: data, Backend: "cpu", Arch: strings.ToLower(strings.TrimPrefix(file.Machine.String(), "EM_"))}, nil
 	}
+}
+
+// currentVersion reads an ELF file as if its e_version were 1. A cubin has the toolkit's version there, which
+// debug/elf refuses.
+type currentVersion []byte
+
+func (data currentVersion) ReadAt(p []byte, offset int64) (int, error) {
+	const machine, version, end = 18, 20, 24
+	n, err := bytes.NewReader(data).ReadAt(p, offset)
+	if offset == 0 && n >= end && elf.Machine(binary.LittleEndian.Uint16(p[machine:])) == elf.EM_CUDA {
+		binary.LittleEndian.PutUint32(p[version:], uint32(elf.EV_CURRENT))
+	}
+	return n, err
 }
 
 // checkExtents keeps the loaders inside the image. CUDA's is not told the size, and glibc's faults on a short file.

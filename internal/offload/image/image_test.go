@@ -28,10 +28,10 @@ func encode(values ...any) (data []byte) {
 	return data
 }
 
-// cubin is a header alone, which is all that identifies one.
+// cubin is a header alone, which is all that identifies one. Its version is that of CUDA 12.1.
 func cubin(abiVersion byte, flags uint32) []byte {
 	return encode(elf.Header64{
-		Ident: [16]byte{0x7f, 'E', 'L', 'F', 2, 1, 1, 0x33, abiVersion}, Machine: uint16(elf.EM_CUDA), Version: 1, Flags: flags,
+		Ident: [16]byte{0x7f, 'E', 'L', 'F', 2, 1, 1, 0x33, abiVersion}, Machine: uint16(elf.EM_CUDA), Version: 121, Flags: flags,
 	})
 }
 

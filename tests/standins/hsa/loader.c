@@ -5,7 +5,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "standin.h"
+#include "hsa_standin.h"
 
 enum { MAX_VARIABLES = 256, NT_AMDGPU_METADATA = 32 };
 

@@ -1,7 +1,7 @@
 // Allocations, locks and the copy engines.
 #include <unistd.h>
 
-#include "standin.h"
+#include "hsa_standin.h"
 
 // A GPU reaches locked memory at another address. This one faults if the host uses it.
 static const uintptr_t lock_offset = 1ul << 48;

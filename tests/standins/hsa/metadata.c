@@ -1,5 +1,5 @@
 // Enough of MessagePack for a code object's metadata, apart from the backend's reader so that it can check that.
-#include "standin.h"
+#include "hsa_standin.h"
 
 typedef struct {
   enum { NUMBER, TEXT, ARRAY, MAP } type;

@@ -2,7 +2,7 @@
 #include <ffi.h>
 #include <hsa/amd_hsa_queue.h>
 
-#include "standin.h"
+#include "hsa_standin.h"
 
 enum { MAX_ARGS = 128 };
 

@@ -1,30 +1,5 @@
-// Agents, pools and injected failures.
-#include "standin.h"
-
-_Atomic long live_objects;
-static _Atomic long calls_until_failure;
-static const char *_Atomic failed_call;
-
-// For tests: fails the nth call from now, or none for 0, and returns the name of the last one that was failed.
-const char *hsa_standin_fail_call(long n) {
-  const char *name = failed_call;
-  failed_call = NULL;
-  calls_until_failure = n;
-  return name;
-}
-
-// For tests: the allocations, locks, signals, queues, readers and executables that exist.
-long hsa_standin_live_objects(void) { return live_objects; }
-
-__attribute__((constructor)) static void read_environment(void) {
-  if (getenv("HSA_STANDIN_FAIL")) calls_until_failure = atol(getenv("HSA_STANDIN_FAIL"));
-}
-
-bool fails_now(const char *function) {
-  if (--calls_until_failure != 0) return false;
-  failed_call = function;
-  return true;
-}
+// Agents and their pools.
+#include "hsa_standin.h"
 
 const char *gpu_target(void) { return getenv("HSA_STANDIN_TARGET") ?: "gfx90a:sramecc+:xnack-"; }
 

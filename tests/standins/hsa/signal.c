@@ -1,6 +1,6 @@
 #include <time.h>
 
-#include "standin.h"
+#include "hsa_standin.h"
 
 typedef struct {
   pthread_mutex_t mutex;

@@ -7,24 +7,14 @@
 //
 //   HSA_STANDIN_TARGET  the GPUs' target ID
 //   HSA_STANDIN_LOG     if set, each dispatch prints a line
-//   HSA_STANDIN_FAIL    the number of the call to fail, from 1
 //   HSA_STANDIN_TRAP    if set, the first dispatch ends its queue
 #pragma once
 
 #include <hsa/hsa_ext_amd.h>
 #include <pthread.h>
-#include <stdbool.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
-#define REQUIRE(condition)                                                                           \
-  do {                                                                                               \
-    if (!(condition)) {                                                                              \
-      fprintf(stderr, "HSA stand-in: %s:%d: the caller broke %s\n", __func__, __LINE__, #condition); \
-      abort();                                                                                       \
-    }                                                                                                \
-  } while (0)
+#include "../standin.h"
 
 // Starts each function that can fail.
 #define MAY_FAIL() \
@@ -38,8 +28,6 @@ enum { POOL_FINE = 1, POOL_KERNARG, POOL_COARSE, POOL_GROUP, POOLS_PER_AGENT = 8
 static inline bool is_gpu(hsa_agent_t agent) { return agent.handle - FIRST_GPU < NUM_GPUS; }
 
 // runtime.c
-extern _Atomic long live_objects;
-bool fails_now(const char *function);
 const char *gpu_target(void);
 
 // signal.c. An engine holds the signals of its command, which may then be neither rearmed nor destroyed.

@@ -1,0 +1,104 @@
+// A stand-in for the CUDA driver, as libcuda.so.1, for failing each call in turn where there is no card.
+//
+// It has two devices whose memory is the host's, runs commands at once, and aborts unless a context is current.
+// It compiles nothing: every module has the one kernel increment(n, x) of tests/openmp/direct.h.
+#include <stdint.h>
+#include <string.h>
+
+#include "standin.h"
+
+enum { SUCCESS = 0, OUT_OF_MEMORY = 2, NOT_FOUND = 500, UNKNOWN = 999, NUM_DEVICES = 2 };
+
+static _Thread_local uintptr_t context;
+
+#define MAY_FAIL() \
+  if (fails_now(__func__)) return UNKNOWN
+
+#define IN_CONTEXT() \
+  MAY_FAIL();        \
+  REQUIRE(context)
+
+static int create(void **object, size_t size) {
+  if (!(*object = malloc(size))) return OUT_OF_MEMORY;
+  live_objects++;
+  return SUCCESS;
+}
+
+static int destroy(void *object) {
+  free(object);
+  live_objects--;
+  return SUCCESS;
+}
+
+static int copy(void *dst, const void *src, size_t size) {
+  memcpy(dst, src, size);
+  return SUCCESS;
+}
+
+#define ANSWER(place, value) return *(place) = (value), SUCCESS
+
+#pragma GCC diagnostic ignored "-Wunused-parameter"
+// clang-format off
+int cuGetErrorName(int status, const char **text) { ANSWER(text, "CUDA_ERROR_UNKNOWN"); }
+int cuGetErrorString(int status, const char **text) { ANSWER(text, "unknown error"); }
+int cuInit(unsigned flags) { MAY_FAIL(); return SUCCESS; }
+int cuDriverGetVersion(int *version) { MAY_FAIL(); ANSWER(version, 12000); }
+int cuDeviceGetCount(int *count) { MAY_FAIL(); ANSWER(count, NUM_DEVICES); }
+int cuDeviceGet(int *device, int index) { MAY_FAIL(); ANSWER(device, index); }
+int cuDeviceGetName(char *name, int size, int device) { MAY_FAIL(); strncpy(name, "CUDA stand-in", size); return SUCCESS; }
+int cuDeviceTotalMem_v2(size_t *size, int device) { MAY_FAIL(); ANSWER(size, 1ul << 30); }
+int cuDevicePrimaryCtxRetain(uintptr_t *primary, int device) { MAY_FAIL(); ANSWER(primary, device + 1); }
+int cuCtxGetCurrent(uintptr_t *current) { MAY_FAIL(); ANSWER(current, context); }
+int cuCtxSetLimit(int limit, size_t value) { IN_CONTEXT(); return SUCCESS; }
+
+int cuMemAlloc_v2(void **p, size_t size) { IN_CONTEXT(); return create(p, size); }
+int cuMemHostAlloc(void **p, size_t size, unsigned flags) { IN_CONTEXT(); return create(p, size); }
+int cuMemAllocManaged(void **p, size_t size, unsigned flags) { IN_CONTEXT(); return create(p, size); }
+int cuMemFree_v2(void *p) { IN_CONTEXT(); return destroy(p); }
+int cuMemFreeHost(void *p) { IN_CONTEXT(); return destroy(p); }
+int cuMemHostRegister_v2(void *p, size_t size, unsigned flags) { IN_CONTEXT(); live_objects++; return SUCCESS; }
+int cuMemHostGetDevicePointer_v2(void **address, void *p, unsigned flags) { IN_CONTEXT(); ANSWER(address, p); }
+int cuMemHostUnregister(void *p) { IN_CONTEXT(); return destroy(NULL); }
+int cuMemcpyHtoDAsync_v2(void *dst, const void *src, size_t size, void *stream) { IN_CONTEXT(); return copy(dst, src, size); }
+int cuMemcpyDtoHAsync_v2(void *dst, const void *src, size_t size, void *stream) { IN_CONTEXT(); return copy(dst, src, size); }
+int cuMemcpyDtoDAsync_v2(void *dst, const void *src, size_t size, void *stream) { IN_CONTEXT(); return copy(dst, src, size); }
+int cuMemsetD8Async(void *dst, unsigned char value, size_t size, void *stream) { IN_CONTEXT(); memset(dst, value, size); return SUCCESS; }
+
+int cuStreamCreate(void **stream, unsigned flags) { IN_CONTEXT(); return create(stream, 1); }
+int cuStreamWaitEvent(void *stream, void *event, unsigned flags) { IN_CONTEXT(); return SUCCESS; }
+int cuStreamQuery(void *stream) { IN_CONTEXT(); return SUCCESS; }
+int cuStreamSynchronize(void *stream) { IN_CONTEXT(); return SUCCESS; }
+int cuStreamDestroy_v2(void *stream) { IN_CONTEXT(); return destroy(stream); }
+int cuEventCreate(void **event, unsigned flags) { IN_CONTEXT(); return create(event, 1); }
+int cuEventRecord(void *event, void *stream) { IN_CONTEXT(); return SUCCESS; }
+int cuEventSynchronize(void *event) { IN_CONTEXT(); return SUCCESS; }
+int cuEventDestroy_v2(void *event) { IN_CONTEXT(); return destroy(event); }
+
+int cuModuleLoadDataEx(void **module, const char *image, unsigned count, int *options, void **values) { IN_CONTEXT(); return create(module, 1); }
+int cuModuleGetFunction(uintptr_t *function, void *module, const char *name) { IN_CONTEXT(); ANSWER(function, context); }
+int cuModuleGetGlobal_v2(void **p, size_t *size, void *module, const char *name) { IN_CONTEXT(); return NOT_FOUND; }
+int cuModuleUnload(void *module) { IN_CONTEXT(); return destroy(module); }
+int cuFuncGetAttribute(int *value, int attribute, uintptr_t function) { IN_CONTEXT(); ANSWER(value, 1024); }
+int cuFuncSetAttribute(uintptr_t function, int attribute, int value) { IN_CONTEXT(); return SUCCESS; }
+// clang-format on
+
+// Putting the caller's context back has no one to report to, so only taking ours fails.
+int cuCtxSetCurrent(uintptr_t next) {
+  if (next) MAY_FAIL();
+  ANSWER(&context, next);
+}
+
+int cuDeviceGetAttribute(int *value, int attribute, int device) {
+  MAY_FAIL();
+  // Threads per block, blocks, warp size, multiprocessors, and the major compute capability.
+  static const int values[128] = {[1] = 1024, [5] = INT32_MAX, [10] = 32, [16] = 4, [75] = 9};
+  ANSWER(value, values[attribute]);
+}
+
+int cuLaunchKernel(uintptr_t function, unsigned grid_x, unsigned grid_y, unsigned grid_z, unsigned block_x,
+                   unsigned block_y, unsigned block_z, unsigned shared, void *stream, void **args, void **extra) {
+  IN_CONTEXT();
+  REQUIRE(function == context && args[0] && args[1]);
+  for (long i = 0; i < *(long *)args[0]; i++) (*(long **)args[1])[i]++;
+  return SUCCESS;
+}
