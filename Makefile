@@ -19,7 +19,7 @@ TEST_PACKAGES += valgrind
 export GOFLAGS := $(GOFLAGS) -trimpath -buildmode=pie
 export PATH := $(PATH):$(abspath $(BUILD))/tools
 
-.PHONY: library all run test soak lint install package clean configure build-packages test-packages
+.PHONY: library all run test conformance soak lint install package clean configure build-packages test-packages
 
 library: configure
 	cmake --build $(BUILD) --target ceedgo_library
@@ -34,6 +34,10 @@ run: configure
 test: all lint
 	go test ./...
 	ctest --test-dir $(BUILD) --parallel $(JOBS) --output-on-failure
+
+conformance: library
+	@tools/need-packages pocl-opencl-icd clinfo clpeak clblast-tests
+	tools/conformance $(BUILD)
 
 # A long run of the soak test, with the library built for Go's race detector.
 soak: test-packages
