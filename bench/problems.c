@@ -1,0 +1,149 @@
+#include "problems.h"
+
+#include <math.h>
+
+#include "qfunctions.h"
+
+typedef struct {
+  CeedQFunctionUser function;
+  const char *source;
+} Physics;
+
+#define PHYSICS(name) ((Physics){name, name##_loc})
+
+typedef struct {
+  CeedElemRestriction restriction;
+  CeedBasis basis;
+} Space;
+
+typedef struct {
+  const char *name;  // NULL ends a list
+  int size;
+  CeedEvalMode mode;
+  Space space;
+  CeedVector vector;
+} Field;
+
+static void destroy_space(Space s) { CeedElemRestrictionDestroy(&s.restriction), CeedBasisDestroy(&s.basis); }
+
+static CeedOperator create_operator(Ceed ceed, Physics physics, const Field *inputs, const Field *outputs) {
+  CeedQFunction qf;
+  CeedOperator op;
+  CeedQFunctionCreateInterior(ceed, 1, physics.function, physics.source, &qf);
+  for (const Field *f = inputs; f->name; f++) CeedQFunctionAddInput(qf, f->name, f->size, f->mode);
+  for (const Field *f = outputs; f->name; f++) CeedQFunctionAddOutput(qf, f->name, f->size, f->mode);
+  CeedOperatorCreate(ceed, qf, CEED_QFUNCTION_NONE, CEED_QFUNCTION_NONE, &op);
+  for (const Field *f = inputs; f->name; f++)
+    CeedOperatorSetField(op, f->name, f->space.restriction, f->space.basis, f->vector);
+  for (const Field *f = outputs; f->name; f++)
+    CeedOperatorSetField(op, f->name, f->space.restriction, f->space.basis, f->vector);
+  CeedQFunctionDestroy(&qf);
+  return op;
+}
+
+// Computes `size` geometric factors at each point, and returns them as a passive input.
+static Field geometry(Ceed ceed, Mesh mesh, Physics setup, int size, int points, CeedQuadMode rule) {
+  const size_t num_elements = mesh_num_elements(mesh);
+  if (mesh.numbering == BY_ENTITY) mesh.numbering = LEXICOGRAPHIC;  // as the vertices are
+  const Space x = {mesh_restriction(ceed, mesh, 1, mesh.dim, 0, mesh.dim * mesh_num_nodes(mesh, 1)),
+                   mesh_basis(ceed, mesh, 1, mesh.dim, points, rule)};
+  CeedInt q;
+  CeedBasisGetNumQuadraturePoints(x.basis, &q);
+  Field stored = {"geometry", size, CEED_EVAL_NONE, {NULL, CEED_BASIS_NONE}, CEED_VECTOR_ACTIVE};
+  CeedElemRestrictionCreateStrided(ceed, num_elements, q, size, num_elements * q * size, CEED_STRIDES_BACKEND,
+                                   &stored.space.restriction);
+
+  const Field inputs[] = {{"dx", mesh.dim * mesh.dim, CEED_EVAL_GRAD, x, CEED_VECTOR_ACTIVE},
+                          {"weight", 1, CEED_EVAL_WEIGHT, {CEED_ELEMRESTRICTION_NONE, x.basis}, CEED_VECTOR_NONE},
+                          {0}};
+  CeedOperator op = create_operator(ceed, setup, inputs, (Field[]){stored, {0}});
+  CeedVector vertices = mesh_vertices(ceed, mesh);
+  CeedElemRestrictionCreateVector(stored.space.restriction, &stored.vector, NULL);
+  CeedOperatorApply(op, vertices, stored.vector, CEED_REQUEST_IMMEDIATE);
+  CeedOperatorDestroy(&op), CeedVectorDestroy(&vertices), destroy_space(x);
+  return stored;
+}
+
+static Problem create_problem(Ceed ceed, Physics physics, size_t dofs, const Field *inputs, const Field *outputs) {
+  Problem problem = {create_operator(ceed, physics, inputs, outputs), dofs, 16.0 * dofs};
+  for (const Field *f = inputs; f->name; f++) {
+    CeedSize length = 0;
+    if (f->vector != CEED_VECTOR_ACTIVE) CeedVectorGetLength(f->vector, &length);
+    problem.bytes += 8.0 * length;
+  }
+  return problem;
+}
+
+static Problem mass_or_poisson(Ceed ceed, Mesh mesh, bool mass, int degree, int num_comp, int points,
+                               CeedQuadMode rule) {
+  const size_t dofs = num_comp * mesh_num_nodes(mesh, degree);
+  Field stored = geometry(ceed, mesh, mass ? PHYSICS(MassSetup) : PHYSICS(PoissonSetup), mass ? 1 : 6, points, rule);
+  const Space space = {mesh_restriction(ceed, mesh, degree, num_comp, 0, dofs),
+                       mesh_basis(ceed, mesh, degree, num_comp, points, rule)};
+  const Field u = {"u", (mass ? 1 : 3) * num_comp, mass ? CEED_EVAL_INTERP : CEED_EVAL_GRAD, space, CEED_VECTOR_ACTIVE};
+  Field v = u;
+  v.name = "v";
+  const Physics physics[2][2] = {{PHYSICS(Poisson1), PHYSICS(Poisson3)}, {PHYSICS(Mass1), PHYSICS(Mass3)}};
+  const Problem problem =
+      create_problem(ceed, physics[mass][num_comp == 3], dofs, (Field[]){u, stored, {0}}, (Field[]){v, {0}});
+  destroy_space(space), destroy_space(stored.space), CeedVectorDestroy(&stored.vector);
+  return problem;
+}
+
+static int cells_along(double nodes_along, int degree) { return fmax(1, round(nodes_along / degree)); }
+
+Problem bakeoff_problem(Ceed ceed, int number, int degree, double dofs, Numbering numbering) {
+  const int num_comp = number % 2 ? 1 : 3;
+  const bool collocated = number >= 5;
+  const Mesh mesh = {3, cells_along(cbrt(dofs / num_comp), degree), false, numbering};
+  return mass_or_poisson(ceed, mesh, number <= 2, degree, num_comp, degree + 2 - collocated,
+                         collocated ? CEED_GAUSS_LOBATTO : CEED_GAUSS);
+}
+
+Problem tetrahedral_problem(Ceed ceed, int degree, double dofs, Numbering numbering) {
+  const Mesh mesh = {3, cells_along(cbrt(dofs), degree), true, numbering};
+  return mass_or_poisson(ceed, mesh, false, degree, 1, degree + 1, CEED_GAUSS);
+}
+
+Problem flow_problem(Ceed ceed, int degree, double wanted_dofs, Numbering numbering) {
+  const Mesh mesh = {2, cells_along(sqrt(wanted_dofs / (2 * (degree + 1) * (degree + 1) + degree * degree)), 1), false,
+                     numbering};
+  const size_t velocities = 2 * mesh_num_nodes(mesh, degree + 1), dofs = velocities + mesh_num_nodes(mesh, degree);
+  const int points = degree + 3;
+  unsigned long long state = 1;
+  Field stored = geometry(ceed, mesh, PHYSICS(FlowSetup), 5, points, CEED_GAUSS);
+  const Space u = {mesh_restriction(ceed, mesh, degree + 1, 2, 0, dofs),
+                   mesh_basis(ceed, mesh, degree + 1, 2, points, CEED_GAUSS)};
+  const Space p = {mesh_restriction(ceed, mesh, degree, 1, velocities, dofs),
+                   mesh_basis(ceed, mesh, degree, 1, points, CEED_GAUSS)};
+  Field wind = {"wind",
+                2,
+                CEED_EVAL_INTERP,
+                {mesh_restriction(ceed, mesh, degree + 1, 2, 0, velocities), u.basis},
+                noisy_vector(ceed, velocities, &state)};
+
+  const Field inputs[] = {{"u", 2, CEED_EVAL_INTERP, u, CEED_VECTOR_ACTIVE},
+                          {"du", 4, CEED_EVAL_GRAD, u, CEED_VECTOR_ACTIVE},
+                          {"p", 1, CEED_EVAL_INTERP, p, CEED_VECTOR_ACTIVE},
+                          wind,
+                          stored,
+                          {0}};
+  const Field outputs[] = {{"v", 2, CEED_EVAL_INTERP, u, CEED_VECTOR_ACTIVE},
+                           {"dv", 4, CEED_EVAL_GRAD, u, CEED_VECTOR_ACTIVE},
+                           {"q", 1, CEED_EVAL_INTERP, p, CEED_VECTOR_ACTIVE},
+                           {0}};
+  const Problem problem = create_problem(ceed, PHYSICS(Flow), dofs, inputs, outputs);
+  destroy_space(u), destroy_space(p), destroy_space(stored.space), CeedElemRestrictionDestroy(&wind.space.restriction);
+  CeedVectorDestroy(&stored.vector), CeedVectorDestroy(&wind.vector);
+  return problem;
+}
+
+CeedVector noisy_vector(Ceed ceed, size_t length, unsigned long long *state) {
+  CeedVector vector;
+  CeedScalar *values;
+  CeedVectorCreate(ceed, length, &vector);
+  CeedVectorGetArrayWrite(vector, CEED_MEM_HOST, &values);
+  for (size_t i = 0; i < length; i++) values[i] = noise(state);
+  CeedVectorRestoreArray(vector, &values);
+  return vector;
+}

@@ -1,0 +1,22 @@
+// The operators that the benchmark times.
+#pragma once
+
+#include "mesh.h"
+
+typedef struct {
+  CeedOperator op;
+  size_t dofs;
+  // The least that an apply moves: its input, its output and its passive inputs, each once.
+  double bytes;
+} Problem;
+
+// The CEED bake-off problems: mass (1, 2), Poisson (3, 4) and collocated Poisson (5, 6). Even ones have 3 components.
+Problem bakeoff_problem(Ceed, int number, int degree, double dofs, Numbering);
+
+// Poisson on tetrahedra, whose basis is not a tensor product.
+Problem tetrahedral_problem(Ceed, int degree, double dofs, Numbering);
+
+// Oseen flow on quadrilaterals, with five inputs and three outputs. The velocity is one degree above the pressure.
+Problem flow_problem(Ceed, int degree, double dofs, Numbering);
+
+CeedVector noisy_vector(Ceed, size_t length, unsigned long long *state);
