@@ -21,6 +21,7 @@ func TestDriverPrototypesMatchTheRealHeader(t *testing.T) {
 	}
 	constants := map[string]string{
 		"GPU_OUT_OF_MEMORY":               "CUDA_ERROR_OUT_OF_MEMORY",
+		"GPU_SHUT_DOWN":                   "CUDA_ERROR_DEINITIALIZED",
 		"GPU_NOT_FOUND":                   "CUDA_ERROR_NOT_FOUND",
 		"GPU_NOT_READY":                   "CUDA_ERROR_NOT_READY",
 		"GPU_HOST_PORTABLE":               "CU_MEMHOSTALLOC_PORTABLE & CU_MEMHOSTREGISTER_PORTABLE",

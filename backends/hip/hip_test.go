@@ -18,6 +18,7 @@ var headerFlags = []string{"-D__HIP_PLATFORM_AMD__", "-isystem", "/opt/rocm/incl
 func TestRuntimePrototypesMatchTheRealHeader(t *testing.T) {
 	constants := map[string]string{
 		"GPU_OUT_OF_MEMORY":        "hipErrorOutOfMemory",
+		"GPU_SHUT_DOWN":            "hipErrorDeinitialized",
 		"GPU_NOT_FOUND":            "hipErrorNotFound",
 		"GPU_NOT_READY":            "hipErrorNotReady",
 		"GPU_HOST_PORTABLE":        "hipHostMallocPortable & hipHostRegisterPortable",

@@ -19,6 +19,10 @@ var ErrUnavailable = errors.New("unavailable")
 // ErrNotFound is wrapped by the error for a kernel or a variable that a module lacks.
 var ErrNotFound = errors.New("not found")
 
+// ErrShutDown is wrapped by the error of a call that comes after the driver's exit handler, as one from a
+// destructor may.
+var ErrShutDown = errors.New("the driver has shut down, since the process is exiting")
+
 // A Backend is one vendor's driver. Its libraries are opened on first use.
 type Backend interface {
 	// Name is "cpu", "cuda", "hip", "hsa" or "opencl".

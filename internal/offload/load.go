@@ -14,9 +14,10 @@ import (
 
 // An Entry is a row of an image's table: a variable, or a kernel if it has no size.
 type Entry struct {
-	Name string
-	Size int
-	Host unsafe.Pointer
+	Name         string
+	Size         int
+	Host         unsafe.Pointer
+	IsDestructor bool
 	// Load fills one of these two.
 	Variable unsafe.Pointer
 	Kernel   *Kernel
@@ -24,14 +25,27 @@ type Entry struct {
 
 // A Kernel is a target region, or a constructor or destructor, on one device.
 type Kernel struct {
-	device *Device
-	driver device.Kernel
-	name   string
-	mode   Mode
+	device       *Device
+	driver       device.Kernel
+	name         string
+	mode         Mode
+	isDestructor bool
 }
 
 // Device is the kernel's own.
 func (k *Kernel) Device() *Device { return k.device }
+
+// IsDestructor reports whether the kernel destroys a device variable, and so runs through Destroy.
+func (k *Kernel) IsDestructor() bool { return k.isDestructor }
+
+// Destroy runs a destructor. At exit it may come after the driver's own exit handler, which has left nothing to destroy.
+func (k *Kernel) Destroy() error {
+	err := k.device.Run(func(q *Queue) error { return q.Launch(k, Request{Teams: 1, Threads: 1}, nil) })
+	if errors.Is(err, device.ErrShutDown) {
+		return nil
+	}
+	return err
+}
 
 // Load puts an image on the device, and resolves its entries in place.
 func (d *Device) Load(data []byte, entries []Entry) error {
@@ -108,7 +122,7 @@ func (l loader) resolveKernel(e *Entry) error {
 	if mode < Generic || mode > GenericSPMD {
 		return fmt.Errorf("kernel %s has the unknown execution mode %d", e.Name, uint8(mode))
 	}
-	e.Kernel = &Kernel{l.device, kernel, e.Name, mode}
+	e.Kernel = &Kernel{l.device, kernel, e.Name, mode, e.IsDestructor}
 	return nil
 }
 

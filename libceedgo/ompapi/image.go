@@ -80,7 +80,10 @@ func __tgt_rtl_load_binary(number C.int32_t, image *C.tgt_image) (table *C.tgt_t
 			if row.name == nil || row.address == nil {
 				return fmt.Errorf("entry %d of the image lacks a name or an address", i)
 			}
-			entries[i] = offload.Entry{Name: C.GoString(row.name), Size: int(row.size), Host: row.address}
+			entries[i] = offload.Entry{
+				Name: C.GoString(row.name), Size: int(row.size), Host: row.address,
+				IsDestructor: row.flags&C.TGT_ENTRY_DESTRUCTOR != 0,
+			}
 		}
 		if err := d.Load(contents(image), entries); err != nil {
 			return err

@@ -21,10 +21,13 @@ var argLists = sync.Pool{New: func() any { return new([]device.Arg) }}
 
 func launch(number C.int32_t, handle unsafe.Pointer, args *C.uintptr_t, offsets *C.ptrdiff_t, count int,
 	request offload.Request, async *C.tgt_async) C.tgt_status {
-	return enqueue(number, async, func(q *offload.Queue) error {
-		kernel, err := lookup[*offload.Kernel](q.Device(), "kernel", handle)
+	return onDevice(number, func(d *offload.Device) error {
+		kernel, err := lookup[*offload.Kernel](d, "kernel", handle)
 		if err != nil {
 			return err
+		}
+		if kernel.IsDestructor() {
+			return kernel.Destroy()
 		}
 		if count < 0 || count > maxArgs || count > 0 && (args == nil || offsets == nil) {
 			return fmt.Errorf("cannot launch with %d arguments (at most %d) at %p and offsets at %p", count, maxArgs, args, offsets)
@@ -35,7 +38,7 @@ func launch(number C.int32_t, handle unsafe.Pointer, args *C.uintptr_t, offsets 
 		for i, offset := range unsafe.Slice(offsets, count) {
 			*list = append(*list, device.Arg{Bits: uint64(unsafe.Slice(args, count)[i]) + uint64(offset)})
 		}
-		return q.Launch(kernel, request, *list)
+		return enqueueOn(d, async, func(q *offload.Queue) error { return q.Launch(kernel, request, *list) })
 	})
 }
 

@@ -18,6 +18,7 @@ typedef struct {
   size_t size;
   int32_t flags, reserved;
 } tgt_entry;
+enum { TGT_ENTRY_DESTRUCTOR = 4 };
 
 typedef struct {
   tgt_entry *begin, *end;

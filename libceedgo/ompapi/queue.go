@@ -16,19 +16,21 @@ import (
 
 // enqueue adds commands to a construct's queue, which it starts if need be. With no tgt_async it waits for them.
 func enqueue(number C.int32_t, async *C.tgt_async, commands func(*offload.Queue) error) C.tgt_status {
-	return onDevice(number, func(d *offload.Device) error {
-		if async == nil {
-			return d.Run(commands)
-		}
-		q, err := queueOf(d, async)
-		if q == nil && err == nil {
-			q, err = startQueue(d, async)
-		}
-		if err != nil {
-			return err
-		}
-		return commands(q)
-	})
+	return onDevice(number, func(d *offload.Device) error { return enqueueOn(d, async, commands) })
+}
+
+func enqueueOn(d *offload.Device, async *C.tgt_async, commands func(*offload.Queue) error) error {
+	if async == nil {
+		return d.Run(commands)
+	}
+	q, err := queueOf(d, async)
+	if q == nil && err == nil {
+		q, err = startQueue(d, async)
+	}
+	if err != nil {
+		return err
+	}
+	return commands(q)
 }
 
 func startQueue(d *offload.Device, async *C.tgt_async) (*offload.Queue, error) {

@@ -49,9 +49,12 @@ ceedgo_add_openmp_test(openmp.cpu.entry_points COMMAND ./entry_points ENV CEEDGO
 
 ceedgo_add_openmp_program(failures failures.c LLVM 15 ARCHS ${both} ${calls_plugin})
 add_dependencies(failures.build ceedgo_library)
-set(survives_failures EXPECT "failed [1-9][0-9]+ calls at the start and [1-9][0-9]+ later" REJECT "internal error")
+set(survives_failures EXPECT "failed [0-9]+ calls at the start, [0-9]+ later and [1-9][0-9]* allocations"
+  REJECT "failed 0| 0 later" "internal error")
 
 set(cuda_standin PATH ${PROJECT_BINARY_DIR}/tests/standins/cuda)
+ceedgo_add_openmp_test(openmp.cpu.failures COMMAND ./failures libcuda.so.1 ${cuda_standin} ENV CEEDGO_OFFLOAD=cpu
+  EXPECT "and [1-9] allocations" REJECT "internal error")
 ceedgo_add_openmp_test(openmp.cuda_standin.failures COMMAND ./failures libcuda.so.1 ${cuda_standin}
   ENV CEEDGO_OFFLOAD=cuda ${survives_failures})
 ceedgo_add_openmp_test(openmp.cuda_standin.entry_points COMMAND ./entry_points ${cuda_standin} ENV CEEDGO_OFFLOAD=cuda

@@ -122,6 +122,24 @@ static void bad_arguments_are_refused(void *kernel, void *stale_handle) {
   CHECK(all_equal(0, dst, 1));
 }
 
+// libomptarget runs the destructors of device variables this late, when a driver may be gone.
+static void *destructor, *last_block;
+__attribute__((destructor)) static void an_exit_is_quiet(void) {
+  if (!destructor) return;
+  OK(__tgt_rtl_run_target_region(0, destructor, NULL, NULL, 0));
+  OK(__tgt_rtl_data_delete(0, last_block));
+}
+
+static void prepare_exit(void) {
+  static char code[] = ".version 6.0\n.target sm_50\n.address_size 64\n.visible .entry destroy() { ret; }\n";
+  static tgt_entry entries[] = {{.address = code, .name = "destroy", .flags = TGT_ENTRY_DESTRUCTOR}};
+  static tgt_image image = {code, code + sizeof code - 1, {entries, entries + 1}};
+  if (!__tgt_rtl_is_valid_binary(&image)) return;
+  start(0);
+  destructor = __tgt_rtl_load_binary(0, &image)->begin->address;
+  last_block = __tgt_rtl_data_alloc(0, 2 << 20, NULL, TGT_ALLOC_DEVICE);
+}
+
 int main(void) {
   OK(__tgt_rtl_init_plugin());
   const int last = __tgt_rtl_number_of_devices() - 1;
@@ -139,4 +157,5 @@ int main(void) {
   bad_arguments_are_refused(kernel, stale);
   for (int device = 0; device <= last; device++) OK(__tgt_rtl_deinit_device(device));
   OK(__tgt_rtl_deinit_plugin());
+  prepare_exit();
 }

@@ -1,12 +1,28 @@
-// Fails each call into a stand-in driver in turn, over a device's whole life. The entry point must report it, leave
-// the host's data alone, and work when it is called again. Afterwards the driver must hold nothing of ours.
+// Fails each call into a stand-in driver in turn, and then each host allocation, over a device's whole life. The
+// entry point must report it, leave the host's data alone, and work when it is called again. Afterwards the driver
+// must hold nothing of ours.
 #include <dlfcn.h>
+#include <errno.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "direct.h"
 
-static const char *(*fail_call)(long n);
+// An injector fails the nth attempt from now, and returns the name of the last one that it failed.
+typedef const char *injector(long n);
+
+static _Atomic long allocations_until_failure;
+
+static const char *fail_allocation(long n) {
+  const bool has_failed = allocations_until_failure <= 0;
+  allocations_until_failure = n;
+  return has_failed ? "posix_memalign" : NULL;
+}
+
+int posix_memalign(void **p, size_t alignment, size_t size) {
+  return --allocations_until_failure && (*p = aligned_alloc(alignment, size)) ? 0 : ENOMEM;
+}
+
 static long (*live_objects)(void);
 static int errors;
 static bool in_teardown;
@@ -67,10 +83,26 @@ static bool fails_at_start(char **argv, long n) {
   return WEXITSTATUS(status) == EXIT_SUCCESS;
 }
 
-// The argument is the driver's library.
+static long fail_in_turn(injector *fail) {
+  tgt_image *image = own_image();
+  for (long n = 1;; n++) {
+    const long before = live_objects();
+    errors = 0;
+    fail(n);
+    live(image);
+    const char *failed = fail(0);
+    if (!failed) return n - 1;
+    // A driver that fails to release something keeps it. One query has a default.
+    CHECK(in_teardown || live_objects() == before);
+    CHECK(errors == 1 || !strcmp(failed, "hsa_system_get_info"));
+  }
+}
+
+// The argument is the stand-in's library.
 int main(int argc, char **argv) {
   void *standin = dlopen(argv[1], RTLD_NOW);
-  CHECK((fail_call = dlsym(standin, "standin_fail_call")) && (live_objects = dlsym(standin, "standin_live_objects")));
+  injector *fail_call = dlsym(standin, "standin_fail_call");
+  CHECK(fail_call && (live_objects = dlsym(standin, "standin_live_objects")));
   for (long i = 0; i < N; i++) input[i] = i;
   const int count = __tgt_rtl_number_of_devices();
   if (argc > 2) {
@@ -79,18 +111,8 @@ int main(int argc, char **argv) {
     return errors;
   }
 
-  long at_start = 0, later = 0;
+  long at_start = 0;
   while (fails_at_start(argv, at_start + 1)) at_start++;
-  for (tgt_image *image = own_image();; later++) {
-    const long before = live_objects();
-    errors = 0;
-    fail_call(later + 1);
-    live(image);
-    const char *failed = fail_call(0);
-    if (!failed) break;
-    // A driver that fails to release something keeps it. One query has a default.
-    CHECK(in_teardown || live_objects() == before);
-    CHECK(errors == 1 || !strcmp(failed, "hsa_system_get_info"));
-  }
-  printf("failed %ld calls at the start and %ld later\n", at_start, later);
+  const long later = fail_in_turn(fail_call), allocations = fail_in_turn(fail_allocation);
+  printf("failed %ld calls at the start, %ld later and %ld allocations\n", at_start, later, allocations);
 }

@@ -25,12 +25,12 @@ static void a_team_shares_dynamic_memory(void) {
 
 static void the_kernel_sees_its_device_and_shape(void) {
   int devices = 0, teams = 0, threads = 0;
-#pragma omp target teams num_teams(3) thread_limit(40) map(devices, teams, threads)
+#pragma omp target teams num_teams(3) thread_limit(96) map(devices, teams, threads)
 #pragma omp parallel
   if (omp_get_team_num() == 0 && omp_get_thread_num() == 0) {
     devices = omp_get_num_devices(), teams = omp_get_num_teams(), threads = omp_get_num_threads();
   }
-  CHECK(devices == omp_get_num_devices() && teams == 3 && threads == 40);
+  CHECK(devices == omp_get_num_devices() && teams == 3 && threads == 96);
 }
 
 static void a_region_works_on_a_ceed_vector(void) {

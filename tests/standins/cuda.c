@@ -7,12 +7,16 @@
 
 #include "standin.h"
 
-enum { SUCCESS = 0, OUT_OF_MEMORY = 2, NOT_FOUND = 500, UNKNOWN = 999, NUM_DEVICES = 2 };
+enum { SUCCESS = 0, OUT_OF_MEMORY = 2, DEINITIALIZED = 4, NOT_FOUND = 500, UNKNOWN = 999, NUM_DEVICES = 2 };
 
 static _Thread_local uintptr_t context;
 
+// The real driver stops in an exit handler, before the destructors of shared objects run.
+static bool stopped;
+static void stop(void) { stopped = true; }
+
 #define MAY_FAIL() \
-  if (fails_now(__func__)) return UNKNOWN
+  if (stopped || fails_now(__func__)) return stopped ? DEINITIALIZED : UNKNOWN
 
 #define IN_CONTEXT() \
   MAY_FAIL();        \
@@ -41,7 +45,7 @@ static int copy(void *dst, const void *src, size_t size) {
 // clang-format off
 int cuGetErrorName(int status, const char **text) { ANSWER(text, "CUDA_ERROR_UNKNOWN"); }
 int cuGetErrorString(int status, const char **text) { ANSWER(text, "unknown error"); }
-int cuInit(unsigned flags) { MAY_FAIL(); return SUCCESS; }
+int cuInit(unsigned flags) { MAY_FAIL(); return atexit(stop); }
 int cuDriverGetVersion(int *version) { MAY_FAIL(); ANSWER(version, 12000); }
 int cuDeviceGetCount(int *count) { MAY_FAIL(); ANSWER(count, NUM_DEVICES); }
 int cuDeviceGet(int *device, int index) { MAY_FAIL(); ANSWER(device, index); }
@@ -98,7 +102,7 @@ int cuDeviceGetAttribute(int *value, int attribute, int device) {
 int cuLaunchKernel(uintptr_t function, unsigned grid_x, unsigned grid_y, unsigned grid_z, unsigned block_x,
                    unsigned block_y, unsigned block_z, unsigned shared, void *stream, void **args, void **extra) {
   IN_CONTEXT();
-  REQUIRE(function == context && args[0] && args[1]);
-  for (long i = 0; i < *(long *)args[0]; i++) (*(long **)args[1])[i]++;
+  REQUIRE(function == context);
+  for (long i = 0; args[0] && i < *(long *)args[0]; i++) (*(long **)args[1])[i]++;
   return SUCCESS;
 }

@@ -39,6 +39,8 @@ func (d *Driver) Check(function string, status int) error {
 		return nil
 	case C.GPU_OUT_OF_MEMORY:
 		return fmt.Errorf("%s: %w", function, device.ErrOutOfMemory)
+	case C.GPU_SHUT_DOWN:
+		return fmt.Errorf("%s: %w", function, device.ErrShutDown)
 	case C.GPU_NOT_FOUND:
 		return fmt.Errorf("%s: %w", function, device.ErrNotFound)
 	default:
@@ -71,6 +73,14 @@ func (d *Device) check(call string, status C.gpu_status) error {
 	return d.driver.Check(d.driver.symbols[call], int(status))
 }
 
+// checkRelease forgives a driver that has shut down, and so has released everything.
+func (d *Device) checkRelease(call string, status C.gpu_status) error {
+	if status == C.GPU_SHUT_DOWN {
+		return nil
+	}
+	return d.check(call, status)
+}
+
 // Info implements device.Device.
 func (d *Device) Info() device.Info { return d.info }
 
@@ -101,9 +111,9 @@ func (d *Device) Alloc(size int, kind device.MemoryKind) (unsafe.Pointer, error)
 // Free implements device.Device.
 func (d *Device) Free(p unsafe.Pointer, kind device.MemoryKind) error {
 	if kind == device.PinnedMemory {
-		return d.check("free_pinned", C.gpu_free_pinned(d.c, p))
+		return d.checkRelease("free_pinned", C.gpu_free_pinned(d.c, p))
 	}
-	return d.check("free", C.gpu_free(d.c, C.gpu_address(p)))
+	return d.checkRelease("free", C.gpu_free(d.c, C.gpu_address(p)))
 }
 
 // Pin locks host memory, and returns the address at which the device reaches it.
@@ -119,7 +129,7 @@ func (d *Device) Pin(p unsafe.Pointer, size int) (unsafe.Pointer, error) {
 }
 
 // Unpin undoes Pin.
-func (d *Device) Unpin(p unsafe.Pointer) error { return d.check("unpin", C.gpu_unpin(d.c, p)) }
+func (d *Device) Unpin(p unsafe.Pointer) error { return d.checkRelease("unpin", C.gpu_unpin(d.c, p)) }
 
 // SetStackSize sets the bytes of stack for each of a kernel's threads.
 func (d *Device) SetStackSize(size int) error { return d.setLimit(C.GPU_LIMIT_STACK, size) }

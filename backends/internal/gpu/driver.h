@@ -62,6 +62,7 @@ typedef struct {
 // The two vendors agree on these values.
 enum {
   GPU_OUT_OF_MEMORY = 2,
+  GPU_SHUT_DOWN = 4,
   GPU_NOT_FOUND = 500,
   GPU_NOT_READY = 600,
   GPU_HOST_PORTABLE = 1,

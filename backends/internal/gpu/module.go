@@ -51,7 +51,7 @@ func (m *module) Global(name string) (unsafe.Pointer, int, error) {
 }
 
 func (m *module) Close() error {
-	if err := m.device.check("module_unload", C.gpu_module_unload(m.device.c, m.handle)); err != nil {
+	if err := m.device.checkRelease("module_unload", C.gpu_module_unload(m.device.c, m.handle)); err != nil {
 		return err
 	}
 	memory.Free(m.image)

@@ -113,7 +113,7 @@ func (s *stream) Close() error {
 	if !s.owned {
 		return nil
 	}
-	return s.device.check("stream_destroy", C.gpu_stream_destroy(s.device.c, s.handle))
+	return s.device.checkRelease("stream_destroy", C.gpu_stream_destroy(s.device.c, s.handle))
 }
 
 type event struct {
@@ -135,5 +135,5 @@ func (e *event) Synchronize() error {
 }
 
 func (e *event) Close() error {
-	return e.device.check("event_destroy", C.gpu_event_destroy(e.device.c, e.handle))
+	return e.device.checkRelease("event_destroy", C.gpu_event_destroy(e.device.c, e.handle))
 }
