@@ -1,11 +1,12 @@
 # Runs three_models with a trace. It must converge, and between its first and its last vector update nothing larger
 # than a dot product's result may be copied.
 
-execute_process(COMMAND ${CMAKE_COMMAND} -E env CEEDGO_TRACE=${TRACE} CEEDGO_CHECK=1 ${PROGRAM} ${RESOURCE} 8
-  OUTPUT_VARIABLE output ERROR_VARIABLE output COMMAND_ERROR_IS_FATAL ANY)
+set(ENV{CEEDGO_TRACE} ${TRACE})
+set(ENV{CEEDGO_CHECK} 1)
+execute_process(COMMAND ${PROGRAM} ${RESOURCE} 8 RESULT_VARIABLE status OUTPUT_VARIABLE output ERROR_VARIABLE output)
 message(NOTICE "${output}")
-if(NOT output MATCHES "([0-9]+) iterations, largest nodal error: [0-9.]+e-0[67]" OR output MATCHES "still alive")
-  message(FATAL_ERROR "It did not reach the known solution, or it leaked")
+if(status OR NOT output MATCHES "largest nodal error: [0-9.]+e-0[67]" OR output MATCHES "still alive")
+  message(FATAL_ERROR "It did not reach the known solution, or it leaked (status: ${status})")
 endif()
 string(REGEX MATCH "[0-9]+ iterations" iterations "${output}")
 string(REGEX MATCH "[0-9]+" iterations "${iterations}")

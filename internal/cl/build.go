@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"ceedgo/backends/opencl"
+	"ceedgo/internal/device"
 	"ceedgo/internal/trace"
 )
 
@@ -17,6 +18,11 @@ func (p *Program) withArgInfo(options string) string {
 		return options
 	}
 	return strings.TrimSpace(argInfoOption + " " + options)
+}
+
+// mayChokeOnArgInfo is true of NVIDIA's driver, which then writes invalid PTX for a kernel without arguments.
+func (m *member) mayChokeOnArgInfo() bool {
+	return device.Vendor(property[uint32](m.devices[0], opencl.DEVICE_VENDOR_ID)) == device.NVIDIA
 }
 
 // Options are those of a build. Drivers tell NULL from "": with none, a kernel's arguments can be queried.
@@ -32,7 +38,12 @@ func (p *Program) Build(devices []*Device, options Options) error {
 	}
 	defer trace.Begin(trace.Compile, "clBuildProgram").End()
 	return p.translate(devices, options, true, func(m *member, own []opencl.Device) error {
-		return p.natives[m.index].Build(own, p.withArgInfo(options.Text))
+		native := p.natives[m.index]
+		err := native.Build(own, p.withArgInfo(options.Text))
+		if err != nil && m.mayChokeOnArgInfo() && strings.Contains(opencl.Text(native.BuildInfo(own[0], opencl.PROGRAM_BUILD_LOG)), "ptxas") {
+			return native.Build(own, options.Text)
+		}
+		return err
 	})
 }
 
@@ -48,7 +59,11 @@ func (p *Program) Compile(devices []*Device, options Options, headers []*Program
 	}
 	defer trace.Begin(trace.Compile, "clCompileProgram").End()
 	return p.translate(devices, options, false, func(m *member, own []opencl.Device) error {
-		return p.natives[m.index].Compile(own, p.withArgInfo(options.Text), nativeProgramsOf(headers, m), headerNames)
+		text := options.Text
+		if !m.mayChokeOnArgInfo() { // It would show only in the link, which is too late to try again.
+			text = p.withArgInfo(text)
+		}
+		return p.natives[m.index].Compile(own, text, nativeProgramsOf(headers, m), headerNames)
 	})
 }
 

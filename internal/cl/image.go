@@ -200,9 +200,9 @@ func (i *image) create(at *member, flags uint64, parent opencl.Mem, host unsafe.
 	if isView && i.Type == opencl.MEM_OBJECT_IMAGE2D && !at.devices[0].has(opencl.DEVICE_IMAGE_PITCH_ALIGNMENT) {
 		return opencl.Mem{}, Refuse(opencl.INVALID_OPERATION, "%s cannot make a 2D image over mem_object", at.devices[0].name)
 	}
-	formats, err := at.native.ImageFormats(flags&kernelAccessFlags, i.Type)
+	formats, err := at.imageFormats(flags&kernelAccessFlags, i.Type)
 	if err != nil {
-		return opencl.Mem{}, at.refused(err)
+		return opencl.Mem{}, err
 	}
 	if !slices.Contains(formats, i.format) {
 		return opencl.Mem{}, Refuse(opencl.IMAGE_FORMAT_NOT_SUPPORTED, "%s does not have channel order %#x with data type %#x",
@@ -214,6 +214,11 @@ func (i *image) create(at *member, flags uint64, parent opencl.Mem, host unsafe.
 	}
 	native, err := at.native.NewImage(flags, i.format, shape, parent, host)
 	return native, at.refused(err)
+}
+
+func (m *member) imageFormats(flags uint64, imageType uint32) ([]opencl.ImageFormat, error) {
+	formats, err := m.native.ImageFormats(withAccess(flags), imageType)
+	return formats, m.refused(err)
 }
 
 func (m *member) largest(param uint32) (limit int) {
@@ -239,9 +244,9 @@ func (c *Context) ImageFormats(flags uint64, imageType uint32) (all []opencl.Ima
 		if !m.hasImages() {
 			continue
 		}
-		formats, err := m.native.ImageFormats(flags, imageType)
+		formats, err := m.imageFormats(flags, imageType)
 		if err != nil {
-			return nil, m.refused(err)
+			return nil, err
 		}
 		for _, format := range formats {
 			if pixelSize(format) > 0 && !slices.Contains(all, format) {

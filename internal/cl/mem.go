@@ -45,6 +45,14 @@ func checkMemFlags(flags uint64) error {
 	return nil
 }
 
+// withAccess spells out the default, which NVIDIA's driver does not always assume.
+func withAccess(flags uint64) uint64 {
+	if flags&(kernelAccessFlags|opencl.MEM_KERNEL_READ_AND_WRITE) == 0 {
+		flags |= opencl.MEM_READ_WRITE
+	}
+	return flags
+}
+
 func checkHostPointer(flags uint64, host unsafe.Pointer) error {
 	if wanted := flags&(opencl.MEM_USE_HOST_PTR|opencl.MEM_COPY_HOST_PTR) != 0; wanted != (host != nil) {
 		return Refuse(opencl.INVALID_HOST_PTR, "host_ptr is %p with flags %#x; CL_MEM_USE_HOST_PTR and "+
@@ -172,7 +180,7 @@ func (m *Mem) materialize(at *member, host unsafe.Pointer) (err error) {
 		return err
 	}
 	// The host's access is checked here, and transfers between vendors need all of it.
-	flags := m.flags &^ hostAccessFlags
+	flags := withAccess(m.flags) &^ hostAccessFlags
 	var parent, native opencl.Mem
 	if m.parent != nil {
 		if err := m.parent.materialize(at, nil); err != nil {
@@ -251,29 +259,30 @@ func (m *Mem) OnDestroy(destructor func()) {
 }
 
 func (m *Mem) destroy() {
-	if s := m.store.share; s != nil && m.parent == nil && s.away.Load() {
-		_ = m.store.home.blockingCommand(s.device, s.takeBack) // A driver keeps a mapped buffer for ever.
-	}
 	m.abandonMappings()
+	if len(m.destructors) == 0 {
+		m.free()
+	} else {
+		m.context.afterIssued(m.free) // A destructor may free the host's memory.
+	}
+}
+
+func (m *Mem) free() {
+	if m.parent == nil && m.store.share != nil {
+		m.store.share.close(m.store.home)
+	}
 	for _, native := range m.natives {
 		if native != (opencl.Mem{}) {
 			native.Release()
 		}
 	}
-	finish := func() {
-		runNewestFirst(m.destructors)
-		if m.parent != nil {
-			m.parent.drop()
-		} else {
-			memory.Free(m.store.hostCopy)
-		}
-		m.context.drop()
-	}
-	if len(m.destructors) == 0 {
-		finish()
+	runNewestFirst(m.destructors)
+	if m.parent != nil {
+		m.parent.drop()
 	} else {
-		m.context.afterIssued(finish) // A destructor may free the host's memory.
+		memory.Free(m.store.hostCopy)
 	}
+	m.context.drop()
 }
 
 func (m *Mem) checkBuffer(argument string) error {

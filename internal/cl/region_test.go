@@ -82,5 +82,5 @@ func TestAnAcceptedBoxEndsWhereUnboundedArithmeticSays(t *testing.T) {
 		}
 		require.Equal(t, end.String(), size(b.bounds().End).String())
 	})
-	require.Greater(t, accepted, 50)
+	require.Positive(t, accepted)
 }

@@ -27,6 +27,17 @@ type share struct {
 	away atomic.Bool // OpenCL may not use the buffer
 }
 
+// close leaves the driver's object as it was made: a host's buffer unmapped, and an imported one not acquired.
+// Nobody is left to tell of a failure.
+func (s *share) close(home *member) {
+	switch away := s.away.Load(); {
+	case away && !s.onDevice:
+		_ = home.blockingCommand(s.device, s.takeBack)
+	case !away && s.onDevice:
+		_ = home.blockingCommand(s.device, s.handOver)
+	}
+}
+
 // NewSharedBuffer makes a buffer that the queue's device shares with another, which is nil for the host.
 func (q *Queue) NewSharedBuffer(other device.Device, size int) (*Mem, error) {
 	c := q.context

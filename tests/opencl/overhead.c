@@ -5,7 +5,8 @@
 
 #include "harness.h"
 
-enum { CALLS = 200, ROUNDS = 151 };
+// Two contexts of one driver differ too, so each side has several.
+enum { CALLS = 200, ROUNDS = 152, CONTEXTS = 2 };
 
 typedef struct {
   cl_command_queue queue;
@@ -66,18 +67,19 @@ static int ascending(const void *a, const void *b) {
 }
 
 // On an idle device, a call also pays to wake the driver's threads, and more often the slower the calls come.
-static void compare(const char *name, void (*call)(const route *), const route routes[2], bool busy) {
+static void compare(const char *name, void (*call)(const route *), route routes[2][CONTEXTS], bool busy) {
   double times[2][ROUNDS];
   for (int round = 0; round < ROUNDS; round++) {
-    for (int r = 0; r < 2; r++) {
-      if (busy) OK(clEnqueueTask(routes[r].queue, routes[r].spin, NO_EVENTS) | clFlush(routes[r].queue));
+    for (int side = 0; side < 2; side++) {
+      const route *r = &routes[side][round % CONTEXTS];
+      if (busy) OK(clEnqueueTask(r->queue, r->spin, NO_EVENTS) | clFlush(r->queue));
       const double start = nanoseconds();
-      for (int i = 0; i < CALLS; i++) call(&routes[r]);
-      times[r][round] = (nanoseconds() - start) / CALLS;
-      OK(clFinish(routes[r].queue));
+      for (int i = 0; i < CALLS; i++) call(r);
+      times[side][round] = (nanoseconds() - start) / CALLS;
+      OK(clFinish(r->queue));
     }
   }
-  for (int r = 0; r < 2; r++) qsort(times[r], ROUNDS, sizeof(double), ascending);
+  for (int side = 0; side < 2; side++) qsort(times[side], ROUNDS, sizeof(double), ascending);
   const double alone = times[0][ROUNDS / 2], ours = times[1][ROUNDS / 2];
   printf("%-44s %-6s %8.0f %8.0f %+8.0f\n", name, busy ? "busy" : "idle", alone, ours, ours - alone);
 }
@@ -96,7 +98,11 @@ int main(int argc, char **argv) {
     same++;
   ASSERT(same < count);
 
-  const route routes[] = {open_route(direct), open_route(ours[same])};
+  route routes[2][CONTEXTS];
+  for (int i = 0; i < 2 * CONTEXTS; i++) {
+    const int side = (i + i / 2) % 2;
+    routes[side][i / 2] = open_route(side ? ours[same] : direct);
+  }
   printf("%s, median ns per call\n%-44s %-6s %8s %8s %8s\n", name, "", "device", "driver", "ceedgo", "more");
   compare("clSetKernelArg", set_argument, routes, false);
   for (int busy = 1; busy >= 0; busy--) {
