@@ -36,13 +36,13 @@ func (c compiler) Compile(source string, options []string) ([]byte, error) {
 	defer program.Release()
 	// Without -w, clang inside a driver prints its count of warnings to stderr.
 	if err := c.build(program, "-w "+strings.Join(options, " ")); err != nil {
-		return nil, err
+		return nil, errors.New(followLineMarkers(err.Error(), source))
 	}
 	binaries, err := program.Binaries()
 	if err != nil {
 		return nil, failure("get a program's binary", err)
 	}
-	return binaries[0], nil
+	return capRegisters(binaries[0], options), nil
 }
 
 func (a *accelerator) build(program Program, options string) error {

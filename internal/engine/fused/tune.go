@@ -124,7 +124,8 @@ func (o *kernelOperator) search(trial *engine.Call) error {
 		for _, c := range o.compileAll(o.Neighbours(best.variant, round), deadline) {
 			k, err := kernels.loadImage(c.image, c.program)
 			if err != nil {
-				return err
+				diag.Log.Debug("a variant did not load", "name", o.name, "variant", c.variant, "error", err)
+				continue
 			}
 			c.time, err = o.time(k, trial)
 			if err = errors.Join(err, k.module.Close()); err != nil {

@@ -69,6 +69,7 @@ type partView struct {
 type passView struct {
 	Title                              string
 	Threads, Tasks, Rounds, FullRounds int
+	Rolled                             bool
 	Digits                             []digit
 	Reads, Writes                      []lineView
 	Access                             access
@@ -335,6 +336,7 @@ func (k *kernel) describePass(p pass, kept map[string]string) *passView {
 	t := k.trafficOf(p)
 	view := &passView{
 		Title: fmt.Sprintf("%s along %s", p.space.name, axisNames[p.direction]), Access: p.space.access,
+		Rolled:  k.Rolled && !p.touchesNodes(),
 		Threads: k.Threads, Tasks: t.tasks(), Rounds: ceilDiv(t.tasks(), k.Threads), FullRounds: t.tasks() / k.Threads,
 	}
 	fastestFirst, _ := t.best(k.layout)
@@ -388,10 +390,9 @@ func products(p pass, reads []line, to slot) []product {
 
 // ResidentBlocks is how CUDA is told of the cap on registers. Zero leaves that to the compiler.
 func (k *kernel) ResidentBlocks() int {
-	const registers, mostThreads, mostBlocks = 64 << 10, 2048, 32 // in a multiprocessor of a data-centre GPU
 	if k.MaxRegisters == 0 {
 		return 0
 	}
 	threads := ceilDiv(k.Threads, 32) * 32
-	return max(1, min(registers/(k.MaxRegisters*threads), mostThreads/threads, mostBlocks))
+	return max(1, min(registerFile/(k.MaxRegisters*threads), residentThreads/threads, residentBlocks))
 }

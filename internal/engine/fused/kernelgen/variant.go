@@ -29,6 +29,9 @@ type Variant struct {
 // this many values of one space at a point.
 const maxLineLength, maxUnrolled = 20, 128
 
+// What a multiprocessor of NVIDIA's data-centre GPUs holds. Its four schedulers share the registers equally.
+const registerFile, residentThreads, residentBlocks = 64 << 10, 2048, 32
+
 // sharedLimit leaves a little for what a driver keeps there.
 func (t Target) sharedLimit() int { return t.MaxSharedSize - 64 }
 
@@ -47,7 +50,8 @@ func (o *Operator) Fits(v Variant) bool {
 		return false
 	}
 	k := o.newKernel(v)
-	return k.Threads <= o.Target.MaxBlockSize && k.SharedBytes <= o.Target.sharedLimit()
+	return k.Threads <= o.Target.MaxBlockSize && k.SharedBytes <= o.Target.sharedLimit() &&
+		v.MaxRegisters*ceilDiv(k.Threads, 128)*128 <= registerFile
 }
 
 func totalSize(fields []plan.Field) (total int) {
@@ -69,17 +73,18 @@ func (o *Operator) dataSize() (size int) {
 
 // liveRegisters is the number of 32-bit registers that a thread's column takes when the QFunction starts.
 func (o *Operator) liveRegisters(v Variant) int {
-	k, values := o.newKernel(v), 0
+	k, perPoint := o.newKernel(v), 0
 	for _, s := range o.inputs {
-		inRegisters := filter(k.forward.homes[s], func(home slot) bool { return home.registers != "" })
-		if values += len(inRegisters) * s.comps; s.isDense() {
-			values += len(s.parts) * s.comps
+		arrays, width := len(filter(k.forward.homes[s], func(home slot) bool { return home.registers != "" })), 2
+		if s.isDense() || s.Mode == plan.EvalNone && v.Early {
+			arrays = len(s.parts)
 		}
+		if s.access.Single {
+			width = 1
+		}
+		perPoint += arrays * s.comps * width
 	}
-	if v.Early {
-		values += o.dataSize()
-	}
-	return 2 * k.Depth * values
+	return k.Depth * perPoint
 }
 
 // Default is the variant to start with. If there is none, the operator is too large for one kernel.
@@ -169,5 +174,5 @@ func (o *Operator) registerCaps(v Variant) []int {
 	live := o.liveRegisters(v)
 	v.Rolled, v.Early = false, true
 	most := 2 * o.liveRegisters(v)
-	return filter([]int{56, 72, 96, 128, 168}, func(limit int) bool { return live+4 <= limit && limit <= most })
+	return filter([]int{56, 72, 80, 96, 128, 168}, func(limit int) bool { return live+4 <= limit && limit <= most })
 }
