@@ -123,7 +123,13 @@ func (p *Program) Contract(c Contraction) {
 	}
 	lines, beats := turns, c.Outer.Count*ceilDiv(c.Inner.Count, C.LINES_PER_BEAT)
 	if c.Shape != Line {
-		lines, beats = turns*(m.rows+m.cols), turns*(1+index(bool(C.has_second_beat(C.int(m.rows), C.int(m.cols)))))
+		lines, beats = turns*(m.rows+m.cols), turns
+	}
+	switch tempo := C.tempo(C.int(m.rows), C.int(m.cols), m.parity == Odd); {
+	case tempo == C.EVERY_LINE:
+		beats = lines
+	case tempo == C.EVERY_HALF && c.Shape != Line:
+		beats *= 2
 	}
 	p.append(step, pace{beats, lines * (m.rows*m.cols + 2*(m.rows+m.cols)) / 4})
 }

@@ -3,8 +3,7 @@
 // The elements of a mesh are taken a block at a time. A block is one or more batches, and a batch has one element
 // in each lane of a vector. A program is the list of steps that applies an operator to one block, working in a
 // scratch area that stays in cache. Positions and strides in that area count vectors.
-#ifndef CEEDGO_CPU_H
-#define CEEDGO_CPU_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -16,9 +15,15 @@ enum { MAX_ORDER = 11 };
 // The dense kernel reads its matrix in panels of PANEL_ROWS rows, and takes PANEL_LINES lines at once.
 enum { PANEL_ROWS = 4, PANEL_LINES = 3 };
 
-// Kernels prefetch in beats: one for each panel of a matrix, plane, half of a large plane, or this many lines or moves.
+// Kernels prefetch in beats: one for each panel of a dense matrix, or for this many lines or moves.
 enum { LINES_PER_BEAT = 8, MOVES_PER_BEAT = 32 };
-static inline bool has_second_beat(int rows, int cols) { return rows * cols > 36; }
+
+// A core drops prefetches that come in long bursts, so a large plane has several beats. An operator that
+// differentiates streams the most for each multiplication, and has the most.
+typedef enum { EVERY_PLANE, EVERY_HALF, EVERY_LINE } Tempo;
+static inline Tempo tempo(int rows, int cols, bool odd) {
+  return rows * cols <= 36 ? EVERY_PLANE : odd && rows * cols > 56 ? EVERY_LINE : EVERY_HALF;
+}
 
 // The stream is dealt out to regions, a chunk at a time, and they are prefetched side by side. One core gets up to
 // half as much again from memory that way.
@@ -182,5 +187,3 @@ typedef struct {
 
 int cpu_run_task(const Job *, const Task *, int thread, void *context);
 int cpu_run_job(const Job *, void *context);
-
-#endif

@@ -1,6 +1,5 @@
 // Carries out a step's Lookahead.
-#ifndef CEEDGO_PREFETCH_H
-#define CEEDGO_PREFETCH_H
+#pragma once
 
 #include "cpu.h"
 
@@ -32,5 +31,3 @@ static inline __attribute__((always_inline)) void beat(Prefetcher *p) {
     __builtin_prefetch(p->vector + (ptrdiff_t)*p->line++ * CACHE_LINE, READ, INTO_L2);
   }
 }
-
-#endif

@@ -1,6 +1,7 @@
 // Between L-vectors and the lanes. A step's outer loop runs over the batches of a block.
 //
 // Scalar and paired moves beat the hardware's gather and scatter instructions, and stay right when lanes collide.
+#pragma once
 
 // The spare lanes of the last block repeat its last element, so that the QFunction sees only valid states.
 INLINE int64_t element_at(const Program *p, int64_t position) {
@@ -74,7 +75,7 @@ INLINE void gather_batch(const Transfer *t, const Batch *b, vec *e, Prefetcher *
       const Move move = moves[i];
       *slot(e, move, 0) = load(base + move.delta), *slot(e, move, 1) = load(base + move.delta + 1);
     }
-    FOR_EACH_MOVE(i, num_pairs, num_moves, ahead) * slot(e, moves[i], 0) = load(base + moves[i].delta);
+    FOR_EACH_MOVE(i, num_pairs, num_moves, ahead) { *slot(e, moves[i], 0) = load(base + moves[i].delta); }
     return;
   }
   double *at[LANES];

@@ -4,10 +4,9 @@
 #include "algebra.h"
 #include "copy.h"
 #include "dense.h"
+#include "orientation.h"
 #include "restriction.h"
 #include "tensor.h"
-
-#include "orientation.h"
 
 // clang-format off
 #define EACH_ORDER(X) X(2) X(3) X(4) X(5) X(6) X(7) X(8) X(9) X(10) X(11)

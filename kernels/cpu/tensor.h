@@ -69,13 +69,15 @@ INLINE void contract_line(Folded *m, vec *in, ptrdiff_t in_stride, vec *out, ptr
 
 // Contracts `count` lines of a plane, which start `in_step` and `out_step` apart.
 INLINE void contract_lines(Folded *m, int count, vec *in, int in_stride, int in_step, vec *out, int out_stride,
-                           int out_step, bool add) {
+                           int out_step, bool add, Prefetcher *ahead) {
   if (is_small(m)) {
     UNROLL for (int i = 0; i < count; i++) {
       contract_line(m, in + i * in_step, in_stride, out + i * out_step, out_stride, add);
     }
   } else {
+    if (tempo(m->rows, m->cols, m->odd) == EVERY_HALF) beat(ahead);
     _Pragma("GCC unroll 1") for (int i = 0; i < count; i++) {
+      if (tempo(m->rows, m->cols, m->odd) == EVERY_LINE) beat(ahead);
       contract_line(m, in + i * in_step, in_stride, out + i * out_step, out_stride, add);
     }
   }
@@ -88,7 +90,7 @@ INLINE int sweep(const Step *s, const Frame *f, int rows, int cols, bool odd, bo
   Prefetcher ahead = prefetcher(s, f);
   const ptrdiff_t in_stride = s->in_stride, out_stride = s->out_stride;
   FOR_EACH_TURN(s, f) {
-    if (left % LINES_PER_BEAT == 1) beat(&ahead);
+    if (tempo(rows, cols, odd) == EVERY_LINE || left % LINES_PER_BEAT == 1) beat(&ahead);
     contract_line(&m, in, in_stride, out, out_stride, add);
   }
   return 0;
@@ -101,10 +103,9 @@ INLINE int plane(const Step *s, const Frame *f, int rows, int cols) {
   Prefetcher ahead = prefetcher(s, f);
   FOR_EACH_TURN(s, f) {
     vec half_done[MAX_ORDER * MAX_ORDER];
-    beat(&ahead);
-    contract_lines(&m, cols, in, 1, cols, half_done, 1, rows, false);
-    if (has_second_beat(m.rows, m.cols)) beat(&ahead);
-    contract_lines(&m, rows, half_done, rows, 1, out, rows, 1, false);
+    if (tempo(m.rows, m.cols, m.odd) == EVERY_PLANE) beat(&ahead);
+    contract_lines(&m, cols, in, 1, cols, half_done, 1, rows, false, &ahead);
+    contract_lines(&m, rows, half_done, rows, 1, out, rows, 1, false, &ahead);
   }
   return 0;
 }
@@ -116,10 +117,9 @@ INLINE int gradient(const Step *s, const Frame *f, int n) {
   Prefetcher ahead = prefetcher(s, f);
   const ptrdiff_t to_y = s->out_stride;
   FOR_EACH_TURN(s, f) {
-    beat(&ahead);
-    contract_lines(&m, n, in, 1, n, out, 1, n, false);
-    if (has_second_beat(m.rows, m.cols)) beat(&ahead);
-    contract_lines(&m, n, in, n, 1, out + to_y, n, 1, false);
+    if (tempo(m.rows, m.cols, m.odd) == EVERY_PLANE) beat(&ahead);
+    contract_lines(&m, n, in, 1, n, out, 1, n, false, &ahead);
+    contract_lines(&m, n, in, n, 1, out + to_y, n, 1, false, &ahead);
   }
   return 0;
 }
@@ -131,10 +131,9 @@ INLINE int gradient_transpose(const Step *s, const Frame *f, int n, bool add) {
   Prefetcher ahead = prefetcher(s, f);
   const ptrdiff_t to_y = s->in_stride;
   FOR_EACH_TURN(s, f) {
-    beat(&ahead);
-    contract_lines(&m, n, in, 1, n, out, 1, n, add);
-    if (has_second_beat(m.rows, m.cols)) beat(&ahead);
-    contract_lines(&m, n, in + to_y, n, 1, out, n, 1, true);
+    if (tempo(m.rows, m.cols, m.odd) == EVERY_PLANE) beat(&ahead);
+    contract_lines(&m, n, in, 1, n, out, 1, n, add, &ahead);
+    contract_lines(&m, n, in + to_y, n, 1, out, n, 1, true, &ahead);
   }
   return 0;
 }
