@@ -67,7 +67,7 @@ func scalars(values *C.CeedScalar, n int) []float64 {
 	return unsafe.Slice((*float64)(unsafe.Pointer(values)), n)
 }
 
-func text(s *C.cchar) string { return C.GoString((*C.char)(s)) }
+func text(s *C.cchar) string { return C.GoString(s) }
 
 func location(t C.CeedMemType) memory.Location { return memory.Location(t) }
 

@@ -163,7 +163,7 @@ func viewSpan(v *fem.Vector, s fem.Span, format *C.cchar, stream *C.FILE) error 
 	buffer := make([]byte, len(text(format))+2048)
 	return printTo(stream, func(w io.Writer) error {
 		return v.ViewSpan(w, s, func(x float64) string {
-			return string(buffer[:C.format_scalar((*C.char)(memory.Address(buffer)), C.size_t(len(buffer)), (*C.char)(format), C.double(x))])
+			return string(buffer[:C.format_scalar((*C.char)(memory.Address(buffer)), C.size_t(len(buffer)), format, C.double(x))])
 		})
 	})
 }

@@ -281,7 +281,7 @@ func propertyList(list unsafe.Pointer) []uint64 {
 }
 
 // text is a C string. NULL gives "".
-func text(s *C.const_char) string { return C.GoString((*C.char)(s)) }
+func text(s *C.const_char) string { return C.GoString(s) }
 
 func checkCallback(callback, data unsafe.Pointer) {
 	require(callback != nil || data == nil, "pfn_notify is NULL, and user_data is not")

@@ -78,7 +78,7 @@ func clGetPlatformInfo(platform C.cl_platform_id, param C.cl_platform_info, size
 func clGetExtensionFunctionAddress(name *C.const_char) (function unsafe.Pointer) {
 	guard(nil, func() error {
 		require(name != nil, "func_name is NULL")
-		if function = C.own_extension_function((*C.char)(name)); function == nil {
+		if function = C.own_extension_function(name); function == nil {
 			function = vendorExtensionFunction(text(name))
 		}
 		return nil
@@ -104,7 +104,7 @@ func vendorExtensionFunction(name string) unsafe.Pointer {
 func clGetExtensionFunctionAddressForPlatform(platform C.cl_platform_id, name *C.const_char) (function unsafe.Pointer) {
 	platforms.call(platform, func(*cl.Platform) error {
 		require(name != nil, "func_name is NULL")
-		function = C.own_extension_function((*C.char)(name))
+		function = C.own_extension_function(name)
 		return nil
 	})
 	return function
