@@ -19,7 +19,7 @@ TEST_PACKAGES += valgrind
 export GOFLAGS := $(GOFLAGS) -trimpath -buildmode=pie
 export PATH := $(PATH):$(abspath $(BUILD))/tools
 
-.PHONY: library all run test conformance soak lint install package clean configure build-packages test-packages
+.PHONY: library all run test conformance soak lint install package release clean configure build-packages test-packages
 
 library: configure
 	cmake --build $(BUILD) --target ceedgo_library
@@ -52,14 +52,16 @@ lint: test-packages
 	golangci-lint run
 	git ls-files '*.c' '*.h' '*.cpp' '*.hpp' ':!include/ceedf.h' ':!include/ceed/fortran.h' | xargs clang-format --dry-run -Werror
 
-install: configure
-	cmake --build $(BUILD) --parallel $(JOBS)
-	cmake --install $(BUILD) --prefix $(PREFIX)
+install: release
+	cmake --install $(BUILD)/release --prefix $(PREFIX)
 
-package: build-packages
+package: release
 	@tools/need-packages $(PACKAGING_PACKAGES)
-	cmake -S . -B $(BUILD)/package -DCEEDGO_TESTS=OFF
-	cmake --build $(BUILD)/package --target package
+	cd $(BUILD)/release && cpack
+
+release: build-packages
+	cmake -S . -B $(BUILD)/release -DCEEDGO_TESTS=OFF
+	cmake --build $(BUILD)/release
 
 clean:
 	rm -rf $(BUILD)

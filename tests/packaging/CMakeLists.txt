@@ -1,4 +1,2 @@
-foreach(route archives git_url)
-  add_test(NAME packaging.${route} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/${route}.sh ${PROJECT_SOURCE_DIR})
-  set_tests_properties(packaging.${route} PROPERTIES ENVIRONMENT_MODIFICATION "LD_LIBRARY_PATH=unset:")
-endforeach()
+add_test(NAME packaging COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/routes.sh ${PROJECT_SOURCE_DIR})
+set_tests_properties(packaging PROPERTIES ENVIRONMENT_MODIFICATION "LD_LIBRARY_PATH=unset:" COST 100)
