@@ -13,7 +13,7 @@ extern "C" {
 #endif
 
 // Creates a buffer in the queue's context that the queue's device shares with the device of ceed. Its contents are
-// unspecified, and it starts as OpenCL's. clReleaseMemObject frees it, so nothing may borrow the memory by then.
+// unspecified, and it starts as OpenCL's. The last clReleaseMemObject waits for the device, and frees the memory.
 // If the two devices cannot share, the error is CL_INVALID_OPERATION.
 cl_mem CeedgoCreateSharedBuffer(cl_command_queue queue, Ceed ceed, size_t size, cl_int *errcode_ret);
 

@@ -102,10 +102,14 @@ func (c Command) issue(w *work, done *opencl.Event) error {
 	if issue == nil {
 		issue = opencl.Command.Marker
 	}
+	earlier := q.issued.Load()
 	if err := issue(native); err != nil {
 		return q.member.refused(err)
 	}
-	q.issued.Add(1)
+	// Most programs end with a blocking read. What they release after it can then go at once, on their own thread.
+	if q.issued.Add(1) == earlier+1 && c.Blocking && w.kind == opencl.COMMAND_READ_BUFFER && w.issue != nil && q.inOrder() {
+		q.finished.Store(earlier + 1)
+	}
 	for _, u := range w.uses {
 		u.record(q)
 	}

@@ -203,13 +203,9 @@ func (m *member) blockingCommand(d *Device, run func(opencl.Command) error) erro
 // afterIssued calls done once the drivers have finished all that they have been given so far: at once, if they are
 // known to be idle. Commands carry no event unless the client asks for one, so nothing finer is known.
 func (c *Context) afterIssued(done func()) {
-	c.mu.Lock()
-	queues := slices.Clone(c.queues)
-	c.mu.Unlock()
-
 	var countdown Object
 	countdown.start(destroyFunc(done))
-	for _, q := range queues {
+	for _, q := range c.liveQueues() {
 		if marker := q.markIssued(); marker != nil {
 			countdown.hold()
 			marker.notify(opencl.COMPLETE, func(int32) { countdown.drop() })
@@ -217,6 +213,12 @@ func (c *Context) afterIssued(done func()) {
 		}
 	}
 	countdown.drop()
+}
+
+func (c *Context) liveQueues() []*Queue {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return slices.Clone(c.queues)
 }
 
 type destroyFunc func()

@@ -38,7 +38,7 @@ func (c Command) submitHeld(w work, kept ...*Object) error {
 	q := c.Queue
 	h := &heldCommand{Command: Command{Queue: q, After: slices.Clone(c.After)}, work: w, kept: kept}
 	h.event = q.newEvent(w.kind)
-	h.kept = append(h.kept, &h.event.Object)
+	h.event.hold()
 	for _, e := range h.After {
 		h.kept = append(h.kept, &e.Object)
 	}
@@ -116,13 +116,15 @@ func (h *heldCommand) leave() {
 			h.Queue.context.Report(commandNames[h.kind], err)
 		}
 	}
-	h.unlink(native, err)
+	// Letting go comes first, so that a client who has waited for the command makes the last release itself.
 	if h.finally != nil {
 		h.finally()
 	}
-	for _, o := range slices.Backward(h.kept) {
+	for _, o := range h.kept {
 		o.drop()
 	}
+	h.unlink(native, err)
+	h.event.drop()
 }
 
 func (h *heldCommand) run(done *opencl.Event) error {

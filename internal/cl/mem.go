@@ -260,17 +260,22 @@ func (m *Mem) OnDestroy(destructor func()) {
 
 func (m *Mem) destroy() {
 	m.abandonMappings()
-	if len(m.destructors) == 0 {
+	switch {
+	case m.parent == nil && m.store.share != nil:
+		// This blocks, as cudaFree does. In the background it could still be inside CUDA as the program exits.
+		for _, q := range m.context.liveQueues() {
+			q.awaitIssued()
+		}
+		m.store.share.close(m.store.home)
 		m.free()
-	} else {
+	case len(m.destructors) > 0:
 		m.context.afterIssued(m.free) // A destructor may free the host's memory.
+	default:
+		m.free()
 	}
 }
 
 func (m *Mem) free() {
-	if m.parent == nil && m.store.share != nil {
-		m.store.share.close(m.store.home)
-	}
 	for _, native := range m.natives {
 		if native != (opencl.Mem{}) {
 			native.Release()

@@ -149,6 +149,13 @@ func (q *Queue) markIssued() *Event {
 	return q.issuedEvent(opencl.COMMAND_MARKER, native)
 }
 
+func (q *Queue) awaitIssued() {
+	if marker := q.markIssued(); marker != nil {
+		marker.wait()
+		marker.drop()
+	}
+}
+
 // Info is clGetCommandQueueInfo.
 func (q *Queue) Info(param uint32) ([]byte, error) {
 	switch param {

@@ -71,16 +71,13 @@ func (c *Context) NewSampler(normalized, addressing, filter uint32) (*Sampler, e
 // Kind is the handle's C type.
 func (s *Sampler) Kind() string { return "cl_sampler" }
 
-// destroy waits for the drivers, since not all of them keep a sampler alive for a kernel that has been enqueued.
 func (s *Sampler) destroy() {
-	s.context.afterIssued(func() {
-		for _, native := range s.natives {
-			if native != (opencl.Sampler{}) {
-				native.Release()
-			}
+	for _, native := range s.natives {
+		if native != (opencl.Sampler{}) {
+			native.Release()
 		}
-		s.context.drop()
-	})
+	}
+	s.context.drop()
 }
 
 // Info is clGetSamplerInfo.

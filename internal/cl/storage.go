@@ -164,9 +164,16 @@ func (c Command) Migrate(mems []*Mem, flags uint64) error {
 		uses[i] = m.useAll(how)
 	}
 	w := work{kind: opencl.COMMAND_MIGRATE_MEM_OBJECTS, uses: uses, issue: func(native opencl.Command) error {
-		natives := make([]opencl.Mem, len(uses))
-		for i, u := range uses {
-			natives[i] = u.mem.natives[c.Queue.member.index]
+		// Within a vendor a migration is only a hint, and a driver has crashed on one that moves nothing. So views are left
+		// out, and so is a move to the host that has no bytes, or whose bytes we have already fetched.
+		var natives []opencl.Mem
+		for _, u := range uses {
+			if u.mem.parent == nil && (how&toHost == 0 || how&reads != 0 && !c.Queue.context.mixed()) {
+				natives = append(natives, u.mem.on(c.Queue))
+			}
+		}
+		if len(natives) == 0 {
+			return native.Marker()
 		}
 		return native.Migrate(natives, flags)
 	}}
