@@ -35,8 +35,8 @@ func (c compiler) Compile(source string, options []string) ([]byte, error) {
 	}
 	defer program.Release()
 	// Without -w, clang inside a driver prints its count of warnings to stderr.
-	if err := c.build(program, "-w "+strings.Join(options, " ")); err != nil {
-		return nil, errors.New(followLineMarkers(err.Error(), source))
+	if err := c.build(program, source, "-w "+strings.Join(options, " ")); err != nil {
+		return nil, err
 	}
 	binaries, err := program.Binaries()
 	if err != nil {
@@ -45,10 +45,10 @@ func (c compiler) Compile(source string, options []string) ([]byte, error) {
 	return capRegisters(binaries[0], options), nil
 }
 
-func (a *accelerator) build(program Program, options string) error {
+func (a *accelerator) build(program Program, source, options string) error {
 	if err := program.Build([]Device{a.device}, options); err != nil {
 		log := strings.TrimSpace(Text(program.BuildInfo(a.device, PROGRAM_BUILD_LOG)))
-		return fmt.Errorf("%w\n%s", failure("build a program", err), log)
+		return fmt.Errorf("%w\n%s", failure("build a program", err), followLineMarkers(log, source))
 	}
 	return nil
 }
@@ -58,7 +58,7 @@ func (a *accelerator) Load(image []byte) (device.Module, error) {
 	if err != nil {
 		return nil, failure("load a program binary", err)
 	}
-	if err := a.build(program, ""); err != nil {
+	if err := a.build(program, "", ""); err != nil {
 		program.Release()
 		return nil, err
 	}

@@ -23,8 +23,8 @@ var errInjected = fmt.Errorf("injected: %w", device.ErrOutOfMemory)
 type watched struct {
 	device.Device
 	// untilFault counts down with each call, and the one that takes it to zero fails.
-	untilFault                         atomic.Int64
-	allocations, modules, compilations atomic.Int64
+	untilFault                                             atomic.Int64
+	allocations, modules, compilations, defaultStreamCalls atomic.Int64
 }
 
 func (d *watched) try(call func() error) error {
@@ -91,22 +91,27 @@ type watchedStream struct {
 	device *watched
 }
 
+func (s watchedStream) try(call func() error) error {
+	s.device.defaultStreamCalls.Add(1)
+	return s.device.try(call)
+}
+
 func (s watchedStream) Copy(dst, src unsafe.Pointer, size int, direction device.Direction) error {
-	return s.device.try(func() error { return s.Stream.Copy(dst, src, size, direction) })
+	return s.try(func() error { return s.Stream.Copy(dst, src, size, direction) })
 }
 
 func (s watchedStream) Zero(dst unsafe.Pointer, size int) error {
-	return s.device.try(func() error { return s.Stream.Zero(dst, size) })
+	return s.try(func() error { return s.Stream.Zero(dst, size) })
 }
 
 func (s watchedStream) Launch(k device.Kernel, g device.Geometry, args []device.Arg) error {
-	return s.device.try(func() error { return s.Stream.Launch(k, g, args) })
+	return s.try(func() error { return s.Stream.Launch(k, g, args) })
 }
 
 // Synchronize waits even when it fails, as a driver has nothing left running after a failed wait.
 func (s watchedStream) Synchronize() error {
 	err := s.Stream.Synchronize()
-	return s.device.try(func() error { return err })
+	return s.try(func() error { return err })
 }
 
 func TestEachDriverCallFailsInTurn(t *testing.T) {
@@ -176,6 +181,20 @@ func TestAFailedStartOrLoadLeavesNothingBehind(t *testing.T) {
 		require.NoError(t, errors.Join(op.Close(), e.Close()))
 		require.Zero(t, d.allocations.Load())
 		require.Zero(t, d.modules.Load())
+	})
+}
+
+func TestWorkFollowsTheQueuesStream(t *testing.T) {
+	onEachDevice(t, func(t *testing.T, real device.Device) {
+		stream, err := real.NewStream()
+		require.NoError(t, err)
+		t.Cleanup(func() { require.NoError(t, stream.Close()) })
+		d := &watched{Device: real}
+		e := newEngine(t, d, Options{})
+		e.queue.Stream = stream
+		d.defaultStreamCalls.Store(0)
+		enginetest.Check(t, e, enginetest.Hexahedra(e, plan.EvalInterp, 1, 3, 4))
+		require.Zero(t, d.defaultStreamCalls.Load())
 	})
 }
 

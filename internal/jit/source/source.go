@@ -26,7 +26,7 @@ const (
 	embedded = "<ceedgo>/"
 	// C promises 15 levels of inclusion. The bound on size stops a recursion that branches.
 	maxDepth = 64
-	maxBytes = 32 << 20
+	maxBytes = 8 << 20
 )
 
 // standardHeaders are left out, since the dialect headers declare what a device has of them.

@@ -344,7 +344,10 @@ func (k *kernel) describePass(p pass, kept map[string]string) *passView {
 	for _, axis := range fastestFirst {
 		value := fmt.Sprintf("%s - %s * %d",
 			quotient("task", below, t.tasks()), quotient("task", below*t.extents[axis], t.tasks()), t.extents[axis])
-		if p.phase == columnPhase { // spelt so that the compiler sees one column, and constant indices into registers
+		switch {
+		case t.extents[axis] == 1:
+			value = "0"
+		case p.phase == columnPhase: // spelt so that the compiler sees one column, and constant indices into registers
 			value = [numAxes]string{"column_x", "column_y", "0", "round", "group"}[axis]
 		}
 		view.Digits, below = append(view.Digits, digit{axisNames[axis], value}), below*t.extents[axis]

@@ -106,6 +106,8 @@ func quotient(n string, divisor, bound int) string {
 	switch factor := ceilDiv(1<<shift, divisor); {
 	case divisor >= bound:
 		return "0"
+	case divisor == 1:
+		return n
 	case bits.OnesCount(uint(divisor)) == 1:
 		return fmt.Sprintf("(%s >> %d)", n, bits.TrailingZeros(uint(divisor)))
 	case factor*bound <= math.MaxInt32:
