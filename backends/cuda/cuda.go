@@ -105,6 +105,20 @@ func (backend) Count() (int, error) {
 	return d.count, nil
 }
 
+// Selected implements device.Selector. The runtime's cudaSetDevice makes that device's primary context current.
+func (backend) Selected() (int, error) {
+	d, err := loadDriver()
+	if err != nil {
+		return 0, err
+	}
+	var index C.CUdevice
+	status := C.get_int(d.queries.cuCtxGetDevice, &index)
+	if status == C.CUDA_NO_CONTEXT || status == C.CUDA_DESTROYED_CONTEXT {
+		return 0, nil
+	}
+	return int(index), d.Check("cuCtxGetDevice", int(status))
+}
+
 func (backend) Describe(index int) (device.Info, error) {
 	d, err := loadDriver()
 	if err != nil {

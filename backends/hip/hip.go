@@ -7,6 +7,7 @@ package hip
 
 static const char *describe(const hip_queries *q, hipError_t status) { return q->describe(status); }
 static hipError_t get_count(const hip_queries *q, int *count) { return q->count(count); }
+static hipError_t get_selected(const hip_queries *q, int *index) { return q->selected(index); }
 static hipError_t get_properties(const hip_queries *q, hip_properties *p, int index) { return q->properties(p, index); }
 */
 import "C"
@@ -23,7 +24,7 @@ import (
 )
 
 // Backend is the HIP runtime.
-var Backend device.Backend = backend{}
+var Backend device.Selector = backend{}
 
 type backend struct{}
 
@@ -87,6 +88,16 @@ func (backend) Count() (int, error) {
 		return 0, err
 	}
 	return r.count, nil
+}
+
+func (backend) Selected() (int, error) {
+	r, err := loadRuntime()
+	if err != nil {
+		return 0, err
+	}
+	var index C.int
+	status := C.get_selected(r.queries, &index)
+	return int(index), r.Check(querySymbols["selected"], int(status))
 }
 
 func (backend) Open(index int) (device.Device, error) {

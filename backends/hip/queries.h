@@ -26,6 +26,7 @@ typedef hip_properties hipDeviceProp_t;
 typedef struct {
   const char *(*describe)(hipError_t);
   hipError_t (*count)(int *);
+  hipError_t (*selected)(int *);
   hipError_t (*properties)(hipDeviceProp_t *, int);
 } hip_queries;
 

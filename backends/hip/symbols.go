@@ -5,6 +5,7 @@ import "ceedgo/backends/internal/dl"
 var querySymbols = dl.Symbols{
 	"describe":   "hipGetErrorName",
 	"count":      "hipGetDeviceCount",
+	"selected":   "hipGetDevice",
 	"properties": "hipGetDeviceProperties",
 }
 

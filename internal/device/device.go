@@ -38,6 +38,13 @@ type Describer interface {
 	Describe(index int) (Info, error)
 }
 
+// A Selector is a backend whose programs select a device for each thread.
+type Selector interface {
+	Backend
+	// Selected is the index of the calling thread's device, which is 0 until the program selects another.
+	Selected() (int, error)
+}
+
 // CheckIndex is the error of a backend that is asked for a device that it lacks, or nil.
 func CheckIndex(backend string, index, count int) error {
 	if index < 0 || index >= count {

@@ -64,7 +64,11 @@ type options struct {
 	singlePrecisionPassive bool
 }
 
+// selectedDevice is the deviceID that stands for the calling thread's device.
+const selectedDevice = -1
+
 func parseOptions(text string) (o options, err error) {
+	o.deviceID = selectedDevice
 	for option := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == ':' || r == ',' }) {
 		switch key, value, _ := strings.Cut(option, "="); key {
 		case "device_id":
@@ -124,11 +128,27 @@ func (r Resource) start(o options) (engine.Engine, error) {
 	if r.Backend == nil {
 		return simd.New()
 	}
-	d, err := openDevice(r.Backend, o.deviceID)
+	index, err := o.deviceIndex(r.Backend)
+	if err != nil {
+		return nil, err
+	}
+	d, err := openDevice(r.Backend, index)
 	if err != nil {
 		return nil, err
 	}
 	return fused.New(&device.Queue{Device: d, Stream: d.DefaultStream()}, fused.Options{Deterministic: r.Deterministic})
+}
+
+// deviceIndex follows the program where the resource names no device: MFEM and PETSc select one for each rank, and
+// then hand over pointers into it.
+func (o options) deviceIndex(backend device.Backend) (int, error) {
+	if o.deviceID != selectedDevice {
+		return o.deviceID, nil
+	}
+	if selector, ok := backend.(device.Selector); ok {
+		return selector.Selected()
+	}
+	return 0, nil
 }
 
 type deviceKey struct {

@@ -16,6 +16,8 @@ ceedgo_ceed_test(library.c /cpu/self)
 ceedgo_ceed_test(views.c /cpu/self/ref/serial)
 ceedgo_ceed_test(host_process.c /cpu/self)
 ceedgo_ceed_test(bad_handles.c /cpu/self)
+ceedgo_ceed_test(current_device.c /cpu/self)
+target_link_libraries(ceed_current_device PRIVATE cuda_standin)
 
 enable_language(CXX)
 ceedgo_ceed_test(exceptions.cpp /cpu/self)
