@@ -56,7 +56,7 @@ func CeedBasisApplyAddAtPoints(basis C.CeedBasis, numElem C.CeedInt, counts *C.c
 
 //export CeedBasisGetDimension
 func CeedBasisGetDimension(basis C.CeedBasis, dim *C.CeedInt) C.int {
-	return query(basis, func(b *fem.Basis) { put(dim, b.Plan().Dim) })
+	return getSize(basis, C.CEED_BASIS_NONE, dim, func(b *fem.Basis) int { return b.Plan().Dim })
 }
 
 //export CeedBasisGetTopology
@@ -71,17 +71,17 @@ func CeedBasisGetFESpace(basis C.CeedBasis, space *C.CeedFESpace) C.int {
 
 //export CeedBasisGetNumComponents
 func CeedBasisGetNumComponents(basis C.CeedBasis, n *C.CeedInt) C.int {
-	return query(basis, func(b *fem.Basis) { put(n, b.Plan().NumComp) })
+	return getSize(basis, C.CEED_BASIS_NONE, n, func(b *fem.Basis) int { return b.Plan().NumComp })
 }
 
 //export CeedBasisGetNumNodes
 func CeedBasisGetNumNodes(basis C.CeedBasis, n *C.CeedInt) C.int {
-	return query(basis, func(b *fem.Basis) { put(n, b.Plan().NumNodes) })
+	return getSize(basis, C.CEED_BASIS_NONE, n, func(b *fem.Basis) int { return b.Plan().NumNodes })
 }
 
 //export CeedBasisGetNumQuadraturePoints
 func CeedBasisGetNumQuadraturePoints(basis C.CeedBasis, n *C.CeedInt) C.int {
-	return query(basis, func(b *fem.Basis) { put(n, b.Plan().NumPoints) })
+	return getSize(basis, C.CEED_BASIS_NONE, n, func(b *fem.Basis) int { return b.Plan().NumPoints })
 }
 
 //export CeedBasisGetNumNodes1D

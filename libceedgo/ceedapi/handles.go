@@ -87,8 +87,13 @@ type binding struct {
 	members, memory map[any]unsafe.Pointer
 }
 
+// bindings guards the making of bindings: two threads may be the first to ask a shared object for one of its own.
+var bindings sync.Mutex
+
 // bind returns an object's binding, which is made when the client first sees the object.
 func bind(object fem.Counted) *binding {
+	bindings.Lock()
+	defer bindings.Unlock()
 	base := object.Base()
 	if base.Binding != nil {
 		return base.Binding.(*binding)
@@ -104,9 +109,9 @@ func bind(object fem.Counted) *binding {
 	return b
 }
 
-// newHandle returns a handle whose errors go to the Ceed of an object.
+// newHandle returns a handle whose errors go to the Ceed of an object. A Ceed has been bound since CeedInit.
 func newHandle(value any, owner fem.Counted) unsafe.Pointer {
-	ceed := bind(owner.Base().Ceed()).handle
+	ceed := owner.Base().Ceed().Binding.(*binding).handle
 	h := must(boundary.New(value, nil))
 	(*C.ceedgo_slot)(h).owner = (*C.ceedgo_slot)(ceed)
 	return h

@@ -76,3 +76,12 @@ func getTabs[T fem.Counted, H handle](h H, tabs *C.CeedInt) C.int {
 func view[T fem.Counted, H handle](h H, stream *C.FILE) C.int {
 	return call(h, func(object T) error { return printTo(stream, object.View) })
 }
+
+// getSize gives zero for the stand-in for no object, so that a client may measure every field of an operator.
+func getSize[T fem.Counted, H handle, N integer](h, none H, size *N, of func(T) int) C.int {
+	if h == none {
+		*size = 0
+		return C.CEED_ERROR_SUCCESS
+	}
+	return query(h, func(object T) { put(size, of(object)) })
+}

@@ -53,42 +53,42 @@ func CeedElemRestrictionHasBackendStrides(rstr C.CeedElemRestriction, has *C.boo
 
 //export CeedElemRestrictionGetNumElements
 func CeedElemRestrictionGetNumElements(rstr C.CeedElemRestriction, n *C.CeedInt) C.int {
-	return query(rstr, func(r *fem.Restriction) { put(n, r.Spec().NumElem) })
+	return getSize(rstr, C.CEED_ELEMRESTRICTION_NONE, n, func(r *fem.Restriction) int { return r.Spec().NumElem })
 }
 
 //export CeedElemRestrictionGetElementSize
 func CeedElemRestrictionGetElementSize(rstr C.CeedElemRestriction, n *C.CeedInt) C.int {
-	return query(rstr, func(r *fem.Restriction) { put(n, r.Spec().ElemSize) })
+	return getSize(rstr, C.CEED_ELEMRESTRICTION_NONE, n, func(r *fem.Restriction) int { return r.Spec().ElemSize })
 }
 
 //export CeedElemRestrictionGetNumComponents
 func CeedElemRestrictionGetNumComponents(rstr C.CeedElemRestriction, n *C.CeedInt) C.int {
-	return query(rstr, func(r *fem.Restriction) { put(n, r.Spec().NumComp) })
+	return getSize(rstr, C.CEED_ELEMRESTRICTION_NONE, n, func(r *fem.Restriction) int { return r.Spec().NumComp })
 }
 
 //export CeedElemRestrictionGetCompStride
 func CeedElemRestrictionGetCompStride(rstr C.CeedElemRestriction, stride *C.CeedInt) C.int {
-	return query(rstr, func(r *fem.Restriction) { put(stride, r.Spec().CompStride) })
+	return getSize(rstr, C.CEED_ELEMRESTRICTION_NONE, stride, func(r *fem.Restriction) int { return r.Spec().CompStride })
 }
 
 //export CeedElemRestrictionGetLVectorSize
 func CeedElemRestrictionGetLVectorSize(rstr C.CeedElemRestriction, n *C.CeedSize) C.int {
-	return query(rstr, func(r *fem.Restriction) { put(n, r.Spec().LSize) })
+	return getSize(rstr, C.CEED_ELEMRESTRICTION_NONE, n, func(r *fem.Restriction) int { return r.Spec().LSize })
 }
 
 //export CeedElemRestrictionGetEVectorSize
 func CeedElemRestrictionGetEVectorSize(rstr C.CeedElemRestriction, n *C.CeedSize) C.int {
-	return query(rstr, func(r *fem.Restriction) { put(n, r.ESize()) })
+	return getSize(rstr, C.CEED_ELEMRESTRICTION_NONE, n, (*fem.Restriction).ESize)
 }
 
 //export CeedElemRestrictionGetNumBlocks
 func CeedElemRestrictionGetNumBlocks(rstr C.CeedElemRestriction, n *C.CeedInt) C.int {
-	return query(rstr, func(r *fem.Restriction) { put(n, r.NumBlocks()) })
+	return getSize(rstr, C.CEED_ELEMRESTRICTION_NONE, n, (*fem.Restriction).NumBlocks)
 }
 
 //export CeedElemRestrictionGetBlockSize
 func CeedElemRestrictionGetBlockSize(rstr C.CeedElemRestriction, n *C.CeedInt) C.int {
-	return query(rstr, func(r *fem.Restriction) { put(n, r.Spec().BlockSize) })
+	return getSize(rstr, C.CEED_ELEMRESTRICTION_NONE, n, func(r *fem.Restriction) int { return r.Spec().BlockSize })
 }
 
 //export CeedElemRestrictionGetStrides

@@ -36,7 +36,7 @@ func CeedVectorCreate(ceed C.Ceed, length C.CeedSize, vec *C.CeedVector) C.int {
 
 //export CeedVectorGetLength
 func CeedVectorGetLength(vec C.CeedVector, length *C.CeedSize) C.int {
-	return query(vec, func(v *fem.Vector) { put(length, v.Len()) })
+	return getSize(vec, C.CEED_VECTOR_NONE, length, (*fem.Vector).Len)
 }
 
 //export CeedVectorGetState
