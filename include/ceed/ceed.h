@@ -44,7 +44,7 @@ typedef struct CeedOperatorField_private *CeedOperatorField;
 #include "deprecated.h"
 #include "error.h"
 
-// Stand-ins for an operator field's objects.
+// Stand-ins for an operator field's objects. The sizes of those for no object are zero.
 CEED_EXTERN const CeedVector CEED_VECTOR_ACTIVE;
 CEED_EXTERN const CeedVector CEED_VECTOR_NONE;
 CEED_EXTERN const CeedElemRestriction CEED_ELEMRESTRICTION_NONE;
@@ -128,7 +128,8 @@ CEED_EXTERN int CeedVectorGetCeed(CeedVector vec, Ceed *ceed);
 CEED_EXTERN Ceed CeedVectorReturnCeed(CeedVector vec);
 CEED_EXTERN int CeedVectorGetLength(CeedVector vec, CeedSize *length);
 
-// Copying from NULL allocates the array and leaves its values alone, or zero if it had none.
+// Copying from NULL allocates the array and leaves its values alone, or zero if it had none. With another mode, NULL
+// lets go of the array, and leaves the vector with no values.
 CEED_EXTERN int CeedVectorSetArray(CeedVector vec, CeedMemType mem_type, CeedCopyMode copy_mode,
                                    CEED_NULLABLE CeedScalar *array);
 // Gives a borrowed array back, with the present values in it.
@@ -399,6 +400,7 @@ CEED_EXTERN int CeedOperatorReferenceCopy(CeedOperator op, CeedOperator *op_copy
 CEED_EXTERN int CeedOperatorDestroy(CeedOperator *op);
 CEED_EXTERN int CeedOperatorSetField(CeedOperator op, const char *field_name, CeedElemRestriction rstr, CeedBasis basis,
                                      CeedVector vec);
+// After the operator's first use, the coordinates may change but each element keeps its points.
 CEED_EXTERN int CeedOperatorAtPointsSetPoints(CeedOperator op, CeedElemRestriction rstr_points,
                                               CeedVector point_coords);
 CEED_EXTERN int CeedOperatorCompositeAddSub(CeedOperator composite_op, CeedOperator sub_op);

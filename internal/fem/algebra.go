@@ -44,8 +44,12 @@ func (s Span) within(length int) (Span, error) {
 	return s, nil
 }
 
-// SetValueStrided sets the entries of a span.
+// SetValueStrided sets the entries of a span, which is empty if it starts past its stop.
 func (v *Vector) SetValueStrided(span Span, value float64) error {
+	if span.Stop == -1 {
+		span.Stop = v.length
+	}
+	span.Start = min(span.Start, span.Stop)
 	span, err := span.within(v.length)
 	if err != nil || span.Start == span.Stop {
 		return err

@@ -68,7 +68,11 @@ func (b *Basis) Apply(call BasisCall, numElem int, u, v *Vector) error {
 		}
 		return newProgram(b.ceed, copyPlan(numElem, p.NumPoints, from, to))
 	}
-	return b.stages.run(basisUse{call.Mode, call.Transpose}, numElem, build, inputs, []target{{v, modeFor(call.Add, replacePrefix)}}, nil)
+	output := target{v, replacePrefix}
+	if call.Transpose {
+		output.mode = modeFor(call.Add, replaceAll)
+	}
+	return b.stages.run(basisUse{call.Mode, call.Transpose}, numElem, build, inputs, []target{output}, nil)
 }
 
 // layout is libCEED's for a basis's arguments: [component][node][element] on a CPU, and [component][element][node] on

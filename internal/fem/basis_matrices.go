@@ -74,7 +74,7 @@ func (b *Basis) IsCollocated() bool {
 
 // CollocatedGrad is Grad Interp⁺, the Q1D × Q1D matrix that differentiates values at the points.
 func (b *Basis) CollocatedGrad() ([]float64, error) {
-	if err := b.CheckTensor(); err != nil {
+	if err := cmp.Or(b.CheckTensor(), CheckRuleSize(b.plan.Q1D)); err != nil {
 		return nil, err
 	}
 	p := &b.plan
@@ -87,7 +87,7 @@ func (b *Basis) CollocatedGrad() ([]float64, error) {
 
 // ChebyshevInterp is the Q1D × P1D matrix from nodal values to the coefficients of Chebyshev polynomials.
 func (b *Basis) ChebyshevInterp() ([]float64, error) {
-	if err := b.CheckTensor(); err != nil {
+	if err := cmp.Or(b.CheckTensor(), CheckRuleSize(b.plan.Q1D)); err != nil {
 		return nil, err
 	}
 	q := b.plan.Q1D

@@ -38,12 +38,12 @@ func (c *Ceed) NewContext() *Context {
 // Size is in bytes.
 func (c *Context) Size() int { return c.buffer.All().Len() }
 
-// SetData replaces the data, and their size.
+// SetData replaces the data, and their size. Handing over nil leaves the context with no values.
 func (c *Context) SetData(at memory.Location, mode CopyMode, size int, data unsafe.Pointer) error {
 	if err := cmp.Or(c.checkWrite(), c.ceed.checkLocation(at, "set"), mode.check()); err != nil {
 		return err
 	}
-	if size < 0 || data == nil && size > 0 {
+	if size < 0 || data == nil && size > 0 && mode == CopyValues {
 		return Incompatible.Errorf("Cannot set %d bytes at %p as a CeedQFunctionContext's data", uint(size), data)
 	}
 	// The new data may be a copy of the old, so they come first.

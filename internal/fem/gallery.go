@@ -108,8 +108,24 @@ func (q *QFunction) checkGalleryUse() error {
 	if len(q.inputs) < numInputs || len(q.outputs) < 1 {
 		return Incomplete.Errorf("Gallery CeedQFunction %q needs %d inputs and an output, and has %d and %d", q.galleryName, numInputs, len(q.inputs), len(q.outputs))
 	}
-	if entry.function != "IdentityScalar" && q.contextShape().size < int(unsafe.Sizeof(int32(0))) {
+	if entry.function == "IdentityScalar" {
+		return nil
+	}
+	if q.contextShape().size < int(unsafe.Sizeof(int32(0))) {
 		return Incomplete.Errorf("Gallery CeedQFunction %q needs a context that holds the number of components", q.galleryName)
+	}
+	data, err := q.context.grant(Host, q.context.checkRead())
+	if err != nil {
+		return err
+	}
+	numComp, copied := int(*(*int32)(data)), []*QFunctionField{q.inputs[0], q.outputs[0]}
+	if entry.function == "Scale" {
+		copied = append(copied, q.inputs[1])
+	}
+	for _, f := range copied {
+		if f.Size < numComp {
+			return Dimension.Errorf("The context of gallery CeedQFunction %q asks for %d components, but field %q has %d", q.galleryName, numComp, f.Name, f.Size)
+		}
 	}
 	return nil
 }

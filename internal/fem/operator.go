@@ -14,11 +14,11 @@ var Active = new(Vector)
 const NoLength = -1
 
 // An Operator is a QFunction with the restriction, basis and vector of each of its fields, or else a sum of operators.
-// It can be changed until it is first found ready.
+// Its fields can be set until it is first found ready. A sum takes more parts at any time.
 type Operator struct {
 	Object
 	name string
-	// leaves are the operators to apply, in order, and nil until the operator is ready.
+	// leaves are the operators to apply, in order, as of the last CheckReady. They are nil until one succeeds.
 	leaves []*Operator
 
 	qfunction       *QFunction // nil in a composite
@@ -77,18 +77,11 @@ func (o *Operator) SetName(name string) { o.name = name }
 // IsComposite reports whether the operator is a sum of others.
 func (o *Operator) IsComposite() bool { return o.qfunction == nil }
 
-// IsImmutable reports whether the operator has been found ready.
-func (o *Operator) IsImmutable() bool { return o.leaves != nil }
+// IsImmutable reports whether the operator's fields are final.
+func (o *Operator) IsImmutable() bool { return !o.IsComposite() && o.leaves != nil }
 
 // IsPrepared reports whether the operator has been applied.
 func (o *Operator) IsPrepared() bool { return o.runner != nil }
-
-func (o *Operator) checkMutable() error {
-	if o.IsImmutable() {
-		return Major.Errorf("%v cannot be changed after set as immutable, which its first use does", o)
-	}
-	return nil
-}
 
 // CheckLeaf refuses a composite.
 func (o *Operator) CheckLeaf() error {
@@ -122,7 +115,7 @@ func (o *Operator) Part(name string) *Operator {
 
 // AddPart adds an operator to a composite.
 func (o *Operator) AddPart(part *Operator) error {
-	if err := cmp.Or(o.CheckComposite(), o.checkMutable()); err != nil {
+	if err := o.CheckComposite(); err != nil {
 		return err
 	}
 	if part.contains(o) {
@@ -144,7 +137,7 @@ func (o *Operator) ActiveLengths() (input, output int, err error) {
 	switch {
 	case !o.IsComposite():
 		return activeLength(o.inputs), activeLength(o.outputs), nil
-	case len(o.parts) == 0 && o.IsImmutable():
+	case len(o.parts) == 0 && o.leaves != nil:
 		return 0, 0, nil
 	}
 	return commonLengths(o.parts)
@@ -169,9 +162,20 @@ func commonLengths(parts []*Operator) (input, output int, err error) {
 	return input, output, nil
 }
 
-// CheckReady makes a complete operator immutable.
+func (o *Operator) numLeaves() (n int) {
+	if !o.IsComposite() {
+		return 1
+	}
+	for _, part := range o.parts {
+		n += part.numLeaves()
+	}
+	return n
+}
+
+// CheckReady makes the fields of a complete operator final, and lists its leaves.
 func (o *Operator) CheckReady() error {
-	if o.IsImmutable() {
+	// Parts are never removed, so the list is current if it is long enough.
+	if o.leaves != nil && len(o.leaves) == o.numLeaves() {
 		return nil
 	}
 	if !o.IsComposite() {

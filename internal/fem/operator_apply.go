@@ -1,7 +1,6 @@
 package fem
 
 import (
-	"cmp"
 	"errors"
 	"slices"
 
@@ -30,22 +29,24 @@ func (o *Operator) Apply(in, out *Vector, mode ApplyMode) error {
 	defer trace.Begin(trace.Apply, o.Name()).End()
 	// A program checks its own arguments, but these run several, and none may start unless all can.
 	if o.IsComposite() || o.atPoints {
+		cleared := func(v *Vector) bool { return mode == ReplaceAll && v == out || mode != AddToAll && o.writesPassive(v) }
 		for _, leaf := range o.leaves {
-			if err := leaf.checkVectors(in, out); err != nil {
+			if err := leaf.checkArguments(in, out, cleared); err != nil {
 				return CodeOf(err).Errorf("%w, in %v", err, leaf)
 			}
 		}
 	}
 
-	passive := modeFor(mode == AddToAll, replaceAll)
+	// The first part that writes the active output also clears it, which saves a pass over it.
+	active, passive := target{out, modeFor(mode != ReplaceAll, replaceAll)}, modeFor(mode == AddToAll, replaceAll)
 	if o.IsComposite() && passive == replaceAll {
 		if err := o.zeroPassiveOutputs(); err != nil {
 			return err
 		}
-		passive = addTo
+		if passive = addTo; o.writesPassive(out) {
+			active.mode = addTo
+		}
 	}
-	// The first part that writes the active output also clears it, which saves a pass over it.
-	active := target{out, modeFor(mode != ReplaceAll, replaceAll)}
 	for _, leaf := range o.leaves {
 		if err := leaf.applyLeaf(in, active, passive); err != nil {
 			return CodeOf(err).Errorf("%w, in %v", err, leaf)
@@ -60,8 +61,25 @@ func (o *Operator) Apply(in, out *Vector, mode ApplyMode) error {
 	return nil
 }
 
-// checkVectors refuses vectors that are missing, short, locked, or both read and written.
-func (o *Operator) checkVectors(in, out *Vector) error {
+// checkArguments refuses vectors that are missing, short, locked, or both read and written, and a context that cannot
+// be used. A vector needs values unless the apply clears it.
+func (o *Operator) checkArguments(in, out *Vector, cleared func(*Vector) bool) error {
+	if err := o.updateRunner(); err != nil {
+		return err
+	}
+	reads := o.runner.plan.NumElem > 0
+	check := func(v *Vector, arg argument, role string, refusal error) error {
+		if err := o.runner.checkVector(v, arg, role); err != nil {
+			return err
+		}
+		if refusal == nil && reads && !v.IsValid() && !cleared(v) {
+			refusal = v.checkValid()
+		}
+		if refusal != nil {
+			return inField(arg.field, refusal)
+		}
+		return nil
+	}
 	for _, f := range o.inputs {
 		if f.Restriction == nil {
 			continue
@@ -70,12 +88,8 @@ func (o *Operator) checkVectors(in, out *Vector) error {
 		if v == nil {
 			return missingInput(f.Name)
 		}
-		if err := checkLength(v, f.argument(), "Input"); err != nil {
+		if err := check(v, f.argument(), "Input", v.checkNoWriter()); err != nil {
 			return err
-		}
-		// An earlier part may be what gives a passive input its values.
-		if err := v.checkRead(); err != nil && (f.IsActive() || v.hasWriter()) && o.NumElem() > 0 {
-			return inField(f.Name, err)
 		}
 		for _, output := range o.outputs {
 			if output.vectorOr(out) == v && v.length > 0 {
@@ -85,16 +99,21 @@ func (o *Operator) checkVectors(in, out *Vector) error {
 	}
 	for _, f := range o.outputs {
 		if v := f.vectorOr(out); v != nil {
-			if err := cmp.Or(checkLength(v, f.argument(), "Output"), v.checkWrite()); err != nil {
+			if err := check(v, f.argument(), "Output", v.checkWrite()); err != nil {
 				return err
 			}
 		}
 	}
-	return nil
+	if x := o.coordinates; x != nil {
+		if err := check(x, argument{field: "point coordinates", length: o.points.spec.LSize}, "Input", x.checkNoWriter()); err != nil {
+			return err
+		}
+	}
+	return o.runner.checkContext(o.qfunction.context)
 }
 
 func (o *Operator) writesPassive(v *Vector) bool {
-	return slices.ContainsFunc(o.leaves, func(leaf *Operator) bool {
+	return v != nil && slices.ContainsFunc(o.leaves, func(leaf *Operator) bool {
 		return slices.ContainsFunc(leaf.outputs, func(f *Field) bool { return f.Vector == v })
 	})
 }
@@ -176,7 +195,7 @@ func (r *runner) close() error {
 }
 
 func (o *Operator) updateRunner() error {
-	if o.runner != nil && o.runner.shape == o.qfunction.contextShape() {
+	if r := o.runner; r != nil && r.shape == o.qfunction.contextShape() && !r.missesJITSettings(o.qfunction.ceed) {
 		return nil
 	}
 	r, err := o.newRunner()

@@ -1,6 +1,9 @@
 package fem
 
-import "unsafe"
+import (
+	"cmp"
+	"unsafe"
+)
 
 // A fieldInContext is where an operator keeps a labelled value.
 type fieldInContext struct {
@@ -39,16 +42,13 @@ func (o *Operator) ContextField(name string) (*ContextField, error) {
 
 // resolve returns the places that a label stands for, of which there is at least one.
 func (o *Operator) resolve(label *ContextField) ([]fieldInContext, error) {
-	if !o.IsComposite() && o.qfunction.context != nil {
-		return []fieldInContext{{o.qfunction.context, label}}, nil
-	}
 	if found := o.contextFields(label.Name); len(found) > 0 {
 		return found, nil
 	}
 	return nil, Unsupported.Errorf("No context of %v has a field %q", o, label.Name)
 }
 
-// SetContextField copies a field's values into each context that has it.
+// SetContextField copies a field's values into each context that has it, or into none.
 func (o *Operator) SetContextField(label *ContextField, t ValueType, values unsafe.Pointer) error {
 	places, err := o.resolve(label)
 	if err != nil {
@@ -57,6 +57,9 @@ func (o *Operator) SetContextField(label *ContextField, t ValueType, values unsa
 	for _, place := range places {
 		if place.field.Count != label.Count {
 			return Incompatible.Errorf("Context field %q has %d values in %v, and %d in its label", label.Name, place.field.Count, o, label.Count)
+		}
+		if err := cmp.Or(place.context.checkField(place.field, t), place.context.checkWrite()); err != nil {
+			return err
 		}
 	}
 	o.SetUpdateNeeded(true)

@@ -99,8 +99,8 @@ func (o *Operator) SetField(name string, r *Restriction, b *Basis, v *Vector) er
 	if o.IsComposite() {
 		return Incompatible.Errorf("Cannot add field %q to composite %v", name, o)
 	}
-	if err := o.checkMutable(); err != nil {
-		return err
+	if o.IsImmutable() {
+		return Major.Errorf("%v cannot be changed after set as immutable, which its first use does", o)
 	}
 	side, index, signature := o.findField(name)
 	if signature == nil {

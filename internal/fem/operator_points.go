@@ -30,10 +30,16 @@ func (o *Operator) checkAtPoints() error {
 	return nil
 }
 
-// SetPoints sets the points of each element, and their reference coordinates.
+// SetPoints sets the points of each element, and their reference coordinates. Once the operator is ready, the points
+// may move but not change elements.
 func (o *Operator) SetPoints(points *Restriction, coordinates *Vector) error {
-	if err := cmp.Or(o.checkAtPoints(), o.checkMutable(), points.checkAtPoints()); err != nil {
+	if err := cmp.Or(o.checkAtPoints(), points.checkAtPoints()); err != nil {
 		return err
+	}
+	if o.IsImmutable() {
+		if same, _ := points.HasSamePoints(o.points); !same || points.spec.NumComp != o.points.spec.NumComp {
+			return Incompatible.Errorf("%v is in use, so each element must keep the same points, in as many dimensions", o)
+		}
 	}
 	return errors.Join(replace(&o.points, points), replace(&o.coordinates, coordinates))
 }

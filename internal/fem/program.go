@@ -79,6 +79,13 @@ func (p *program) close() error {
 	return prepared.Close()
 }
 
+// missesJITSettings reports whether the program has yet to compile, and would do so without a root or a macro that
+// the client has added since it was made, perhaps because it failed to.
+func (p *program) missesJITSettings(c *Ceed) bool {
+	source := &p.plan.QFunction.Source
+	return p.prepared == nil && (len(source.Roots) < len(c.JITRoots) || len(source.Defines) < len(c.JITDefines))
+}
+
 // runOnce is for a plan that is not worth keeping.
 func runOnce(ceed *Ceed, op *plan.Operator, inputs []*Vector, outputs []target, ctx *Context) error {
 	p := newProgram(ceed, op)
@@ -108,9 +115,9 @@ func (p *program) run(inputs []*Vector, outputs []target, ctx *Context) error {
 	}
 
 	writable, at := p.plan.QFunction.ContextWritable, p.ceed.Location()
-	var before []byte
-	if ctx != nil && !writable && p.ceed.Checked {
-		before = slices.Clone(ctx.hostBytes())
+	watched, before := ctx != nil && !writable && p.ceed.Checked, uint64(0)
+	if watched {
+		before = ctx.checksum()
 	}
 	err := p.apply(outputs)
 	for _, out := range outputs {
@@ -119,7 +126,7 @@ func (p *program) run(inputs []*Vector, outputs []target, ctx *Context) error {
 	if ctx != nil && writable {
 		return ctx.finish(at, err)
 	}
-	if before != nil && err == nil {
+	if watched && err == nil {
 		return ctx.checkUnchanged(before)
 	}
 	return err
@@ -162,8 +169,12 @@ func (p *program) check(inputs []*Vector, outputs []target, ctx *Context) error 
 			return aliased(out.Vector, p.inputs[j].field, p.outputs[i].field)
 		}
 	}
+	return p.checkContext(ctx)
+}
+
+func (p *program) checkContext(ctx *Context) error {
 	switch {
-	case ctx == nil || !reads:
+	case ctx == nil || p.plan.NumElem == 0:
 		return nil
 	case p.plan.QFunction.ContextWritable:
 		return cmp.Or(p.ceed.canCompute(ctx), ctx.checkUpdate())
@@ -173,14 +184,10 @@ func (p *program) check(inputs []*Vector, outputs []target, ctx *Context) error 
 }
 
 func (p *program) checkVector(v *Vector, arg argument, role string) error {
-	return cmp.Or(checkLength(v, arg, role), p.ceed.canCompute(v))
-}
-
-func checkLength(v *Vector, arg argument, role string) error {
 	if v.length < arg.length {
 		return Dimension.Errorf("%s %q needs %d values, and has a %v", role, arg.field, arg.length, v)
 	}
-	return nil
+	return p.ceed.canCompute(v)
 }
 
 func aliased(v *Vector, input, output string) error {
@@ -245,7 +252,7 @@ func overlap(a, b engine.Array) bool {
 }
 
 // A stageCache keeps the programs of an object that threads may share, such as a basis. Each kind of use keeps the
-// program for its latest size.
+// program for its latest size, if the engine could prepare it.
 type stageCache[Use comparable] struct {
 	mu       sync.Mutex
 	programs map[Use]sizedProgram
@@ -260,7 +267,7 @@ func (c *stageCache[Use]) run(use Use, size int, build func() *program, inputs [
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	p := c.programs[use]
-	if p.program == nil || p.size != size {
+	if p.program == nil || p.prepared == nil || p.size != size {
 		if err := p.close(); err != nil {
 			return err
 		}

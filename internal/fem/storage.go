@@ -1,8 +1,9 @@
 package fem
 
 import (
-	"bytes"
 	"cmp"
+	"hash/maphash"
+	"sync"
 	"sync/atomic"
 	"unsafe"
 
@@ -51,8 +52,11 @@ type storage struct {
 	readers atomic.Int32
 	// state grows with every write, and is odd while a client has write access.
 	state atomic.Uint64
-	// snapshot is what the readers were given, on a checked resource.
-	snapshot []byte
+	// given is the checksum of what the readers have, on a checked resource. Threads may read at once, so it has a lock.
+	given struct {
+		sync.Mutex
+		checksum uint64
+	}
 }
 
 // Kind implements Counted.
@@ -78,13 +82,15 @@ func (s *storage) checkValid() error {
 	return nil
 }
 
-// checkRead is nil if the values exist and no writer holds them.
-func (s *storage) checkRead() error {
+func (s *storage) checkNoWriter() error {
 	if k := s.kind; s.hasWriter() {
 		return k.lockCode.Errorf("Cannot grant %s read-only %s access, the access lock is already in use", k.name, k.contents)
 	}
-	return s.checkValid()
+	return nil
 }
+
+// checkRead is nil if the values exist and no writer holds them.
+func (s *storage) checkRead() error { return cmp.Or(s.checkNoWriter(), s.checkValid()) }
 
 // checkWrite is nil if no client has access.
 func (s *storage) checkWrite() error {
@@ -145,10 +151,17 @@ func (s *storage) grant(at memory.Location, refusal error) (unsafe.Pointer, erro
 // OpenRead gives the client read access until CloseRead.
 func (s *storage) OpenRead(at memory.Location) (unsafe.Pointer, error) {
 	data, err := s.grant(at, s.checkRead())
-	if err == nil && s.readers.Add(1) == 1 && s.ceed.Checked {
-		s.snapshot = bytes.Clone(s.hostBytes())
+	if err != nil {
+		return nil, err
 	}
-	return data, err
+	if s.ceed.Checked {
+		s.given.Lock()
+		defer s.given.Unlock()
+	}
+	if s.readers.Add(1) == 1 && s.ceed.Checked {
+		s.given.checksum = s.checksum()
+	}
+	return data, nil
 }
 
 // CloseRead ends one read access.
@@ -157,22 +170,26 @@ func (s *storage) CloseRead() error {
 	if s.readers.Load() == 0 {
 		return k.lockCode.Errorf("Cannot restore %s %s read access, access was not granted", k.name, k.contents)
 	}
+	if s.ceed.Checked {
+		s.given.Lock()
+		defer s.given.Unlock()
+	}
 	if s.readers.Add(-1) == 0 && s.ceed.Checked {
-		before := s.snapshot
-		s.snapshot = nil
-		return s.checkUnchanged(before)
+		return s.checkUnchanged(s.given.checksum)
 	}
 	return nil
 }
 
-// hostBytes views the values of a checked resource, which are always on the host.
-func (s *storage) hostBytes() []byte {
+var checksumSeed = maphash.MakeSeed()
+
+// checksum is for values that are up to date on the host, where a checked resource computes.
+func (s *storage) checksum() uint64 {
 	data, _ := s.buffer.Reserve(Host)
-	return memory.Bytes(data, s.buffer.All().Len())
+	return maphash.Bytes(checksumSeed, memory.Bytes(data, s.buffer.All().Len()))
 }
 
-func (s *storage) checkUnchanged(before []byte) error {
-	if bytes.Equal(before, s.hostBytes()) {
+func (s *storage) checkUnchanged(before uint64) error {
+	if s.checksum() == before {
 		return nil
 	}
 	return Backend.Errorf("%s data changed while accessed in read-only mode", s.kind.short)

@@ -60,15 +60,13 @@ func (v *Vector) version() uint64 {
 	return 0
 }
 
-// SetArray replaces the values. Copying from nil only allocates, and zeroes a vector that has no values.
+// SetArray replaces the values. Copying from nil only allocates, and zeroes a vector that has no values. Any other nil
+// leaves it with none.
 func (v *Vector) SetArray(at memory.Location, mode CopyMode, data unsafe.Pointer) error {
 	if err := cmp.Or(v.checkWrite(), v.ceed.checkLocation(at, "set"), mode.check()); err != nil {
 		return err
 	}
-	if data == nil && v.length > 0 {
-		if mode != CopyValues {
-			return Incompatible.Errorf("The array for a %v is NULL", v)
-		}
+	if data == nil && v.length > 0 && mode == CopyValues {
 		if err := v.zeroIfInvalid(); err != nil {
 			return err
 		}

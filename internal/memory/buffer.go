@@ -130,13 +130,18 @@ func (b *Buffer) CopyFrom(at Location, src unsafe.Pointer) error {
 	return nil
 }
 
-// Adopt makes data the copy at a location, and its contents the values. Memory that the buffer owns stays owned.
+// Adopt makes data the copy at a location, and its contents the values, of which nil has none. Memory that the buffer
+// owns stays owned.
 func (b *Buffer) Adopt(at Location, data unsafe.Pointer, ownership Ownership) error {
 	c := &b.copies[at]
 	if c.data != data {
 		if err := c.release(); err != nil {
 			return err
 		}
+	}
+	if data == nil {
+		b.valid.Discard(b.All())
+		return nil
 	}
 	c.data, c.ownership = data, c.ownership || ownership
 	b.Wrote(at, b.All())

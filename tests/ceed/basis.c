@@ -48,6 +48,12 @@ TEST(TensorBasesReproducePolynomials) {
   }
 }
 
+TEST(ATransposeClearsAllOfALongOutput) {
+  CeedVector v = Filled(3, 9);
+  MUST(CeedBasisApply(Lagrange(1, 1, 2, 2, CEED_GAUSS_LOBATTO), 1, CEED_TRANSPOSE, CEED_EVAL_INTERP, VECTOR(1, 2), v));
+  EXPECT_VALUES(v, 1, 2, 0);
+}
+
 TEST(LayoutOfSeveralElements) {
   CeedVector v =
       Applied(Lagrange(1, 1, 2, 1, CEED_GAUSS), 2, CEED_NOTRANSPOSE, CEED_EVAL_INTERP, VECTOR(0, 2, 10, 30), 2);

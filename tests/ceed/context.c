@@ -73,6 +73,15 @@ TEST(Ownership) {
   }
 }
 
+TEST(NullDataLetGoOfTheOld) {
+  CeedQFunctionContext c = New();
+  double mine = 1, *data;
+  MUST(Set(c, HOST, CEED_USE_POINTER, &mine));
+  REFUSED(Set(c, HOST, CEED_COPY_VALUES, NULL), INCOMPATIBLE, "Cannot set 8 bytes");
+  MUST(Set(c, HOST, CEED_USE_POINTER, NULL));
+  REFUSED(CeedQFunctionContextGetDataRead(c, HOST, &data), BACKEND, "no valid data");
+}
+
 TEST(ReadersShareAndAWriterIsAlone) {
   CeedQFunctionContext c = New();
   double mine = 1, *first, *second;

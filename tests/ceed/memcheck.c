@@ -1,3 +1,5 @@
+#include <pthread.h>
+
 #include "harness.h"
 #include "qfunctions.h"
 
@@ -19,6 +21,19 @@ TEST(AStoreThroughReadAccessIsAnError) {
   MUST(CeedVectorGetArrayRead(v, CEED_MEM_HOST, &array));
   *(CeedScalar *)array = 2;
   REFUSED(CeedVectorRestoreArrayRead(v, &array), BACKEND, "changed while accessed in read-only mode");
+}
+
+static void *ReadOften(void *v) {
+  for (int i = 0; i < 50000; i++) EXPECT(At(v, 0) == 1);
+  return NULL;
+}
+
+TEST(ReadersOnOtherThreadsAreNotAStore) {
+  CeedVector v = Filled(2, 1);
+  pthread_t other;
+  EXPECT(!pthread_create(&other, NULL, ReadOften, v));
+  ReadOften(v);
+  pthread_join(other, NULL);
 }
 
 TEST(WriteAccessStartsAsNaN) {

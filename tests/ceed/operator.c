@@ -63,6 +63,30 @@ TEST(CompositesOfManyPartsAndOfComposites) {
   EXPECT_VALUES(y, 0, 0, 0);
 }
 
+TEST(ACompositeTakesPartsAfterItsFirstUse) {
+  CeedOperator inner = Composite(), outer = Composite();
+  CeedVector x = Filled(3, 1), y = Empty(3);
+  MUST(CeedOperatorCompositeAddSub(inner, ChainGain(2, 1)));
+  MUST(CeedOperatorCompositeAddSub(outer, inner));
+  MUST(Apply(outer, x, y));
+  MUST(CeedOperatorCompositeAddSub(inner, ChainGain(2, 10)));
+  MUST(Apply(outer, x, y));
+  EXPECT_VALUES(y, 11, 22, 11);
+}
+
+TEST(TheActiveOutputMayBeAPartsPassiveOne) {
+  CeedQFunction identity;
+  CeedVector y = Filled(2, NAN);
+  MUST(CeedQFunctionCreateIdentity(ceed, 1, CEED_EVAL_NONE, CEED_EVAL_NONE, &identity));
+  CeedOperator op = Composite(), copy = OperatorOf(Keep(identity));
+  MUST(CeedOperatorSetField(copy, "input", Chain(1), CEED_BASIS_NONE, CEED_VECTOR_ACTIVE));
+  MUST(CeedOperatorSetField(copy, "output", Chain(1), CEED_BASIS_NONE, y));
+  MUST(CeedOperatorCompositeAddSub(op, copy));
+  MUST(CeedOperatorCompositeAddSub(op, ChainGain(1, 10)));
+  MUST(Apply(op, VECTOR(1, 2), y));
+  EXPECT_VALUES(y, 11, 22);
+}
+
 TEST(APartReadsWhatAnEarlierOneWrote) {
   CeedOperator op = Composite();
   CeedVector between = Filled(2, NAN), last = Empty(2), y = Empty(2);
@@ -79,6 +103,26 @@ TEST(NoPartRunsUnlessAllCan) {
   MUST(CeedOperatorCompositeAddSub(op, SumOperator(VECTOR(3, 4), product)));
   MUST(CeedOperatorCompositeAddSub(op, SumOperator(VECTOR(1), Empty(2))));
   REFUSED(Apply(op, VECTOR(1, 2), y), DIMENSION, "Input \"b\" needs 2 values");
+  EXPECT_VALUES(product, 5, 6);
+  EXPECT_VALUES(y, 7, 8);
+}
+
+TEST(NoPartRunsUntilAllHaveValuesAndNoLocks) {
+  CeedOperator op = Composite(), last = ChainGain(1, 1);
+  CeedVector x = VECTOR(1, 2), addend = Empty(2), product = VECTOR(5, 6), y = VECTOR(7, 8);
+  CeedQFunctionContext ctx;
+  double *gain;
+  MUST(CeedOperatorCompositeAddSub(op, SumOperator(VECTOR(3, 4), product)));
+  MUST(CeedOperatorCompositeAddSub(op, SumOperator(addend, Empty(2))));
+  MUST(CeedOperatorCompositeAddSub(op, last));
+  REFUSED(Apply(op, x, y), BACKEND, "no valid data");
+  MUST(CeedVectorSetValue(addend, 1));
+  REFUSED(CeedOperatorApplyAdd(op, x, y, CEED_REQUEST_IMMEDIATE), BACKEND, "no valid data");
+  REFUSED(CeedOperatorApplyAddActive(op, x, Empty(2), CEED_REQUEST_IMMEDIATE), BACKEND, "no valid data");
+  MUST(CeedOperatorGetContext(last, &ctx));
+  MUST(CeedQFunctionContextGetData(Keep(ctx), CEED_MEM_HOST, &gain));
+  REFUSED(Apply(op, x, y), MINOR, "already in use");
+  MUST(CeedQFunctionContextRestoreData(ctx, &gain));
   EXPECT_VALUES(product, 5, 6);
   EXPECT_VALUES(y, 7, 8);
 }
@@ -120,6 +164,35 @@ TEST(ContextFieldsReachEveryPart) {
   MUST(CeedOperatorRestoreContextDoubleRead(op, label, &gain));
 }
 
+TEST(ALabelNamesAFieldAndNotAnOffset) {
+  CeedOperator op = ChainGain(1, 3), other = ChainGain(1, 1);
+  CeedQFunctionContext ctx;
+  CeedContextFieldLabel label;
+  CeedVector y = Empty(2);
+  MUST(CeedOperatorGetContext(other, &ctx));
+  MUST(CeedQFunctionContextRegisterDouble(Keep(ctx), "time", 0, 1, "where op has its gain"));
+  MUST(CeedOperatorGetContextFieldLabel(other, "time", &label));
+  REFUSED(CeedOperatorSetContextDouble(op, label, &(double){5}), UNSUPPORTED, "has a field \"time\"");
+  MUST(Apply(op, Filled(2, 1), y));
+  EXPECT_VALUES(y, 3, 3);
+}
+
+TEST(NoContextIsSetUnlessAllCanBe) {
+  CeedOperator op = Composite(), last = ChainGain(1, 2);
+  CeedContextFieldLabel label;
+  CeedVector y = Empty(2);
+  const double *gain;
+  size_t count;
+  MUST(CeedOperatorCompositeAddSub(op, ChainGain(1, 1)));
+  MUST(CeedOperatorCompositeAddSub(op, last));
+  MUST(CeedOperatorGetContextFieldLabel(op, "gain", &label));
+  MUST(CeedOperatorGetContextDoubleRead(last, label, &count, &gain));
+  REFUSED(CeedOperatorSetContextDouble(op, label, &(double){5}), MINOR, "read access");
+  MUST(CeedOperatorRestoreContextDoubleRead(last, label, &gain));
+  MUST(Apply(op, Filled(2, 1), y));
+  EXPECT_VALUES(y, 3, 3);
+}
+
 TEST(AContextCanBeReplacedBetweenApplies) {
   CeedQFunction qf = GainFunction(Gain, Gain_loc, 1);
   CeedOperator op = GainOperator(Chain(1), qf);
@@ -139,6 +212,15 @@ TEST(AnEmptyMeshIsNormal) {
   MUST(CeedElemRestrictionGetMultiplicity(Chain(0), Empty(0)));
   MUST(Apply(ChainGain(0, 1), Empty(0), y));
   EXPECT_VALUES(y, 0, 0);
+}
+
+TEST(StandInsHaveSizesOfZero) {
+  CeedSize length = 1;
+  CeedInt num_elem = 1, num_points = 1;
+  MUST(CeedVectorGetLength(CEED_VECTOR_NONE, &length));
+  MUST(CeedElemRestrictionGetNumElements(CEED_ELEMRESTRICTION_NONE, &num_elem));
+  MUST(CeedBasisGetNumQuadraturePoints(CEED_BASIS_NONE, &num_points));
+  EXPECT(length == 0 && num_elem == 0 && num_points == 0);
 }
 
 TEST(GettersGiveTheSameHandles) {

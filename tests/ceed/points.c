@@ -63,4 +63,8 @@ TEST(MassOperatorOfParticles) {
   MUST(CeedVectorSetValue(coordinates, 1));
   MUST(CeedOperatorApplyAdd(op, Filled(4, 1), y, CEED_REQUEST_IMMEDIATE));
   EXPECT_VALUES(y, 5, 7, 12, 52);
+  MUST(CeedOperatorAtPointsSetPoints(op, Points(1), Filled(3, -1)));
+  REFUSED(CeedOperatorAtPointsSetPoints(op, Points(2), Filled(6, 0)), INCOMPATIBLE, "the same points");
+  MUST(Apply(op, Filled(4, 1), y));
+  EXPECT_VALUES(y, 5, 0, 16, 0);
 }

@@ -97,6 +97,23 @@ TEST(MissingSource) {
   }
 }
 
+TEST(ASourceRootCanBeAddedAfterAnApplyHasMissedIt) {
+  char root[sizeof Gain_loc];
+  *strrchr(strcpy(root, Gain_loc), '/') = 0;
+  CeedQFunction qf = GainFunction(Gain, "qfunctions.h:Gain", 3);
+  CeedOperator op = GainOperator(Chain(2), qf);
+  CeedVector x = Filled(3, 1), y = Empty(3);
+  if (OnDevice()) {
+    REFUSED(Apply(op, x, y), BACKEND, "qfunctions.h");
+    REFUSED(CeedQFunctionApply(qf, 3, &x, &y), BACKEND, "qfunctions.h");
+  }
+  MUST(CeedAddJitSourceRoot(ceed, root));
+  MUST(Apply(op, x, y));
+  EXPECT_VALUES(y, 3, 6, 3);
+  MUST(CeedQFunctionApply(qf, 3, &x, &y));
+  EXPECT_VALUES(y, 3, 3, 3);
+}
+
 TEST(AFailedApplyCanBeRetried) {
   CeedOperator op = GainOperator(Chain(13), GainFunction(PositiveGain, PositiveGain_loc, 3));
   CeedVector x = Filled(14, -1), y = Empty(14);

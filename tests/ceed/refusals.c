@@ -65,6 +65,26 @@ TEST(BadBases) {
   REFUSED(CeedBasisApply(b, 1, CEED_NOTRANSPOSE, CEED_EVAL_INTERP, Filled(2, 0), Empty(2)), DIMENSION, "too short");
 }
 
+TEST(ASquareMatrixOnAHugeRule) {
+  CeedBasis b;
+  CeedScalar unused;
+  MUST(CeedBasisCreateTensorH1(ceed, 1, 1, 1, 1 << 20, NULL, NULL, NULL, NULL, &b));
+  REFUSED(CeedBasisGetChebyshevInterp1D(Keep(b), &unused), DIMENSION, "from 1 to 1024 points");
+  REFUSED(CeedBasisGetCollocatedGrad(b, &unused), DIMENSION, "from 1 to 1024 points");
+}
+
+TEST(AGalleryCopyOfMoreComponentsThanItsFieldsHave) {
+  CeedQFunction qf = Gallery("Identity");
+  CeedQFunctionContext ctx;
+  CeedVector x = Filled(2, 1), y = Empty(2);
+  MUST(CeedQFunctionAddInput(qf, "u", 1, CEED_EVAL_INTERP));
+  MUST(CeedQFunctionAddOutput(qf, "v", 1, CEED_EVAL_INTERP));
+  MUST(CeedQFunctionGetContext(qf, &ctx));
+  MUST(CeedQFunctionContextSetData(Keep(ctx), CEED_MEM_HOST, CEED_COPY_VALUES, sizeof(CeedInt), &(CeedInt){1 << 24}));
+  REFUSED(CeedQFunctionApply(qf, 2, &x, &y), DIMENSION, "field \"u\" has 1");
+  REFUSED(Apply(GainOperator(Chain(1), qf), x, y), DIMENSION, "field \"u\" has 1");
+}
+
 TEST(MismatchedFields) {
   CeedOperator op = OperatorOf(GainFunction(Gain, Gain_loc, 2));
   CeedBasis b = Lagrange(1, 1, 2, 2, CEED_GAUSS_LOBATTO);

@@ -39,6 +39,24 @@ TEST(Strided) {
   REFUSED(CeedVectorSetValueStrided(x, 0, 5, 0, 1), ACCESS, "step 0");
 }
 
+// A rank that has no nodes still sets each component.
+TEST(AStridedFillMayStartPastItsStop) {
+  CeedVector x = VECTOR(1, 2);
+  MUST(CeedVectorSetValueStrided(Empty(0), 2, -1, 3, 7));
+  MUST(CeedVectorSetValueStrided(x, 1, 0, 1, 7));
+  EXPECT_VALUES(x, 1, 2);
+}
+
+TEST(ANullArrayLetsGoOfTheOldOne) {
+  CeedScalar mine[] = {1, 2};
+  CeedVector v = Empty(2);
+  MUST(CeedVectorSetArray(v, CEED_MEM_HOST, CEED_USE_POINTER, mine));
+  MUST(CeedVectorSetArray(v, CEED_MEM_HOST, CEED_USE_POINTER, NULL));
+  REFUSED(CeedVectorScale(v, 2), BACKEND, "no valid data");
+  MUST(CeedVectorSetValue(v, 3));
+  EXPECT(At(v, 0) == 3 && mine[0] == 1);
+}
+
 TEST(Ownership) {
   CeedScalar mine[] = {1, 2}, other[] = {5, 6}, *taken, *heap = calloc(2, sizeof *heap);
   CeedVector v = Empty(2);
