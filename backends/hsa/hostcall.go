@@ -40,7 +40,7 @@ func (q *queue) hostcallBuffer() (uint64, error) {
 	}
 	hostcallMu.Lock()
 	defer hostcallMu.Unlock()
-	if q.hostcall = uint64(C.assign_buffer(assign, C.uint64_t(d.handle), unsafe.Pointer(q.ring), C.uint32_t(d.index))); q.hostcall == 0 {
+	if q.hostcall = uint64(C.assign_buffer(assign, d.handle, unsafe.Pointer(q.ring), C.uint32_t(d.index))); q.hostcall == 0 {
 		return 0, errors.New("it calls the host, and " + hostcallService + " has no buffer for it")
 	}
 	return q.hostcall, nil
