@@ -110,6 +110,14 @@ static void arguments_and_ranges_are_checked(void) {
   OK(clReleaseProgram(program));
 }
 
+// Debian's PoCL lists built-in kernels but lacks their sources, so none can be run.
+static void only_listed_built_in_kernels_make_a_program(void) {
+  char names[4096];
+  OK(clGetDeviceInfo(s.devices[0], CL_DEVICE_BUILT_IN_KERNELS, sizeof names, names, NULL));
+  EXPECT(CL_INVALID_VALUE, STATUS(clCreateProgramWithBuiltInKernels, s.context, 1, s.devices, "no.such.kernel"));
+  if (*names) OK(clReleaseProgram(CREATE(clCreateProgramWithBuiltInKernels, s.context, 1, s.devices, names)));
+}
+
 static void add_seven(void *args) { **(int **)args += 7; }
 
 static void a_native_kernel_sees_the_other_vendors_data(void) {
@@ -169,6 +177,7 @@ int main(void) {
   arguments_and_ranges_are_checked();
   a_native_kernel_sees_the_other_vendors_data();
   svm_stays_with_its_vendor();
+  only_listed_built_in_kernels_make_a_program();
   OK(clReleaseMemObject(result));
   close_session(s);
 }
