@@ -13,8 +13,8 @@ const taskValues = 40 << 10
 // minTasks is the least work that repays waking a thread.
 const minTasks = 8
 
-// tasksPerThread is enough that no thread idles long at the end.
-const tasksPerThread = 32
+// tasksPerThread is enough that no thread idles long at the end. More would be slower, since each starts cold.
+const tasksPerThread = 8
 
 // split cuts the blocks into tasks for the threads.
 //
