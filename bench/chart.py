@@ -54,10 +54,11 @@ def panel(title: str, cells: list[Cell]) -> Iterator[str]:
         yield f'<path d="M{LEFT} {level(tick):.1f}H{WIDTH - RIGHT}" stroke="#e3e6ea"/>'
         yield text(LEFT - 6, level(tick) + 4, f"{tick}×", "end")
 
+    yield text(LEFT - 2, floor + 16, "degree", "end")
     x = float(LEFT)
     for (problem, group), colour in zip(groups, itertools.cycle(COLOURS)):
         name = f"{problem.upper()}, {PROBLEMS[problem]}" if problem in PROBLEMS else problem.upper()
-        yield text(x + pitch * len(group) / 2, floor + 34, f"{name}, by degree")
+        yield text(x + pitch * len(group) / 2, floor + 34, name)
         for cell in group:
             top = level(cell.speedup)
             yield f'<path d="M{x + 0.1 * pitch:.1f} {floor}V{top:.1f}h{0.8 * pitch:.1f}V{floor}z" fill="{colour}"/>'
