@@ -6,6 +6,7 @@ import (
 	"math"
 	"math/bits"
 	"slices"
+	"sync"
 	"sync/atomic"
 	"unsafe"
 
@@ -65,6 +66,8 @@ type Restriction struct {
 	// points is nil unless the restriction is at points.
 	points *pointLists
 	tables [numTables]*memory.Buffer
+	// uploading guards the tables' copies on the device, which are made on request.
+	uploading sync.Mutex
 	// parent lends its tables to an unsigned or unoriented copy.
 	parent  *Restriction
 	readers atomic.Int32
@@ -288,6 +291,12 @@ func (r *Restriction) OpenTable(t Table, at memory.Location) (unsafe.Pointer, er
 	if err := r.ceed.checkLocation(at, "provide"); err != nil {
 		return nil, err
 	}
+	owner := r
+	for owner.parent != nil {
+		owner = owner.parent
+	}
+	owner.uploading.Lock()
+	defer owner.uploading.Unlock()
 	data, err := r.tables[t].Read(at, r.tables[t].All(), "the program asked for a restriction's tables")
 	if err == nil {
 		r.readers.Add(1)

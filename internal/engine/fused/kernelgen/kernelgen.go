@@ -60,13 +60,13 @@ func (t Target) plainBlockSize() int { return min(256, t.MaxBlockSize) }
 func (t Target) dialect() string { return file("dialect_" + t.Backend + ".h") }
 
 // options leave a kernel unoptimised on a CPU unless it has much to do, since PoCL takes ten times as long otherwise.
-func (t Target) options(hasMuchToDo bool) []string {
+func (t Target) options(isLarge bool) []string {
 	switch {
 	case t.Backend == "cuda":
 		return []string{"-default-device"} // a user's plain helper functions run on the device
 	case t.Backend == "hip":
 		return []string{"-O3", "-munsafe-fp-atomics"}
-	case !t.IsGPU && hasMuchToDo:
+	case !t.IsGPU && isLarge:
 		return []string{"-DCEEDGO_CPU"}
 	case !t.IsGPU:
 		return []string{"-DCEEDGO_CPU", "-cl-opt-disable"}
