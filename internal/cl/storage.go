@@ -164,11 +164,11 @@ func (c Command) Migrate(mems []*Mem, flags uint64) error {
 		uses[i] = m.useAll(how)
 	}
 	w := work{kind: opencl.COMMAND_MIGRATE_MEM_OBJECTS, uses: uses, issue: func(native opencl.Command) error {
-		// Within a vendor a migration is only a hint, and a driver has crashed on one that moves nothing. So views are left
-		// out, and so is a move to the host that has no bytes, or whose bytes we have already fetched.
+		// Within a vendor a migration is only a hint. On one that moves nothing, a driver has crashed, and has let later
+		// commands overtake earlier ones. So views, undefined content and bytes that we have already fetched are left out.
 		var natives []opencl.Mem
 		for _, u := range uses {
-			if u.mem.parent == nil && (how&toHost == 0 || how&reads != 0 && !c.Queue.context.mixed()) {
+			if u.mem.parent == nil && how&reads != 0 && (how&toHost == 0 || !c.Queue.context.mixed()) {
 				natives = append(natives, u.mem.on(c.Queue))
 			}
 		}
