@@ -197,7 +197,7 @@ func (m *member) blockingCommand(d *Device, run func(opencl.Command) error) erro
 		return m.refused(err)
 	}
 	// A blocking write promises only that its source has been read.
-	return m.refused(m.service[d].Finish())
+	return m.refused(d.finish(m.service[d]))
 }
 
 // afterIssued calls done once the drivers have finished all that they have been given so far: at once, if they are

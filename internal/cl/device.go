@@ -15,8 +15,10 @@ type Device struct {
 	Object
 	platform *Platform
 	vendor   opencl.Platform
-	native   opencl.Device
-	parent   *Device
+	// finishesEarly marks rusticl, whose clFinish does not wait for commands that have been flushed already.
+	finishesEarly bool
+	native        opencl.Device
+	parent        *Device
 
 	name            string
 	kind            uint64
@@ -36,6 +38,7 @@ type Device struct {
 
 func newDevice(platform *Platform, vendor opencl.Platform, native opencl.Device, parent *Device) *Device {
 	d := &Device{platform: platform, vendor: vendor, native: native, parent: parent}
+	d.finishesEarly = opencl.Text(vendor.Info(opencl.PLATFORM_NAME)) == "rusticl"
 	d.start(d)
 	var major, minor uint32
 	_, _ = fmt.Sscanf(opencl.Text(native.Info(opencl.DEVICE_VERSION)), "OpenCL %d.%d", &major, &minor) // else 0.0
@@ -191,4 +194,17 @@ func nativesOf(devices []*Device) []opencl.Device {
 		natives[i] = d.native
 	}
 	return natives
+}
+
+// finish returns when all commands of one of the device's queues are complete.
+func (d *Device) finish(q opencl.Queue) error {
+	if !d.finishesEarly {
+		return q.Finish()
+	}
+	var marker opencl.Event
+	if err := (opencl.Command{Queue: q, Done: &marker}).Marker(); err != nil {
+		return err
+	}
+	defer marker.Release()
+	return marker.Wait()
 }

@@ -226,7 +226,7 @@ func (e *Event) wait() {
 	status := int32(opencl.COMPLETE)
 	if err := e.native.Wait(); err != nil {
 		// The command may still be running, and the caller is about to reuse its memory.
-		_ = e.queue.native.Finish()
+		_ = e.queue.device.finish(e.queue.native)
 		if status = e.poll(); status > opencl.COMPLETE {
 			status = int32(StatusOf(err))
 		}

@@ -99,7 +99,7 @@ func (q *Queue) Release() bool {
 func (q *Queue) destroy() {
 	c := q.context
 	if !q.idle() {
-		_ = q.native.Finish() // Nobody is left to tell.
+		_ = q.device.finish(q.native) // Nobody is left to tell.
 	}
 	close(q.drained)
 	c.mu.Lock()
@@ -124,7 +124,7 @@ func (q *Queue) Finish() error {
 		}
 	}
 	issued := q.issued.Load()
-	if err := q.native.Finish(); err != nil {
+	if err := q.device.finish(q.native); err != nil {
 		return q.member.refused(err)
 	}
 	q.finished.Store(issued)
@@ -143,7 +143,7 @@ func (q *Queue) markIssued() *Event {
 	defer q.drop()
 	var native opencl.Event
 	if (opencl.Command{Queue: q.native, Done: &native}).Marker() != nil {
-		_ = q.native.Finish() // Either way the driver is done with the commands.
+		_ = q.device.finish(q.native) // Either way the driver is done with the commands.
 		return nil
 	}
 	return q.issuedEvent(opencl.COMMAND_MARKER, native)

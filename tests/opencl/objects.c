@@ -102,11 +102,29 @@ static void what_is_not_advertised_is_refused(session s) {
   ASSERT(strstr(extensions, "cl_khr_global_int32_base_atomics") && !strstr(extensions, "cl_khr_command_buffer"));
 }
 
+static void finish_waits_for_what_was_flushed(cl_device_id device) {
+  static char bytes[32 << 20];
+  cl_context context = CREATE(clCreateContext, NULL, 1, &device, NULL, NULL);
+  cl_command_queue queue = CREATE(clCreateCommandQueue, context, device, 0);
+  cl_mem buffer = CREATE(clCreateBuffer, context, 0, sizeof bytes, NULL);
+  cl_event written;
+  OK(clEnqueueWriteBuffer(queue, buffer, CL_FALSE, 0, sizeof bytes, bytes, 0, NULL, &written));
+  OK(clFlush(queue));
+  OK(clFinish(queue));
+  EXPECT(CL_COMPLETE, INFO(cl_int, clGetEventInfo, written, CL_EVENT_COMMAND_EXECUTION_STATUS));
+  OK(clReleaseEvent(written) | clReleaseMemObject(buffer) | clReleaseCommandQueue(queue) | clReleaseContext(context));
+}
+
 int main(void) {
   const session s = open_session(0, 1);
   a_refusal_says_which_argument_broke_which_rule(s.devices[0]);
   a_held_command_keeps_its_objects_and_its_arguments(s);
   events_call_back_in_order_and_have_times(s);
   what_is_not_advertised_is_refused(s);
+
+  cl_device_id all[16];
+  cl_uint count;
+  OK(clGetDeviceIDs(find_platform("ceedgo"), CL_DEVICE_TYPE_ALL, LENGTH(all), all, &count));
+  for (cl_uint i = 0; i < count && i < LENGTH(all); i++) finish_waits_for_what_was_flushed(all[i]);
   close_session(s);
 }
