@@ -3,11 +3,14 @@ module ceedgo
 go 1.26
 
 require (
-	github.com/mattn/go-pointer v0.0.1 // indirect
-	github.com/stretchr/testify v1.12.1 // indirect
-	github.com/vmihailenco/msgpack/v5 v5.4.1 // indirect
+	github.com/mattn/go-pointer v0.0.1
+	github.com/stretchr/testify v1.12.1
+	github.com/vmihailenco/msgpack/v5 v5.4.1
+	gonum.org/v1/gonum v0.18.0
+	pgregory.net/rapid v1.2.0
+)
+
+require (
 	github.com/vmihailenco/tagparser/v2 v2.0.0 // indirect
 	go.yaml.in/yaml/v3 v3.0.5 // indirect
-	gonum.org/v1/gonum v0.18.0 // indirect
-	pgregory.net/rapid v1.2.0 // indirect
 )
