@@ -1,10 +1,12 @@
 package cl
 
 import (
+	"cmp"
 	"slices"
 	"unsafe"
 
 	"ceedgo/backends/opencl"
+	"ceedgo/internal/memory"
 )
 
 type paramKind int
@@ -147,7 +149,7 @@ func (k *Kernel) parseArg(index, size int, value unsafe.Pointer, resolve Resolve
 	case p.kind == scalarParam && (size == 0 || exceeds(size, largestScalar)):
 		return refuse(opencl.INVALID_ARG_SIZE, "cannot have that size")
 	case p.kind == scalarParam:
-		return argument{size: size, value: bytesAt(value, size)}, nil
+		return argument{size: size, value: memory.Bytes(value, size)}, nil
 	case size != handleSize:
 		return refuse(opencl.INVALID_ARG_SIZE, "takes a handle, which has another size")
 	case p.kind == samplerParam && (sampler == nil || sampler.context != k.context):
@@ -219,7 +221,7 @@ func (k *Kernel) checkSVMSupport(capability uint64) error {
 
 // SetArgSVM is clSetKernelArgSVMPointer.
 func (k *Kernel) SetArgSVM(index int, p unsafe.Pointer) error {
-	if err := firstError(k.checkSVMSupport(opencl.DEVICE_SVM_COARSE_GRAIN_BUFFER), k.checkIndex(index)); err != nil {
+	if err := cmp.Or(k.checkSVMSupport(opencl.DEVICE_SVM_COARSE_GRAIN_BUFFER), k.checkIndex(index)); err != nil {
 		return err
 	}
 	if kind := k.params[index].kind; kind != bufferParam && kind != unknownParam {
@@ -266,7 +268,7 @@ func (k *Kernel) bind(q *Queue, state *kernelState) (err error) {
 			err = native.SetExecInfo(opencl.KERNEL_EXEC_INFO_SVM_PTRS, opencl.Bytes(state.svmPointers...))
 		}
 		if state.svmSystem != nil && q.device.svm&opencl.DEVICE_SVM_FINE_GRAIN_SYSTEM != 0 {
-			err = firstError(err, native.SetExecInfo(opencl.KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM, state.svmSystem))
+			err = cmp.Or(err, native.SetExecInfo(opencl.KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM, state.svmSystem))
 		}
 		if err == nil {
 			*bound = state.svmEdit

@@ -1,6 +1,7 @@
 package cl
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -96,7 +97,7 @@ func (p *Program) translate(devices []*Device, options Options, executable bool,
 		if own := m.among(devices); len(own) > 0 {
 			failure := run(m, nativesOf(own))
 			p.recordBuild(own, options, executable, failure)
-			err = firstError(err, p.explain(own[0], failure))
+			err = cmp.Or(err, p.explain(own[0], failure))
 		}
 	}
 	return err

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 	"sync"
-	"unsafe"
 
 	"ceedgo/backends/opencl"
 	"ceedgo/internal/diag"
@@ -246,5 +245,3 @@ func (o *child) checkIn(c *Context, argument string) error {
 	}
 	return nil
 }
-
-func bytesAt(p unsafe.Pointer, size int) []byte { return unsafe.Slice((*byte)(p), size) }

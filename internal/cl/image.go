@@ -1,6 +1,7 @@
 package cl
 
 import (
+	"cmp"
 	"slices"
 	"unsafe"
 
@@ -115,11 +116,11 @@ func (i *image) offsetOf(pixel opencl.Point) int {
 // NewImage is clCreateImageWithProperties. The parent, whose bytes the image shares, may be nil.
 func (c *Context) NewImage(properties []uint64, flags uint64, format opencl.ImageFormat, shape opencl.ImageShape,
 	parent *Mem, host unsafe.Pointer) (*Mem, error) {
-	if err := firstError(checkNoProperties(properties), checkMemFlags(flags)); err != nil {
+	if err := cmp.Or(checkNoProperties(properties), checkMemFlags(flags)); err != nil {
 		return nil, err
 	}
 	i, err := newImage(format, shape, host != nil || parent != nil)
-	if err = firstError(checkHostPointer(flags, host), err); err != nil {
+	if err = cmp.Or(checkHostPointer(flags, host), err); err != nil {
 		return nil, err
 	}
 	extent := i.extent()

@@ -1,6 +1,7 @@
 package cl
 
 import (
+	"cmp"
 	"math/bits"
 	"slices"
 	"unsafe"
@@ -28,7 +29,7 @@ func (c Command) launch(kind uint32, k *Kernel, r opencl.NDRange, hasLocal bool)
 		return Refuse(opencl.INVALID_PROGRAM_EXECUTABLE, "%s has not been built for %s", k.name, q.device.name)
 	}
 	uses, err := k.checkArgs(q)
-	if err = firstError(err, k.checkRange(q.device, &r, hasLocal)); err != nil {
+	if err = cmp.Or(err, k.checkRange(q.device, &r, hasLocal)); err != nil {
 		return err
 	}
 	if slices.Contains(r.Global[:r.Dimensions], 0) {

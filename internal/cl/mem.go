@@ -1,6 +1,7 @@
 package cl
 
 import (
+	"cmp"
 	"math/bits"
 	"slices"
 	"unsafe"
@@ -93,7 +94,7 @@ func (m *Mem) inherit(flags uint64) (uint64, error) {
 
 // NewBuffer is clCreateBufferWithProperties.
 func (c *Context) NewBuffer(properties []uint64, flags uint64, size int, host unsafe.Pointer) (*Mem, error) {
-	if err := firstError(checkNoProperties(properties), checkMemFlags(flags), c.checkBufferSize(size),
+	if err := cmp.Or(checkNoProperties(properties), checkMemFlags(flags), c.checkBufferSize(size),
 		checkHostPointer(flags, host)); err != nil {
 		return nil, err
 	}
@@ -120,7 +121,7 @@ func (m *Mem) SubBuffer(flags uint64, offset, size int) (*Mem, error) {
 		return nil, Refuse(opencl.INVALID_MEM_OBJECT, "buffer is an image or a sub-buffer")
 	}
 	flags, err := m.inherit(flags)
-	if err = firstError(err, m.checkRange("buffer", offset, size)); err != nil {
+	if err = cmp.Or(err, m.checkRange("buffer", offset, size)); err != nil {
 		return nil, err
 	}
 	if size == 0 {
@@ -152,7 +153,7 @@ func (c *Context) newMem(m *Mem, host unsafe.Pointer) (*Mem, error) {
 	var refusal error
 	for _, member := range candidates {
 		if err := m.materialize(member, host); err != nil {
-			refusal = firstError(refusal, err)
+			refusal = cmp.Or(refusal, err)
 			continue
 		}
 		if m.parent != nil {
@@ -229,7 +230,7 @@ func (m *Mem) prepareFor(q *Queue) error {
 	if s := m.store.share; s != nil && s.away.Load() {
 		return Refuse(opencl.INVALID_OPERATION, "buffer %p has been handed over; CeedgoTakeBack returns it", m.handle)
 	}
-	if err := firstError(m.checkIn(q.context, "a memory object"), m.suits(q.device)); err != nil || !q.context.mixed() {
+	if err := cmp.Or(m.checkIn(q.context, "a memory object"), m.suits(q.device)); err != nil || !q.context.mixed() {
 		return err
 	}
 	m.store.mu.Lock()
@@ -354,13 +355,4 @@ func (m *Mem) Info(param uint32) ([]byte, error) {
 		return answer(m.properties...)
 	}
 	return unknownQuery(param)
-}
-
-func firstError(errs ...error) error {
-	for _, err := range errs {
-		if err != nil {
-			return err
-		}
-	}
-	return nil
 }

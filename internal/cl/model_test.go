@@ -233,7 +233,7 @@ var mapFlags = rapid.SampledFrom([]uint64{opencl.MAP_READ, opencl.MAP_WRITE, ope
 // useMapping checks a mapping's bytes and changes them, as its flags allow. The offsets pair it with the model.
 func (m *machine) useMapping(t *rapid.T, b modelled, flags uint64, p unsafe.Pointer, inModel, inMapping []int) {
 	m.settle(t)
-	mapped, data := bytesAt(p, slices.Max(inMapping)+1), m.host(t, len(inModel))
+	mapped, data := memory.Bytes(p, slices.Max(inMapping)+1), m.host(t, len(inModel))
 	for i := range inModel {
 		if flags != opencl.MAP_WRITE_INVALIDATE_REGION && b.want[inModel[i]] != mapped[inMapping[i]] {
 			t.Fatalf("byte %d is mapped as %d, not %d", inModel[i], mapped[inMapping[i]], b.want[inModel[i]])

@@ -1,6 +1,7 @@
 package cl
 
 import (
+	"cmp"
 	"unsafe"
 
 	"ceedgo/backends/opencl"
@@ -44,7 +45,7 @@ func (m *Mem) usePixels(region opencl.Point, how access) use {
 }
 
 func (m *Mem) checkHostPixels(origin, region opencl.Point, pitch opencl.Pitch, host unsafe.Pointer, how access) error {
-	if err := firstError(m.checkPixels("image", origin, region), checkPointer("ptr", host)); err != nil {
+	if err := cmp.Or(m.checkPixels("image", origin, region), checkPointer("ptr", host)); err != nil {
 		return err
 	}
 	if _, valid := m.image.layout(region, pitch); !valid || m.context.strict && pitch != m.image.reported(pitch) {
@@ -82,7 +83,7 @@ func (c Command) WriteImage(m *Mem, origin, region opencl.Point, pitch opencl.Pi
 
 // FillImage is clEnqueueFillImage.
 func (c Command) FillImage(m *Mem, color unsafe.Pointer, origin, region opencl.Point) error {
-	if err := firstError(m.checkPixels("image", origin, region), checkPointer("fill_color", color)); err != nil {
+	if err := cmp.Or(m.checkPixels("image", origin, region), checkPointer("fill_color", color)); err != nil {
 		return err
 	}
 	var channels [4]uint32
@@ -99,13 +100,13 @@ func (c Command) FillImage(m *Mem, color unsafe.Pointer, origin, region opencl.P
 
 // CopyImage is clEnqueueCopyImage.
 func (c Command) CopyImage(src, dst *Mem, from, to, region opencl.Point) error {
-	switch err := firstError(src.checkImage("src_image"), dst.checkImage("dst_image")); {
+	switch err := cmp.Or(src.checkImage("src_image"), dst.checkImage("dst_image")); {
 	case err != nil:
 		return err
 	case src.image.format != dst.image.format:
 		return Refuse(opencl.IMAGE_FORMAT_MISMATCH, "src_image has the format %#x and dst_image %#x", src.image.format, dst.image.format)
 	}
-	if err := firstError(src.checkPixels("src_image", from, region), dst.checkPixels("dst_image", to, region)); err != nil {
+	if err := cmp.Or(src.checkPixels("src_image", from, region), dst.checkPixels("dst_image", to, region)); err != nil {
 		return err
 	}
 	if src == dst && pixelsOverlap(from, region, to, region) {

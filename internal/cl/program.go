@@ -1,6 +1,7 @@
 package cl
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"sync"
@@ -50,7 +51,7 @@ func (c *Context) newProgram(origin programOrigin, text []byte, devices []*Devic
 	for i, m := range c.members {
 		if own := m.among(devices); len(own) > 0 {
 			native, failure := create(m, own)
-			p.natives[i], err = native, firstError(err, m.refused(failure))
+			p.natives[i], err = native, cmp.Or(err, m.refused(failure))
 		}
 	}
 	if err != nil && (origin != fromLink || StatusOf(err) != opencl.LINK_PROGRAM_FAILURE) {
@@ -87,10 +88,10 @@ func (c *Context) ProgramFromBinaries(devices []*Device, binaries [][]byte, stat
 	for i, binary := range binaries {
 		if len(binary) == 0 {
 			statuses[i] = opencl.INVALID_VALUE
-			err = firstError(err, Refuse(opencl.INVALID_VALUE, "binaries[%d] is NULL, or its length is 0", i))
+			err = cmp.Or(err, Refuse(opencl.INVALID_VALUE, "binaries[%d] is NULL, or its length is 0", i))
 		}
 		if slices.Index(devices, devices[i]) < i {
-			err = firstError(err, Refuse(opencl.INVALID_DEVICE, "device_list has %s twice", devices[i].name))
+			err = cmp.Or(err, Refuse(opencl.INVALID_DEVICE, "device_list has %s twice", devices[i].name))
 		}
 	}
 	if err != nil {
@@ -178,7 +179,7 @@ func (p *Program) Specialize(id uint32, value []byte) (err error) {
 	}
 	for i, native := range p.natives {
 		if native != (opencl.Program{}) {
-			err = firstError(err, p.context.members[i].refused(native.Specialize(id, value)))
+			err = cmp.Or(err, p.context.members[i].refused(native.Specialize(id, value)))
 		}
 	}
 	return err

@@ -2,6 +2,7 @@ package cl
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"sync"
 	"sync/atomic"
@@ -42,7 +43,7 @@ func (s *share) close(home *member) {
 func (q *Queue) NewSharedBuffer(other device.Device, size int) (*Mem, error) {
 	c := q.context
 	m := &Mem{flags: opencl.MEM_READ_WRITE, size: size, natives: make([]opencl.Mem, len(c.members))}
-	if err := firstError(c.checkBufferSize(size), m.suits(q.device)); err != nil {
+	if err := cmp.Or(c.checkBufferSize(size), m.suits(q.device)); err != nil {
 		return nil, err
 	}
 	m.store = &storage{root: m, home: q.member}
@@ -181,7 +182,7 @@ func (q *Queue) TakeBack(buffers []*Mem) error {
 func (q *Queue) checkShared(buffers []*Mem) error {
 	for i, m := range buffers {
 		_, _, err := m.SharedPointer()
-		if err = firstError(err, m.checkIn(q.context, "a buffer")); err != nil {
+		if err = cmp.Or(err, m.checkIn(q.context, "a buffer")); err != nil {
 			return err
 		}
 		if sharer := m.store.share.device; sharer != q.device {

@@ -99,7 +99,7 @@ func (q *Queue) checkHasSVM() error {
 
 // checkSVM checks that the queue's device can reach some bytes. If anyMemory is set, they may be the host's own.
 func (q *Queue) checkSVM(argument string, p unsafe.Pointer, size int, anyMemory bool) error {
-	if err := firstError(q.checkHasSVM(), checkPointer(argument, p)); err != nil {
+	if err := cmp.Or(q.checkHasSVM(), checkPointer(argument, p)); err != nil {
 		return err
 	}
 	switch block, known := q.context.svmBlockAt(p); {
@@ -126,7 +126,7 @@ func (c Command) FreeSVM(pointers []unsafe.Pointer, free func([]unsafe.Pointer))
 			return nil
 		}
 		for _, p := range pointers {
-			err = firstError(err, c.Queue.context.FreeSVM(p))
+			err = cmp.Or(err, c.Queue.context.FreeSVM(p))
 		}
 		return err
 	}})
@@ -134,7 +134,7 @@ func (c Command) FreeSVM(pointers []unsafe.Pointer, free func([]unsafe.Pointer))
 
 // CopySVM is clEnqueueSVMMemcpy.
 func (c Command) CopySVM(dst, src unsafe.Pointer, size int) error {
-	if err := firstError(c.Queue.checkSVM("dst_ptr", dst, size, true), c.Queue.checkSVM("src_ptr", src, size, true)); err != nil {
+	if err := cmp.Or(c.Queue.checkSVM("dst_ptr", dst, size, true), c.Queue.checkSVM("src_ptr", src, size, true)); err != nil {
 		return err
 	}
 	if max(uintptr(dst), uintptr(src))-min(uintptr(dst), uintptr(src)) < uintptr(size) {
@@ -149,7 +149,7 @@ func (c Command) CopySVM(dst, src unsafe.Pointer, size int) error {
 // FillSVM is clEnqueueSVMMemFill.
 func (c Command) FillSVM(p, pattern unsafe.Pointer, patternSize, size int) error {
 	value, err := copyPattern(pattern, patternSize, int(uintptr(p)), size)
-	if err = firstError(c.Queue.checkSVM("svm_ptr", p, size, true), err); err != nil {
+	if err = cmp.Or(c.Queue.checkSVM("svm_ptr", p, size, true), err); err != nil {
 		return err
 	}
 	w := work{kind: opencl.COMMAND_SVM_MEMFILL}
@@ -162,7 +162,7 @@ func (c Command) FillSVM(p, pattern unsafe.Pointer, patternSize, size int) error
 // MapSVM is clEnqueueSVMMap.
 func (c Command) MapSVM(p unsafe.Pointer, flags uint64, size int) error {
 	_, err := mapAccess(flags)
-	if err = firstError(c.Queue.checkSVM("svm_ptr", p, size, false), err); err != nil {
+	if err = cmp.Or(c.Queue.checkSVM("svm_ptr", p, size, false), err); err != nil {
 		return err
 	}
 	if size == 0 {

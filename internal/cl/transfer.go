@@ -1,10 +1,12 @@
 package cl
 
 import (
+	"cmp"
 	"slices"
 	"unsafe"
 
 	"ceedgo/backends/opencl"
+	"ceedgo/internal/memory"
 )
 
 func checkPointer(argument string, p unsafe.Pointer) error {
@@ -16,7 +18,7 @@ func checkPointer(argument string, p unsafe.Pointer) error {
 
 // ReadBuffer is clEnqueueReadBuffer.
 func (c Command) ReadBuffer(m *Mem, offset, size int, host unsafe.Pointer) error {
-	if err := firstError(m.checkRange("buffer", offset, size), checkPointer("ptr", host), m.checkHostAccess(reads)); err != nil {
+	if err := cmp.Or(m.checkRange("buffer", offset, size), checkPointer("ptr", host), m.checkHostAccess(reads)); err != nil {
 		return err
 	}
 	return c.transfer(deviceToHost, size, work{
@@ -29,7 +31,7 @@ func (c Command) ReadBuffer(m *Mem, offset, size int, host unsafe.Pointer) error
 
 // WriteBuffer is clEnqueueWriteBuffer.
 func (c Command) WriteBuffer(m *Mem, offset, size int, host unsafe.Pointer) error {
-	if err := firstError(m.checkRange("buffer", offset, size), checkPointer("ptr", host), m.checkHostAccess(writes)); err != nil {
+	if err := cmp.Or(m.checkRange("buffer", offset, size), checkPointer("ptr", host), m.checkHostAccess(writes)); err != nil {
 		return err
 	}
 	return c.transfer(hostToDevice, size, work{
@@ -42,7 +44,7 @@ func (c Command) WriteBuffer(m *Mem, offset, size int, host unsafe.Pointer) erro
 
 // CopyBuffer is clEnqueueCopyBuffer.
 func (c Command) CopyBuffer(src, dst *Mem, srcOffset, dstOffset, size int) error {
-	if err := firstError(src.checkRange("src_buffer", srcOffset, size), dst.checkRange("dst_buffer", dstOffset, size)); err != nil {
+	if err := cmp.Or(src.checkRange("src_buffer", srcOffset, size), dst.checkRange("dst_buffer", dstOffset, size)); err != nil {
 		return err
 	}
 	from, to := src.use(srcOffset, size, reads), dst.use(dstOffset, size, writes)
@@ -69,13 +71,13 @@ func copyPattern(pattern unsafe.Pointer, patternSize, start, size int) ([]byte, 
 		return nil, Refuse(opencl.INVALID_VALUE, "the start %d and size %d are not both multiples of pattern_size %d",
 			start, size, patternSize)
 	}
-	return slices.Clone(bytesAt(pattern, patternSize)), nil
+	return slices.Clone(memory.Bytes(pattern, patternSize)), nil
 }
 
 // FillBuffer is clEnqueueFillBuffer.
 func (c Command) FillBuffer(m *Mem, pattern unsafe.Pointer, patternSize, offset, size int) error {
 	value, err := copyPattern(pattern, patternSize, offset, size)
-	if err = firstError(m.checkRange("buffer", offset, size), err); err != nil {
+	if err = cmp.Or(m.checkRange("buffer", offset, size), err); err != nil {
 		return err
 	}
 	w := work{kind: opencl.COMMAND_FILL_BUFFER, uses: []use{m.use(offset, size, writes)}}
@@ -90,7 +92,7 @@ func (c Command) FillBuffer(m *Mem, pattern unsafe.Pointer, patternSize, offset,
 // placeIn places a region of a buffer in its storage. A write with gaps needs the bytes in the gaps, since it claims them too.
 func (m *Mem) placeIn(side string, w opencl.Window, region opencl.Point, how access) (box, use, error) {
 	b, err := place(side, w, region)
-	if err = firstError(m.checkBuffer(side), err); err != nil {
+	if err = cmp.Or(m.checkBuffer(side), err); err != nil {
 		return b, use{}, err
 	}
 	bounds := b.bounds()
@@ -108,7 +110,7 @@ func (m *Mem) placeIn(side string, w opencl.Window, region opencl.Point, how acc
 func (c Command) ReadBufferRect(m *Mem, in, onHost opencl.Window, region opencl.Point, host unsafe.Pointer) error {
 	inBuffer, u, err := m.placeIn("buffer", in, region, reads)
 	inHost, hostErr := place("host", onHost, region)
-	if err = firstError(err, hostErr, checkPointer("ptr", host), m.checkHostAccess(reads)); err != nil {
+	if err = cmp.Or(err, hostErr, checkPointer("ptr", host), m.checkHostAccess(reads)); err != nil {
 		return err
 	}
 	return c.transfer(deviceToHost, volume(region), work{
@@ -123,7 +125,7 @@ func (c Command) ReadBufferRect(m *Mem, in, onHost opencl.Window, region opencl.
 func (c Command) WriteBufferRect(m *Mem, in, onHost opencl.Window, region opencl.Point, host unsafe.Pointer) error {
 	inBuffer, u, err := m.placeIn("buffer", in, region, writes)
 	inHost, hostErr := place("host", onHost, region)
-	if err = firstError(err, hostErr, checkPointer("ptr", host), m.checkHostAccess(writes)); err != nil {
+	if err = cmp.Or(err, hostErr, checkPointer("ptr", host), m.checkHostAccess(writes)); err != nil {
 		return err
 	}
 	return c.transfer(hostToDevice, volume(region), work{
@@ -138,7 +140,7 @@ func (c Command) WriteBufferRect(m *Mem, in, onHost opencl.Window, region opencl
 func (c Command) CopyBufferRect(src, dst *Mem, srcWindow, dstWindow opencl.Window, region opencl.Point) error {
 	from, read, err := src.placeIn("src", srcWindow, region, reads)
 	to, written, dstErr := dst.placeIn("dst", dstWindow, region, writes)
-	switch err = firstError(err, dstErr); {
+	switch err = cmp.Or(err, dstErr); {
 	case err != nil:
 		return err
 	case src == dst && from.Row != to.Row && from.Slice != to.Slice:

@@ -45,11 +45,7 @@ func (b *Basis) Matrix(mode plan.EvalMode) ([]float64, error) {
 	return b.derive(derivedMatrix(mode), product(p.NumParts(mode), p.NumPoints, p.NumNodes), func(matrix []float64) error {
 		for i := range matrix {
 			node, point, part := i%p.NumNodes, i/p.NumNodes%p.NumPoints, i/p.NumNodes/p.NumPoints
-			matrix[i] = 1
-			for d := range p.Dim {
-				matrix[i] *= p.Factor(mode, part, d)[point%p.Q1D*p.P1D+node%p.P1D]
-				point, node = point/p.Q1D, node/p.P1D
-			}
+			matrix[i] = p.Entry(mode, part, point, node)
 		}
 		return nil
 	})

@@ -87,6 +87,19 @@ func (b *Basis) Factor(mode EvalMode, part, direction int) []float64 {
 	return b.Interp
 }
 
+// Entry is B[part][point][node] for a mode that the basis has.
+func (b *Basis) Entry(mode EvalMode, part, point, node int) float64 {
+	if !b.IsTensor() {
+		return b.Matrix(mode)[(part*b.NumPoints+point)*b.NumNodes+node]
+	}
+	entry := 1.0
+	for d := range b.Dim {
+		entry *= b.Factor(mode, part, d)[point%b.Q1D*b.P1D+node%b.P1D]
+		point, node = point/b.Q1D, node/b.P1D
+	}
+	return entry
+}
+
 // PointWeights is the quadrature weight of each of an element's points.
 func (b *Basis) PointWeights() []float64 {
 	if !b.IsTensor() {

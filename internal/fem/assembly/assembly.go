@@ -142,15 +142,8 @@ func (s *Space) Shape(p Part, point, node int) float64 {
 		return 1
 	case b == nil:
 		return 0
-	case !b.IsTensor():
-		return b.Matrix(p.Mode)[(p.Index*b.NumPoints+point)*b.NumNodes+node]
 	}
-	value := 1.0
-	for d := range b.Dim {
-		value *= b.Factor(p.Mode, p.Index, d)[point%b.Q1D*b.P1D+node%b.P1D]
-		point, node = point/b.Q1D, node/b.P1D
-	}
-	return value
+	return b.Entry(p.Mode, p.Index, point, node)
 }
 
 // Size is the number of entries in D at one point.
