@@ -30,6 +30,12 @@ file(WRITE ${script_path} "${script}")
 # SIGURG would interrupt the host's system calls inside callbacks. A small integer is valid as a void pointer.
 # The Go tests check the pointers that cgo is given, so the library need not.
 set(link_flags "-Wl,-soname,${CEEDGO_SONAME},--version-script=${script_path},--no-undefined-version,-Bno-symbolic,-z,defs")
+# Go's type tables need 40,000 relocations, which every process reads: a megabyte of them, unless they are packed.
+include(CheckLinkerFlag)
+check_linker_flag(C "LINKER:--fatal-warnings,-z,pack-relative-relocs" CEEDGO_PACKS_RELOCATIONS)
+if(CEEDGO_PACKS_RELOCATIONS)
+  string(APPEND link_flags ",-z,pack-relative-relocs")
+endif()
 if("-race" IN_LIST CEEDGO_GO_FLAGS)
   # The race detector can shadow only low addresses, and the loader takes this one as a hint.
   string(APPEND link_flags ",-Ttext-segment=0x10000000")

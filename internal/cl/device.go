@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unsafe"
 
 	"ceedgo/backends/opencl"
@@ -106,16 +107,18 @@ func (d *Device) Partition(properties []int, n int) ([]*Device, error) {
 	return parts, nil
 }
 
-// passedExtension matches the extensions that work through us: those of the kernel language, those that only add
+// passedExtensions matches the extensions that work through us: those of the kernel language, those that only add
 // queries or formats, and those whose functions became core. Any other would hand our handles to a driver.
-var passedExtension = regexp.MustCompile(`^cl_(` +
+const passedExtensions = `^cl_(` +
 	`khr_(icd|fp16|fp64|\w+_atomics|byte_addressable_store|3d_image_writes|depth_images|image2d_from_buffer|` +
 	`srgb_image_writes|subgroups|subgroup_\w+|il_program|spir|spirv_\w+|create_command_queue|extended_versioning|` +
 	`device_uuid|pci_bus_info|integer_dot_product|expect_assume|extended_bit_ops|extended_async_copies|` +
 	`async_work_group_copy_fence|work_group_uniform_arithmetic|kernel_clock)|` +
 	`ext_(float_atomics|cxx_for_opencl)|nv_(compiler_options|device_attribute_query|pragma_unroll)|` +
 	`amd_(device_attribute_query|fp64|media_ops2?|popcnt|printf|vec3)|` +
-	`intel_(subgroups\w*|required_subgroup_size|device_attribute_query))$`)
+	`intel_(subgroups\w*|required_subgroup_size|device_attribute_query))$`
+
+var passedExtensionPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(passedExtensions) })
 
 func (d *Device) extensions() (passed []nameVersion) {
 	versions := map[string]uint32{}
@@ -123,7 +126,7 @@ func (d *Device) extensions() (passed []nameVersion) {
 		versions[entry.String()] = entry.version
 	}
 	for _, name := range strings.Fields(opencl.Text(d.native.Info(opencl.DEVICE_EXTENSIONS))) {
-		if passedExtension.MatchString(name) {
+		if passedExtensionPattern().MatchString(name) {
 			entry := named(name, versions[name])
 			if entry.version == 0 {
 				entry.version = version(1, 0)

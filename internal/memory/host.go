@@ -38,10 +38,27 @@ func Alloc[T any](n int) ([]T, error) {
 			return unsafe.Slice((*T)(p), n), nil
 		}
 	}
-	return nil, fmt.Errorf("%w: cannot allocate %d values of %d bytes on the host", device.ErrOutOfMemory, n, unit)
+	return nil, outOfMemory(n, unit)
 }
 
-// Free releases a slice from Alloc. It accepts nil.
+// Append is Go's append on libc's heap, for a list that started as nil. The spare room is never touched, so it is
+// not resident. After an error the list is as it was.
+func Append[T any](list, more []T) ([]T, error) {
+	if need, unit := len(list)+len(more), int(unsafe.Sizeof(*new(T))); need > cap(list) {
+		p := C.realloc(Address(list), C.size_t(2*need*unit))
+		if p == nil {
+			return list, outOfMemory(2*need, unit)
+		}
+		list = unsafe.Slice((*T)(p), 2*need)[:len(list)]
+	}
+	return append(list, more...), nil
+}
+
+func outOfMemory(n, unit int) error {
+	return fmt.Errorf("%w: cannot allocate %d values of %d bytes on the host", device.ErrOutOfMemory, n, unit)
+}
+
+// Free releases a slice from Alloc or Append. It accepts nil.
 func Free[T any](values []T) { C.free(Address(values)) }
 
 // Address is the address of a slice's first value, even if it has none.

@@ -54,9 +54,9 @@ func (p *Program) append(step C.Step, pace pace) {
 // A Move joins the L-vector entry at Delta from an element's base to a slot. A pair joins the next entry too.
 type Move struct {
 	Delta int
-	Slots [2]int
+	Slots [2]int32
 	// Node picks the offset that is the base, in a transfer with offsets.
-	Node int
+	Node int32
 }
 
 // A Transfer is a restriction, as cpu.h describes it.
@@ -71,12 +71,12 @@ type Transfer struct {
 
 // Restrict appends a gather, or for the transpose a scatter. Slots count from `at`, and advance by batches.Out.
 func (p *Program) Restrict(t Transfer, at int, batches Loop, transpose bool) {
-	count, vectorBytes := len(t.Pairs)+len(t.Singles), 8*p.set.Lanes
+	count, vectorBytes := len(t.Pairs)+len(t.Singles), C.uint32_t(8*p.set.Lanes)
 	moves, nodes := make([]C.Move, 0, count), make([]int32, 0, count)
 	for _, group := range [][]Move{t.Pairs, t.Singles} {
 		for _, m := range group {
-			moves = append(moves, C.Move{delta: C.int64_t(m.Delta), slot: [2]C.uint32_t{C.uint32_t(vectorBytes * m.Slots[0]), C.uint32_t(vectorBytes * m.Slots[1])}})
-			nodes = append(nodes, int32(m.Node))
+			moves = append(moves, C.Move{delta: C.int64_t(m.Delta), slot: [2]C.uint32_t{vectorBytes * C.uint32_t(m.Slots[0]), vectorBytes * C.uint32_t(m.Slots[1])}})
+			nodes = append(nodes, m.Node)
 		}
 	}
 	step := C.Step{kernel: p.set.kernels.gather, out: C.ptrdiff_t(at), outer: batches.c()}

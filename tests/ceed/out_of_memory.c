@@ -8,13 +8,20 @@
 static int fails_in;
 static bool failed;
 
-// This takes the place of libc's. It spares a driver's own allocations, which are not ours to survive.
-int posix_memalign(void **p, size_t alignment, size_t size) {
+// A driver's own allocations are spared, since they are not ours to survive.
+static bool Fails(const void *return_address) {
   Dl_info caller;
-  const bool ours = fails_in > 0 && dladdr(__builtin_return_address(0), &caller) && strstr(caller.dli_fname, "libceed");
-  if (ours && --fails_in == 0) return failed = true, ENOMEM;
-  return (*p = memalign(alignment, size)) ? 0 : ENOMEM;
+  const bool ours = fails_in > 0 && dladdr(return_address, &caller) && strstr(caller.dli_fname, "libceed");
+  return ours && --fails_in == 0 && (failed = true);
 }
+
+// These two take the place of libc's.
+int posix_memalign(void **p, size_t alignment, size_t size) {
+  return !Fails(__builtin_return_address(0)) && (*p = memalign(alignment, size)) ? 0 : ENOMEM;
+}
+
+void *__libc_realloc(void *p, size_t size);
+void *realloc(void *p, size_t size) { return Fails(__builtin_return_address(0)) ? NULL : __libc_realloc(p, size); }
 
 #define RETRY(call)                                                                             \
   do {                                                                                          \
@@ -69,14 +76,34 @@ static void SolveNothingMuch(void) {
   for (size_t i = 0; i < sizeof rest / sizeof *rest; i++) Keep(rest[i]);
 }
 
-TEST(EachAllocationInTurn) {
-  int turn = 0;
-  do {
-    failed = false, fails_in = ++turn;
-    SolveNothingMuch();
+// A mesh that outgrows the cache is surveyed on its second apply.
+static void ApplyThrice(void) {
+  enum { NUM_ELEM = 40000 };
+  const int turn = fails_in;
+  fails_in = 0;
+  CeedOperator op = ChainGain(NUM_ELEM, 3);
+  CeedVector u = Filled(NUM_ELEM + 1, 1), v = Filled(NUM_ELEM + 1, 0);
+  fails_in = turn;
+  for (int i = 0; i < 3; i++) RETRY(Apply(op, u, v));
+  fails_in = 0;
+  EXPECT_NEAR(Sum(v), 3 * 2 * NUM_ELEM);
+}
+
+// Returns the number of allocations that the work makes.
+static int FailEachInTurn(void (*work)(void)) {
+  for (int turn = 1;; turn++) {
+    failed = false, fails_in = turn;
+    work();
     fails_in = 0;
     Finish();
     Start();
-  } while (failed);
-  EXPECT(turn > 20);
+    if (!failed) return turn - 1;
+  }
+}
+
+TEST(EachAllocationInTurn) { EXPECT(FailEachInTurn(SolveNothingMuch) >= 20); }
+
+TEST(EachAllocationOfALargeApply) {
+  const int allocations = FailEachInTurn(ApplyThrice);
+  if (!strcmp(resource, "/cpu/self")) EXPECT(allocations >= 10);
 }

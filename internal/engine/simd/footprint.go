@@ -117,8 +117,8 @@ func (o *operator) footprintOf(restrictions []*plan.Restriction, length int) (f 
 		return f, err
 	}
 
-	var lines growing
-	defer func() { memory.Free(lines) }()
+	var lines []int32
+	o.owned = append(o.owned, func() { memory.Free(lines) })
 	var fresh, revisited []int32
 	blockBytes := o.slabs*o.stream.ChunkBytes + 16*length/o.numBlocks
 	recent, wholeLines, numFresh := int32(recentBytes/(blockBytes+1)+1), length/cpu.LineValues, 0
@@ -133,7 +133,8 @@ func (o *operator) footprintOf(restrictions []*plan.Restriction, length int) (f 
 				}
 			})
 			f.Starts[block], f.NumFresh[block], numFresh = int32(len(lines)), int32(len(fresh)), numFresh+len(fresh)
-			if err := lines.append(fresh, revisited); err != nil {
+			fresh = append(fresh, revisited...)
+			if lines, err = memory.Append(lines, fresh); err != nil {
 				return f, err
 			}
 		}
@@ -143,26 +144,7 @@ func (o *operator) footprintOf(restrictions []*plan.Restriction, length int) (f 
 	}
 	// Blocks differ, and prefetching too many lines only runs on into the next block's.
 	f.PerBlock = len(lines)*9/8/o.numBlocks + 1
-	f.Lines, err = allocate[int32](o, len(lines)+2*f.PerBlock)
-	copy(f.Lines, lines)
+	lines, err = memory.Append(lines, make([]int32, 2*f.PerBlock))
+	f.Lines = lines
 	return f, err
-}
-
-// A growing is a list outside Go's heap.
-type growing []int32
-
-func (g *growing) append(parts ...[]int32) error {
-	for _, part := range parts {
-		if need := len(*g) + len(part); need > cap(*g) {
-			larger, err := memory.Alloc[int32](2 * need)
-			if err != nil {
-				return err
-			}
-			larger = larger[:copy(larger, *g)]
-			memory.Free(*g)
-			*g = larger
-		}
-		*g = append(*g, part...)
-	}
-	return nil
 }

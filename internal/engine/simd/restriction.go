@@ -55,21 +55,22 @@ func (c *compiler) transfer(sp *space, scatter bool) cpu.Transfer {
 	}
 	moves := make([]cpu.Move, 0, r.NumComp*r.ElemSize)
 	for node := range r.ElemSize {
-		m := cpu.Move{Delta: r.Index(0, 0, node), Slots: [2]int{sp.nodal.slot(node)}}
+		m := cpu.Move{Delta: r.Index(0, 0, node), Slots: [2]int32{int32(sp.nodal.slot(node))}}
 		compStride := r.Strides.Comp
 		if !r.IsStrided() {
-			m.Node, compStride = n.anchors[node], r.CompStride
+			m.Node, compStride = int32(n.anchors[node]), r.CompStride
 			m.Delta -= int(r.Offsets[m.Node])
 		}
 		for range r.NumComp {
 			moves = append(moves, m)
-			m.Delta, m.Slots[0] = m.Delta+compStride, m.Slots[0]+c.batches*sp.nodal.instance
+			m.Delta, m.Slots[0] = m.Delta+compStride, m.Slots[0]+int32(c.batches*sp.nodal.instance)
 		}
 	}
-	slices.SortFunc(moves, func(a, b cpu.Move) int { return cmp.Or(a.Node-b.Node, a.Delta-b.Delta) })
+	slices.SortFunc(moves, func(a, b cpu.Move) int { return cmp.Or(int(a.Node-b.Node), a.Delta-b.Delta) })
 
 	// A load that straddles a recent store stalls. The end of a run is where the next lane's begins, so it waits.
 	var ends []cpu.Move
+	t.Pairs, t.Singles = make([]cpu.Move, 0, len(moves)/2), moves[:0]
 	adjacent := func(i, distance int) bool {
 		return i+distance < len(moves) && moves[i+distance].Node == moves[i].Node && moves[i+distance].Delta == moves[i].Delta+distance
 	}
