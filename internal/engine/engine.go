@@ -22,6 +22,8 @@ type Engine interface {
 	Queue() *device.Queue
 	// Strides is the layout that the engine likes best for values stored per element.
 	Strides(numElem, elemSize, numComp int) plan.Strides
+	// Anticipate says that a plan like this one is likely to be prepared. The engine keeps no reference to it.
+	Anticipate(op *plan.Operator)
 	// Prepare readies a plan, which stays valid and unchanged until the operator is closed.
 	Prepare(op *plan.Operator) (Operator, error)
 	// Wait blocks until all work is done, and returns, once, a QFunctionError that Apply could not.

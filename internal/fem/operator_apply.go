@@ -169,6 +169,16 @@ func (o *Operator) newRunner() (*runner, error) {
 	return r, nil
 }
 
+// anticipate gives a device's engine notice of an operator whose fields are all set.
+func (o *Operator) anticipate() {
+	if o.ceed.Location() == Host || o.atPoints || o.checkFields() != nil || o.NumElem() == 0 {
+		return
+	}
+	if r, err := o.newRunner(); err == nil {
+		o.ceed.Engine.Anticipate(r.plan)
+	}
+}
+
 // planFields also returns the distinct vectors, which the plan's fields index.
 func planFields(fields []*Field) (planned []plan.Field, vectors []*Vector) {
 	for _, f := range fields {

@@ -129,6 +129,7 @@ func (o *Operator) SetField(name string, r *Restriction, b *Basis, v *Vector) er
 	retainOptional(b)
 	retainOptional(f.passive())
 	side[index] = f
+	o.anticipate()
 	if old != nil {
 		return old.release()
 	}

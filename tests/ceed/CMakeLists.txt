@@ -19,6 +19,12 @@ ceedgo_ceed_test(bad_handles.c /cpu/self)
 ceedgo_ceed_test(current_device.c /cpu/self)
 target_link_libraries(ceed_current_device PRIVATE cuda_standin)
 
+add_library(ceed_on_load MODULE on_load.c)
+ceedgo_ceed_test(background.c ${CEEDGO_DEVICE_RESOURCES})
+target_compile_definitions(ceed_background PRIVATE ON_LOAD="$<TARGET_FILE:ceed_on_load>")
+set_target_properties(ceed_background PROPERTIES ENABLE_EXPORTS ON)
+add_dependencies(ceed_background ceed_on_load)
+
 enable_language(CXX)
 ceedgo_ceed_test(exceptions.cpp /cpu/self)
 

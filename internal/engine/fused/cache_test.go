@@ -3,7 +3,9 @@ package fused
 import (
 	"os"
 	"path/filepath"
+	"runtime"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 
@@ -85,5 +87,27 @@ func TestAHotOperatorIsTunedOnce(t *testing.T) {
 		require.Equal(t, 5, enginetest.Prepare(t, e, p).Operator.(*kernelOperator).kernel.items)
 		ordered := enginetest.Prepare(t, newEngine(t, d, Options{Deterministic: true}), p).Operator.(*orderedOperator)
 		require.Equal(t, tuning{}, ordered.inner.(*kernelOperator).tuning)
+	})
+}
+
+func TestAnAnticipatedKernelIsCompiledOnce(t *testing.T) {
+	if runtime.GOMAXPROCS(0) == 1 {
+		t.Skip("skipped: there is no second core")
+	}
+	onEachDevice(t, func(t *testing.T, real device.Device) {
+		t.Setenv("CEEDGO_CACHE", "off")
+		d := &watched{Device: real}
+		e := newEngine(t, d, Options{})
+		p := valuesAndGradients(enginetest.NewGenerator(0).TensorBasis(1, 2, 2, 3, enginetest.Lagrange), enginetest.Chained)
+		e.Anticipate(p.Plan)
+		e.Anticipate(p.Plan)
+		require.Eventually(t, func() bool { return d.compilations.Load() > 0 }, time.Minute, time.Millisecond)
+		require.Zero(t, d.modules.Load(), "only the caller's thread may load a module")
+
+		got := enginetest.Prepare(t, e, p)
+		e.Anticipate(p.Plan)
+		require.EqualValues(t, 1, d.compilations.Load())
+		require.Empty(t, e.kernels.futures)
+		enginetest.RequireClose(t, enginetest.Prepare(t, reference.New(), p).Results(t), got.Results(t), "the result")
 	})
 }

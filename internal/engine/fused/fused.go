@@ -69,9 +69,14 @@ func (e *deviceEngine) Strides(_, elemSize, numComp int) plan.Strides {
 	return kernelgen.Packed(elemSize, numComp)
 }
 
-func (e *deviceEngine) Prepare(op *plan.Operator) (engine.Operator, error) {
+// needsOrder reports whether an operator's sums would not repeat, although the engine promises that they do.
+func (e *deviceEngine) needsOrder(op *plan.Operator) bool {
 	needsAtomics := func(f plan.Field) bool { return !kernelgen.HasOneWriter(op, f) }
-	if e.options.Deterministic && slices.ContainsFunc(op.Outputs, needsAtomics) {
+	return e.options.Deterministic && slices.ContainsFunc(op.Outputs, needsAtomics)
+}
+
+func (e *deviceEngine) Prepare(op *plan.Operator) (engine.Operator, error) {
+	if e.needsOrder(op) {
 		return e.prepareOrdered(op)
 	}
 	analysed, err := kernelgen.Analyse(op, e.target)

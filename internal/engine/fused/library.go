@@ -27,14 +27,15 @@ type library struct {
 
 	utilities sync.Map // of *kernel, by kernelgen.Utility
 
-	mu    sync.Mutex // guards the rest
-	loads map[cache.Key]func() (*kernel, error)
+	mu      sync.Mutex // guards the rest
+	loads   map[cache.Key]func() (*kernel, error)
+	futures map[cache.Key]*futureImage
 }
 
 func newLibrary(d device.Device, target kernelgen.Target) *library {
 	return &library{
 		device: d, target: target, disk: cache.FromEnvironment(),
-		loads: map[cache.Key]func() (*kernel, error){},
+		loads: map[cache.Key]func() (*kernel, error){}, futures: map[cache.Key]*futureImage{},
 	}
 }
 
@@ -85,18 +86,36 @@ func (l *library) once(p kernelgen.Program, build func(cache.Key) (*kernel, erro
 }
 
 func (l *library) build(name string, key cache.Key, p kernelgen.Program) (*kernel, error) {
+	l.mu.Lock()
+	future := l.futures[key]
+	delete(l.futures, key)
+	l.mu.Unlock()
+	if future == nil {
+		future = &futureImage{}
+	}
+	defer future.cancel()
 	if image, isCached := l.disk.Get(key); isCached {
 		if k, err := l.loadImage(image, p); err == nil {
 			diag.Log.Debug("loaded a kernel from the cache", "name", name)
 			return k, nil
 		}
 	}
-	image, err := l.compile(name, p)
+	image, err := future.get(l.compilation(name, key, p))
 	if err != nil {
 		return nil, err
 	}
-	l.disk.Put(key, image)
 	return l.loadImage(image, p)
+}
+
+// compilation returns the work of making an image and caching it.
+func (l *library) compilation(name string, key cache.Key, p kernelgen.Program) func() ([]byte, error) {
+	return func() ([]byte, error) {
+		image, err := l.compile(name, p)
+		if err == nil {
+			l.disk.Put(key, image)
+		}
+		return image, err
+	}
 }
 
 func (l *library) compile(name string, p kernelgen.Program) ([]byte, error) {
@@ -140,6 +159,9 @@ func (l *library) utility(u kernelgen.Utility) (*kernel, error) {
 }
 
 func (l *library) close() (err error) {
+	for _, future := range l.futures {
+		future.cancel()
+	}
 	for _, load := range l.loads {
 		if k, failure := load(); failure == nil {
 			err = errors.Join(err, k.module.Close())

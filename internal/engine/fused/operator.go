@@ -9,6 +9,7 @@ import (
 	"ceedgo/internal/device"
 	"ceedgo/internal/engine"
 	"ceedgo/internal/engine/fused/kernelgen"
+	"ceedgo/internal/plan"
 	"ceedgo/internal/trace"
 )
 
@@ -47,13 +48,16 @@ type singleCopy struct {
 func (e *deviceEngine) prepareKernel(analysed *kernelgen.Operator, variant kernelgen.Variant) (engine.Operator, error) {
 	op := analysed.Plan
 	o := &kernelOperator{
-		resources: resources{engine: e}, Operator: analysed, name: cmp.Or(op.QFunction.Source.Name, "Identity"),
+		resources: resources{engine: e}, Operator: analysed, name: nameOf(op),
 		items: op.NumElem, filled: map[int]int{}, singles: map[int]*singleCopy{},
 	}
 	if analysed.IsPointwise() {
 		o.items *= op.NumPoints
 	}
-	o.kernel, o.err = o.loadBest(variant)
+	var program kernelgen.Program
+	if program, o.tuning, o.err = e.bestProgram(analysed, variant); o.err == nil {
+		o.kernel, o.err = o.load(program)
+	}
 	o.args = make([]device.Arg, numFixedArgs, numFixedArgs+len(o.Parameters))
 	o.args[argFailure], o.args[argIdentity] = device.Pointer(unsafe.Pointer(e.onDevice)), device.Int(e.numberOf(o.name))
 	for i := range o.Parameters {
@@ -61,6 +65,8 @@ func (e *deviceEngine) prepareKernel(analysed *kernelgen.Operator, variant kerne
 	}
 	return o.finish(o)
 }
+
+func nameOf(op *plan.Operator) string { return cmp.Or(op.QFunction.Source.Name, "Identity") }
 
 func (o *kernelOperator) load(program kernelgen.Program) (*kernel, error) {
 	k, err := o.engine.kernels.load(o.name, program)

@@ -47,32 +47,26 @@ func (t *tuning) isDue() bool {
 	return t.countdown == 0
 }
 
-// loadBest returns the winner of an earlier search, or else the kernel to start with, and then plans a search.
+// bestProgram returns the winner of an earlier search, or else the program to start with and the plan for a search.
 //
 // Variants round differently, so a deterministic engine keeps to the first. Without a cache every run would pay again.
-func (o *kernelOperator) loadBest(start kernelgen.Variant) (*kernel, error) {
-	e := o.engine
+func (e *deviceEngine) bestProgram(o *kernelgen.Operator, start kernelgen.Variant) (kernelgen.Program, tuning, error) {
 	program, err := o.Program(start)
-	if err != nil {
-		return nil, err
-	}
-	if e.options.Deterministic || e.kernels.disk == "" || o.IsPointwise() {
-		return o.load(program)
+	if err != nil || e.options.Deterministic || e.kernels.disk == "" || o.IsPointwise() {
+		return program, tuning{}, err
 	}
 	imageKey, err := e.kernels.key(program)
 	if err != nil {
-		return nil, err
+		return program, tuning{}, err
 	}
-	o.tuning = tuning{start: start, key: cache.NewKey("variant", e.target.Name, string(imageKey[:]))}
+	t := tuning{start: start, key: cache.NewKey("variant", e.target.Name, string(imageKey[:]))}
 	var winner kernelgen.Variant
-	if text, isKnown := e.kernels.disk.Get(o.tuning.key); isKnown && json.Unmarshal(text, &winner) == nil && o.Fits(winner) {
-		if program, err = o.Program(winner); err != nil {
-			return nil, err
-		}
+	if text, isKnown := e.kernels.disk.Get(t.key); isKnown && json.Unmarshal(text, &winner) == nil && o.Fits(winner) {
+		program, err = o.Program(winner)
 	} else if bytes := o.Traffic(); e.target.IsGPU && bytes >= leastTraffic {
-		o.tuning.countdown = max(hotApplies, hotTraffic/bytes)
+		t.countdown = max(hotApplies, hotTraffic/bytes)
 	}
-	return o.load(program)
+	return program, t, err
 }
 
 // tune replaces the kernel by the fastest that it finds. If that fails, the operator goes on as it was.

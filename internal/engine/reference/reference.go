@@ -30,6 +30,8 @@ func (hostEngine) Strides(_, elemSize, numComp int) plan.Strides {
 	return plan.Strides{Node: 1, Comp: elemSize, Elem: numComp * elemSize}
 }
 
+func (hostEngine) Anticipate(*plan.Operator) {}
+
 func (e hostEngine) Prepare(op *plan.Operator) (engine.Operator, error) {
 	qf, err := newQFunction(op, e.checked)
 	if err != nil {

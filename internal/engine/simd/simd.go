@@ -36,9 +36,10 @@ type hostEngine struct {
 	threads, cores int
 }
 
-func (*hostEngine) Queue() *device.Queue { return nil }
-func (*hostEngine) Wait() error          { return nil }
-func (*hostEngine) Close() error         { return nil }
+func (*hostEngine) Queue() *device.Queue      { return nil }
+func (*hostEngine) Wait() error               { return nil }
+func (*hostEngine) Close() error              { return nil }
+func (*hostEngine) Anticipate(*plan.Operator) {}
 
 func (*hostEngine) Strides(_, elemSize, numComp int) plan.Strides {
 	return plan.Strides{Node: 1, Comp: elemSize, Elem: numComp * elemSize}
