@@ -9,9 +9,10 @@
 // Every handle is the address of a slot.
 typedef struct ceedgo_slot {
   const void *dispatch;       // first, where an OpenCL loader looks for it
-  void *token;                // go-pointer's key to the object, and NULL once the handle is destroyed
+  void *token;                // go-pointer's key to the objects of the slot's chunk
   struct ceedgo_slot *owner;  // the Ceed that hears of this handle's errors
   void *data;                 // what the interface's C code keeps for the object
+  struct ceedgo_slot *next;   // in the queue of freed slots
 } ceedgo_slot;
 
 // The arena grows by chunks that double in size, and never shrinks.

@@ -33,11 +33,17 @@ var (
 // recognised. go-pointer's tokens cannot be the handles, because malloc reuses their addresses at once.
 const quarantine = 1 << 16
 
+// A cell holds the object of a live handle. The cells of a chunk share one token: a token for each handle would cost
+// an OpenCL event two calls into C and a place in a large map.
+type cell = atomic.Pointer[any]
+
 var arena struct {
 	sync.Mutex
 	numChunks int
 	unused    []C.ceedgo_slot
-	freed     []*C.ceedgo_slot // oldest first
+	// The queue of freed slots is linked through them, where the garbage collector does not have to scan it.
+	oldest, newest *C.ceedgo_slot
+	numFreed       int
 }
 
 // New returns a handle to an object. Its first word is dispatch.
@@ -47,7 +53,7 @@ func New(object any, dispatch unsafe.Pointer) (unsafe.Pointer, error) {
 		return nil, err
 	}
 	slot.dispatch, slot.owner, slot.data = dispatch, nil, nil
-	atomic.StorePointer(&slot.token, pointer.Save(object))
+	cellOf(unsafe.Pointer(slot)).Store(&object)
 	return unsafe.Pointer(slot), nil
 }
 
@@ -56,47 +62,65 @@ func Lookup(handle unsafe.Pointer) (any, error) {
 	if handle == nil {
 		return nil, ErrNull
 	}
-	if !isSlot(handle) {
+	c := cellOf(handle)
+	if c == nil {
 		return nil, ErrForeign
 	}
-	if object := pointer.Restore(atomic.LoadPointer(&(*C.ceedgo_slot)(handle).token)); object != nil {
-		return object, nil
+	if object := c.Load(); object != nil {
+		return *object, nil
 	}
 	return nil, ErrDestroyed
 }
 
 // Free destroys a live handle. Its slot keeps the dispatch word and the owner.
 func Free(handle unsafe.Pointer) {
-	slot := (*C.ceedgo_slot)(handle)
-	pointer.Unref(atomic.SwapPointer(&slot.token, nil))
+	cellOf(handle).Store(nil)
 	arena.Lock()
 	defer arena.Unlock()
-	arena.freed = append(arena.freed, slot)
+	slot := (*C.ceedgo_slot)(handle)
+	if arena.numFreed++; arena.numFreed == 1 {
+		arena.oldest = slot
+	} else {
+		arena.newest.next = slot
+	}
+	arena.newest = slot
 }
 
 func takeSlot() (*C.ceedgo_slot, error) {
 	arena.Lock()
 	defer arena.Unlock()
-	if len(arena.freed) > quarantine {
-		slot := arena.freed[0]
-		arena.freed = arena.freed[1:]
+	if arena.numFreed > quarantine {
+		slot := arena.oldest
+		arena.oldest = slot.next
+		arena.numFreed--
 		return slot, nil
 	}
 	if len(arena.unused) == 0 {
-		if arena.numChunks == C.CEEDGO_MAX_CHUNKS {
-			return nil, fmt.Errorf("%w: no handles are left", device.ErrOutOfMemory)
-		}
-		slots, err := memory.Alloc[C.ceedgo_slot](C.CEEDGO_FIRST_CHUNK_SLOTS << arena.numChunks)
-		if err != nil {
+		if err := addChunk(); err != nil {
 			return nil, err
 		}
-		atomic.StorePointer(chunkAddress(arena.numChunks), memory.Address(slots))
-		arena.unused = slots
-		arena.numChunks++
 	}
 	slot := &arena.unused[0]
 	arena.unused = arena.unused[1:]
 	return slot, nil
+}
+
+func addChunk() error {
+	if arena.numChunks == C.CEEDGO_MAX_CHUNKS {
+		return fmt.Errorf("%w: no handles are left", device.ErrOutOfMemory)
+	}
+	slots, err := memory.Alloc[C.ceedgo_slot](C.CEEDGO_FIRST_CHUNK_SLOTS << arena.numChunks)
+	if err != nil {
+		return err
+	}
+	token := pointer.Save(make([]cell, len(slots)))
+	for i := range slots {
+		slots[i].token = token
+	}
+	atomic.StorePointer(chunkAddress(arena.numChunks), memory.Address(slots))
+	arena.unused = slots
+	arena.numChunks++
+	return nil
 }
 
 func chunkAddress(i int) *unsafe.Pointer {
@@ -113,12 +137,13 @@ func chunks(yield func([]C.ceedgo_slot) bool) {
 	}
 }
 
-// isSlot is ceedgo_is_slot without the 40 ns of a call into C.
-func isSlot(p unsafe.Pointer) bool {
+// cellOf returns nil unless p is a slot. It reads *p only if it is.
+func cellOf(p unsafe.Pointer) *cell {
 	for chunk := range chunks {
-		if offset := uintptr(p) - uintptr(memory.Address(chunk)); offset < uintptr(len(chunk))*C.sizeof_ceedgo_slot {
-			return offset%C.sizeof_ceedgo_slot == 0
+		offset := uintptr(p) - uintptr(memory.Address(chunk))
+		if i := offset / C.sizeof_ceedgo_slot; i < uintptr(len(chunk)) && offset%C.sizeof_ceedgo_slot == 0 {
+			return &pointer.Restore(chunk[i].token).([]cell)[i]
 		}
 	}
-	return false
+	return nil
 }
