@@ -5,7 +5,8 @@ import (
 	"ceedgo/internal/trace"
 )
 
-// A Command is what all clEnqueue* calls have in common. Each method is the call of the same name.
+// A Command is what all clEnqueue* calls have in common. Each exported method is the call of the same name. Those
+// between them and the driver take a pointer, because copying at each level shows in the cost of an enqueue.
 type Command struct {
 	Queue    *Queue
 	After    []*Event
@@ -45,7 +46,7 @@ func (c Command) submit(w work) error {
 	return c.submitDirect(&w)
 }
 
-func (c Command) submitDirect(w *work) error {
+func (c *Command) submitDirect(w *work) error {
 	// A marker cannot block. And a driver may return from a blocking write before the bytes have arrived, where another
 	// vendor's would miss them.
 	mustWait := c.Blocking && (w.issue == nil || c.Queue.context.mixed())
@@ -60,7 +61,7 @@ func (c Command) submitDirect(w *work) error {
 }
 
 // admit checks what all commands have in common, and reports whether the driver can be given this one now.
-func (c Command) admit(w *work) (direct bool, err error) {
+func (c *Command) admit(w *work) (direct bool, err error) {
 	q := c.Queue
 	direct = w.onHost == nil
 	for _, e := range c.After {
@@ -82,12 +83,12 @@ func (c Command) admit(w *work) (direct bool, err error) {
 }
 
 // waitsForAll is true of a marker or barrier without a wait list, which follows all earlier commands in any queue.
-func (c Command) waitsForAll(w *work) bool {
+func (c *Command) waitsForAll(w *work) bool {
 	return len(c.After) == 0 && (w.kind == opencl.COMMAND_MARKER || w.kind == opencl.COMMAND_BARRIER)
 }
 
 // issue gives the driver a command whose wait list clears it, and whose data is in place.
-func (c Command) issue(w *work, done *opencl.Event) error {
+func (c *Command) issue(w *work, done *opencl.Event) error {
 	q := c.Queue
 	native := opencl.Command{Queue: q.native, Blocking: c.Blocking, Done: done}
 	for _, e := range c.After {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"ceedgo/backends/opencl"
 )
@@ -16,6 +17,7 @@ type Kernel struct {
 	devices  []*Device
 	params   []param
 	required opencl.Point // reqd_work_group_size, or zero
+	numHeld  atomic.Int32 // launches
 
 	mu      sync.Mutex // guards the rest, and the drivers' kernels
 	natives []nativeKernel

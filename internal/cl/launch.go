@@ -11,16 +11,18 @@ import (
 )
 
 // Launch is clEnqueueNDRangeKernel. The range has one to three dimensions; hasLocal says that its Local was given.
-func (c Command) Launch(k *Kernel, r opencl.NDRange, hasLocal bool) error {
-	return c.launch(opencl.COMMAND_NDRANGE_KERNEL, k, r, hasLocal)
+//
+// It may fill in a Handoff that is not nil. The caller then makes the driver's call, and passes a failure to RefusedLaunch.
+func (c Command) Launch(k *Kernel, r *opencl.NDRange, hasLocal bool, later *opencl.Handoff) error {
+	return c.launch(opencl.COMMAND_NDRANGE_KERNEL, k, r, hasLocal, later)
 }
 
 // Task is clEnqueueTask.
 func (c Command) Task(k *Kernel) error {
-	return c.launch(opencl.COMMAND_TASK, k, opencl.NDRange{Dimensions: 1, Global: opencl.Point{1}, Local: opencl.Point{1}}, true)
+	return c.launch(opencl.COMMAND_TASK, k, &opencl.NDRange{Dimensions: 1, Global: opencl.Point{1}, Local: opencl.Point{1}}, true, nil)
 }
 
-func (c Command) launch(kind uint32, k *Kernel, r opencl.NDRange, hasLocal bool) error {
+func (c *Command) launch(kind uint32, k *Kernel, r *opencl.NDRange, hasLocal bool, later *opencl.Handoff) error {
 	q := c.Queue
 	if err := k.checkIn(q.context, "kernel"); err != nil {
 		return err
@@ -29,21 +31,60 @@ func (c Command) launch(kind uint32, k *Kernel, r opencl.NDRange, hasLocal bool)
 		return Refuse(opencl.INVALID_PROGRAM_EXECUTABLE, "%s has not been built for %s", k.name, q.device.name)
 	}
 	uses, err := k.checkArgs(q)
-	if err = cmp.Or(err, k.checkRange(q.device, &r, hasLocal)); err != nil {
+	if err = cmp.Or(err, k.checkRange(q.device, r, hasLocal)); err != nil {
 		return err
 	}
 	if slices.Contains(r.Global[:r.Dimensions], 0) {
 		return c.submit(work{kind: kind})
 	}
-	// This is submit, spelt out so that a direct launch allocates nothing.
-	w := work{kind: kind, uses: uses, issue: func(native opencl.Command) error { return k.issue(q, native, &k.state, &r) }}
+	w := work{kind: kind, uses: uses, issue: func(native opencl.Command) error { return k.issue(q, native, &k.state, r) }}
 	switch direct, err := c.admit(&w); {
 	case err != nil:
 		return err
-	case direct:
-		return c.submitDirect(&w)
+	case !direct:
+		return c.holdLaunch(kind, uses, k, *r)
+	case later != nil && c.canHandOff(k):
+		return c.handOff(k, later)
 	}
-	return c.holdLaunch(kind, uses, k, r)
+	return c.submitDirect(&w)
+}
+
+// canHandOff reports whether nothing has to follow the driver's call, and no held launch can set other arguments before it.
+func (c *Command) canHandOff(k *Kernel) bool {
+	return !c.Queue.context.mixed() && !trace.Enabled() && k.numHeld.Load() == 0 && len(c.After) <= opencl.MaxHandoffWaits
+}
+
+func (c *Command) handOff(k *Kernel, later *opencl.Handoff) error {
+	q := c.Queue
+	for _, e := range c.After {
+		if e.failed() {
+			return errDependency(e)
+		}
+		if !e.settled() {
+			later.Await(e.native)
+		}
+	}
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	if err := k.bind(q, &k.state); err != nil {
+		return q.member.refused(err)
+	}
+	var done *opencl.Event
+	if c.Done != nil {
+		*c.Done = q.issuedEvent(opencl.COMMAND_NDRANGE_KERNEL, opencl.Event{})
+		done = &(*c.Done).native
+	}
+	later.Launch(q.native, k.natives[q.member.index].Kernel, &q.issued, done)
+	return nil
+}
+
+// RefusedLaunch returns the error for a Handoff that the driver refused, and releases its event, if it had one.
+func (q *Queue) RefusedLaunch(status opencl.Status, e *Event) error {
+	if e != nil {
+		e.issued.Store(false)
+		e.Release()
+	}
+	return q.member.refused(status)
 }
 
 // holdLaunch holds a launch with a copy of the kernel's arguments.
@@ -56,8 +97,9 @@ func (c Command) holdLaunch(kind uint32, uses []use, k *Kernel, r opencl.NDRange
 			kept = append(kept, &arg.sampler.Object)
 		}
 	}
+	k.numHeld.Add(1)
 	return c.submitHeld(work{
-		kind: kind, uses: uses,
+		kind: kind, uses: uses, finally: func() { k.numHeld.Add(-1) },
 		issue: func(native opencl.Command) error { return k.issue(c.Queue, native, &state, &r) },
 	}, kept...)
 }

@@ -7,6 +7,7 @@ import (
 
 	"ceedgo/backends/opencl"
 	"ceedgo/internal/memory"
+	"ceedgo/internal/trace"
 )
 
 func checkPointer(argument string, p unsafe.Pointer) error {
@@ -18,28 +19,50 @@ func checkPointer(argument string, p unsafe.Pointer) error {
 
 // ReadBuffer is clEnqueueReadBuffer.
 func (c Command) ReadBuffer(m *Mem, offset, size int, host unsafe.Pointer) error {
-	if err := cmp.Or(m.checkRange("buffer", offset, size), checkPointer("ptr", host), m.checkHostAccess(reads)); err != nil {
-		return err
-	}
-	return c.transfer(deviceToHost, size, work{
-		kind: opencl.COMMAND_READ_BUFFER, uses: []use{m.use(offset, size, reads)},
-		issue: func(native opencl.Command) error {
-			return native.ReadBuffer(m.on(c.Queue), m.offset+offset, size, host)
-		},
-	})
+	return c.exchange(&hostTransfer{c.Queue, m, offset, size, host, reads})
 }
 
 // WriteBuffer is clEnqueueWriteBuffer.
 func (c Command) WriteBuffer(m *Mem, offset, size int, host unsafe.Pointer) error {
-	if err := cmp.Or(m.checkRange("buffer", offset, size), checkPointer("ptr", host), m.checkHostAccess(writes)); err != nil {
+	return c.exchange(&hostTransfer{c.Queue, m, offset, size, host, writes})
+}
+
+// A hostTransfer reads or writes a range of a buffer.
+type hostTransfer struct {
+	queue        *Queue
+	mem          *Mem
+	offset, size int
+	host         unsafe.Pointer
+	how          access
+}
+
+func (t *hostTransfer) issue(native opencl.Command) error {
+	if t.how == reads {
+		return native.ReadBuffer(t.mem.on(t.queue), t.mem.offset+t.offset, t.size, t.host)
+	}
+	return native.WriteBuffer(t.mem.on(t.queue), t.mem.offset+t.offset, t.size, t.host)
+}
+
+func (c *Command) exchange(t *hostTransfer) error {
+	m := t.mem
+	if err := cmp.Or(m.checkRange("buffer", t.offset, t.size), checkPointer("ptr", t.host), m.checkHostAccess(t.how)); err != nil {
 		return err
 	}
-	return c.transfer(hostToDevice, size, work{
-		kind: opencl.COMMAND_WRITE_BUFFER, uses: []use{m.use(offset, size, writes)},
-		issue: func(native opencl.Command) error {
-			return native.WriteBuffer(m.on(c.Queue), m.offset+offset, size, host)
-		},
-	})
+	name, kind, u := hostToDevice, uint32(opencl.COMMAND_WRITE_BUFFER), m.use(t.offset, t.size, t.how)
+	if t.how == reads {
+		name, kind = deviceToHost, opencl.COMMAND_READ_BUFFER
+	}
+	// This is submit, spelt out so that a direct transfer allocates nothing.
+	if w := (work{kind: kind, uses: []use{u}, issue: t.issue}); t.size > 0 && !trace.Enabled() {
+		switch direct, err := c.admit(&w); {
+		case err != nil:
+			return err
+		case direct:
+			return c.submitDirect(&w)
+		}
+	}
+	kept := *t
+	return c.transfer(name, t.size, work{kind: kind, uses: []use{u}, issue: kept.issue})
 }
 
 // CopyBuffer is clEnqueueCopyBuffer.

@@ -6,6 +6,7 @@ package trace
 
 import (
 	"os"
+	"sync/atomic"
 	"syscall"
 	"time"
 )
@@ -50,7 +51,16 @@ type begun struct {
 }
 
 // Enabled reports whether spans are recorded. Ask before spending time on a name.
-func Enabled() bool { return current() != nil }
+func Enabled() bool { return !isOff.Load() && look() }
+
+// isOff spares each OpenCL command the calls behind current.
+var isOff atomic.Bool
+
+func look() bool {
+	isOn := current() != nil
+	isOff.Store(!isOn)
+	return isOn
+}
 
 // Begin starts a span.
 func Begin(category Category, name string) Span {

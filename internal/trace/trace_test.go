@@ -17,6 +17,7 @@ import (
 func start(t testing.TB, path string) *timeline {
 	previous, fresh := current, newTimeline(path)
 	current = func() *timeline { return fresh }
+	isOff.Store(false)
 	t.Cleanup(func() { current = previous })
 	return fresh
 }

@@ -3,6 +3,7 @@
 
 #include "names.h"
 // The names come first.
+#include "../../backends/opencl/handoff.h"
 #include "../../backends/opencl/khronos.h"
 #include "../boundary/boundary.h"
 

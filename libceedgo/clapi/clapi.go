@@ -140,22 +140,31 @@ func (k kind[H, T]) publishAll(objects []T, out *H) {
 	}
 }
 
-// guard runs an export. A failure goes to the log, and to the context of the subject, which may be any address.
+// An outcome is how an export ends. A failure goes to the log, and to the context of the subject, which may be any address.
+type outcome struct {
+	subject unsafe.Pointer
+	err     error
+}
+
+// settle is deferred, and gives the export its status.
+func (o *outcome) settle(status *C.cl_int) {
+	switch cause := recover().(type) {
+	case nil:
+	case refusal:
+		o.err = cause.error
+	default:
+		o.err = fmt.Errorf("internal error: %v", cause)
+	}
+	if o.err != nil {
+		*status = report(exportName(), o.subject, o.err)
+	}
+}
+
+// guard runs an export.
 func guard(subject unsafe.Pointer, run func() error) (status C.cl_int) {
-	var err error
-	defer func() {
-		switch cause := recover().(type) {
-		case nil:
-		case refusal:
-			err = cause.error
-		default:
-			err = fmt.Errorf("internal error: %v", cause)
-		}
-		if err != nil {
-			status = report(exportName(), subject, err)
-		}
-	}()
-	err = run()
+	o := outcome{subject: subject}
+	defer o.settle(&status)
+	o.err = run()
 	return C.CL_SUCCESS
 }
 
@@ -175,18 +184,23 @@ func exportName() string {
 	for frames := runtime.CallersFrames(callers[:runtime.Callers(1, callers)]); ; {
 		frame, more := frames.Next()
 		_, name, _ := strings.Cut(frame.Function, "clapi.")
-		if name, _, _ = strings.Cut(name, "."); strings.HasPrefix(name, "cl") || strings.HasPrefix(name, "goCeedgo") {
+		switch name, _, _ = strings.Cut(name, "."); {
+		case strings.HasPrefix(name, "cl"), strings.HasPrefix(name, "goCeedgo"):
 			return strings.TrimPrefix(name, "go")
-		}
-		if !more {
+		case strings.HasPrefix(name, "goLaunch"):
+			return "clEnqueueNDRangeKernel"
+		case !more:
 			return "OpenCL"
 		}
 	}
 }
 
 // call runs an export on the object behind its first argument.
-func (k kind[H, T]) call(handle H, run func(T) error) C.cl_int {
-	return guard(address(handle), func() error { return run(k.get(handle, k.argument)) })
+func (k kind[H, T]) call(handle H, run func(T) error) (status C.cl_int) {
+	o := outcome{subject: address(handle)}
+	defer o.settle(&status)
+	o.err = run(k.get(handle, k.argument))
+	return C.CL_SUCCESS
 }
 
 // create runs an export that returns a new object. The subject is its first argument.

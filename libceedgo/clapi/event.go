@@ -18,22 +18,21 @@ type order struct {
 	event    *C.cl_event
 }
 
-func (o order) enqueue(run func(cl.Command) error) C.cl_int {
-	return queues.call(o.queue, func(q *cl.Queue) error {
-		c := cl.Command{Queue: q, Blocking: o.blocking != C.CL_FALSE}
-		if o.numWaits != 0 || o.waits != nil {
-			c.After = waitLists.list(unsafe.Pointer(o.waits), o.numWaits, "event_wait_list")
-		}
-		if o.event == nil {
-			return run(c)
-		}
+// enqueue keeps the stack shallow: a driver goes so deep that the processor mispredicts every return above it.
+func (o order) enqueue(run func(cl.Command) error) (status C.cl_int) {
+	end := outcome{subject: address(o.queue)}
+	defer end.settle(&status)
+	c := cl.Command{Queue: queues.get(o.queue, queues.argument), Blocking: o.blocking != C.CL_FALSE}
+	if o.numWaits != 0 || o.waits != nil {
+		c.After = waitLists.list(unsafe.Pointer(o.waits), o.numWaits, "event_wait_list")
+	}
+	if o.event != nil {
 		c.Done = new(*cl.Event)
-		err := run(c)
-		if err == nil {
-			*o.event = events.publish(*c.Done)
-		}
-		return err
-	})
+	}
+	if end.err = run(c); end.err == nil && o.event != nil {
+		*o.event = events.publish(*c.Done)
+	}
+	return C.CL_SUCCESS
 }
 
 //export clEnqueueMarkerWithWaitList

@@ -116,19 +116,40 @@ func clGetKernelSubGroupInfoKHR(kernel C.cl_kernel, device C.cl_device_id, param
 	return subGroupInfo(kernel, device, param, inputSize, input, reply{size, value, needed})
 }
 
-//export clEnqueueNDRangeKernel
-func clEnqueueNDRangeKernel(queue C.cl_command_queue, kernel C.cl_kernel, dimensions C.cl_uint, offset, global, local *C.const_size,
+// goLaunch is clEnqueueNDRangeKernel, up to what it leaves to launch.c.
+//
+//export goLaunch
+func goLaunch(later *C.handoff, queue C.cl_command_queue, kernel C.cl_kernel, dimensions C.cl_uint, offset, global, local *C.const_size,
 	numWaits C.cl_uint, waits *C.const_event, event *C.cl_event) C.cl_int {
 	return order{queue, C.CL_FALSE, numWaits, waits, event}.enqueue(func(c cl.Command) error {
 		k, r := kernels.get(kernel, "kernel"), opencl.NDRange{Dimensions: int(dimensions)}
 		if r.Dimensions < 1 || r.Dimensions > len(r.Global) {
 			return cl.Refuse(opencl.INVALID_WORK_DIMENSION, "work_dim is %d, not 1, 2 or 3", r.Dimensions)
 		}
-		copy(r.Offset[:], view[int](unsafe.Pointer(offset), r.Dimensions))
-		copy(r.Global[:], view[int](unsafe.Pointer(global), r.Dimensions))
-		copy(r.Local[:], view[int](unsafe.Pointer(local), r.Dimensions))
-		return c.Launch(k, r, local != nil)
+		for axis := range r.Dimensions {
+			r.Offset[axis], r.Global[axis], r.Local[axis] = entry(offset, axis), entry(global, axis), entry(local, axis)
+		}
+		return c.Launch(k, &r, local != nil, (*opencl.Handoff)(unsafe.Pointer(later)))
 	})
+}
+
+//export goLaunchRefused
+func goLaunchRefused(queue C.cl_command_queue, event C.cl_event, status C.cl_int) C.cl_int {
+	return queues.call(queue, func(q *cl.Queue) error {
+		var unused *cl.Event
+		if event != nil {
+			unused = events.get(event, "event")
+		}
+		return q.RefusedLaunch(opencl.Status(status), unused)
+	})
+}
+
+// entry is one of an optional array of sizes, or zero.
+func entry(sizes *C.const_size, i int) int {
+	if sizes == nil {
+		return 0
+	}
+	return int(unsafe.Slice(sizes, i+1)[i])
 }
 
 //export clEnqueueTask

@@ -57,8 +57,8 @@ enum { N = 256 };
 static const char *source =
     "kernel void successor(global const int *x, global int *y) { y[get_global_id(0)] = x[get_global_id(0)] + 1; }";
 
-static session s;
-static cl_kernel successor;
+static session s, lone;
+static cl_kernel successor, lone_successor;
 static cl_mem lasting;
 static int values[N];
 
@@ -111,6 +111,25 @@ static void launch_on_both(void) {
   expect_values(got, 2);
 }
 
+// Within one vendor a launch takes a shorter way to the driver, unless its wait list is long.
+static void launch_on_one(void) {
+  enum { LAUNCHES = 11 };
+  MAKE(kernel, Kernel, clCloneKernel, lone_successor);
+  MAKE(x, MemObject, clCreateBuffer, lone.context, CL_MEM_COPY_HOST_PTR, sizeof values, values);
+  TRY(clSetKernelArg(kernel, 0, sizeof x, &x));
+  TRY(clSetKernelArg(kernel, 1, sizeof x, &x));
+  cl_event done[LAUNCHES] = {NULL};
+  for (int i = 0; i < LAUNCHES; i++) {
+    error = clEnqueueNDRangeKernel(lone.queues[0], kernel, 1, NULL, XYZ(N, 1, 1), NULL, i, i ? done : NULL, &done[i]);
+    ASSERT(!error == !!done[i]);
+    if (error) return;
+    KEEP(done[i], Event);
+  }
+  int got[N];
+  TRY(clEnqueueReadBuffer(lone.queues[0], x, CL_TRUE, 0, sizeof got, got, NO_EVENTS));
+  expect_values(got, LAUNCHES);
+}
+
 // The buffer outlives the faults, so each run also checks that the one before lost nothing.
 static void move_a_lasting_buffer(void) {
   for (int i = 0; i < 2; i++) {
@@ -154,6 +173,7 @@ static const char *run(void (*step)(void), int fault) {
   step();
   calls_until_fault = 0;
   for (int i = 0; i < 2; i++) OK(clFinish(s.queues[i]));
+  OK(clFinish(lone.queues[0]));
   while (num_made--) OK(made[num_made].release(made[num_made].handle));
   num_made = 0;
   expect_values(values, 0);
@@ -181,16 +201,21 @@ int main(void) {
   setbuf(stdout, NULL);
   s = open_session(0, 2);
   successor = build_kernel(s.context, "successor", source);
+  lone = open_session(0, 1);
+  lone_successor = build_kernel(lone.context, "successor", source);
   for (int i = 0; i < N; i++) values[i] = i;
   make_drivers_fallible();
   SWEEP(create_context);
   SWEEP(build);
   SWEEP(launch_on_both);
+  SWEEP(launch_on_one);
   SWEEP(map_while_held);
   SWEEP(move_an_image);
   lasting = CREATE(clCreateBuffer, s.context, CL_MEM_COPY_HOST_PTR, sizeof values, values);
   SWEEP(move_a_lasting_buffer);
   OK(clReleaseMemObject(lasting));
   OK(clReleaseKernel(successor));
+  OK(clReleaseKernel(lone_successor));
   close_session(s);
+  close_session(lone);
 }

@@ -43,6 +43,12 @@ static void launch_with_event(const route *r) {
   OK(clReleaseEvent(done));
 }
 
+static cl_event events[CALLS], *next_event = events;
+
+static void launch_and_keep_event(const route *r) {
+  OK(clEnqueueNDRangeKernel(r->queue, r->kernel, 1, NULL, XYZ(1, 1, 1), XYZ(1, 1, 1), 0, NULL, next_event++));
+}
+
 static void write_bytes(const route *r) {
   OK(clEnqueueWriteBuffer(r->queue, r->buffer, CL_FALSE, 0, sizeof host, host, NO_EVENTS));
 }
@@ -77,6 +83,7 @@ static void compare(const char *name, void (*call)(const route *), route routes[
       for (int i = 0; i < CALLS; i++) call(r);
       times[side][round] = (nanoseconds() - start) / CALLS;
       OK(clFinish(r->queue));
+      while (next_event > events) OK(clReleaseEvent(*--next_event));
     }
   }
   for (int side = 0; side < 2; side++) qsort(times[side], ROUNDS, sizeof(double), ascending);
@@ -107,6 +114,7 @@ int main(int argc, char **argv) {
   compare("clSetKernelArg", set_argument, routes, false);
   for (int busy = 1; busy >= 0; busy--) {
     compare("enqueue a kernel", launch, routes, busy);
+    compare("enqueue a kernel with an event", launch_and_keep_event, routes, busy);
     compare("enqueue a kernel, and release its event", launch_with_event, routes, busy);
     compare("enqueue a write of 64 bytes", write_bytes, routes, busy);
   }
