@@ -19,6 +19,14 @@ ceedgo_ceed_test(bad_handles.c /cpu/self)
 ceedgo_ceed_test(current_device.c /cpu/self)
 target_link_libraries(ceed_current_device PRIVATE cuda_standin)
 
+# On one core nothing compiles in the background, so the calls come in a fixed order.
+ceedgo_ceed_test(driver_faults.c /cpu/self)
+target_link_libraries(ceed_driver_faults PRIVATE cuda_standin)
+target_compile_definitions(ceed_driver_faults PRIVATE $<$<TARGET_EXISTS:hip_on_cuda>:HAS_HIP_STANDIN>)
+set(standins ${PROJECT_BINARY_DIR}/tests/standins)
+set_tests_properties(ceed/driver_faults:/cpu/self PROPERTIES
+  ENVIRONMENT "CEEDGO_CHECK=1;CEEDGO_CACHE=off;GOMAXPROCS=1;LD_LIBRARY_PATH=${standins}/cuda:${standins}/hip")
+
 add_library(ceed_on_load MODULE on_load.c)
 ceedgo_ceed_test(background.c ${CEEDGO_DEVICE_RESOURCES})
 target_compile_definitions(ceed_background PRIVATE ON_LOAD="$<TARGET_FILE:ceed_on_load>")

@@ -71,8 +71,14 @@ void Finish(void) {
   // The Ceed goes first, so every case also shows that objects keep it alive.
   Ceed mine = ceed;
   MUST(CeedDestroy(&mine));
-  while (num_kept > 0) MUST(CeedObjectDestroy(&kept[--num_kept]));
+  if (DestroyKept()) Fail(__FILE__, __LINE__, "%s", Message());
   ceed = NULL;
+}
+
+int DestroyKept(void) {
+  int errors = 0;
+  while (num_kept > 0) errors += CeedObjectDestroy(&kept[--num_kept]) != CEED_ERROR_SUCCESS;
+  return errors;
 }
 
 void *KeepObject(void *object) {

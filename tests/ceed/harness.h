@@ -40,6 +40,8 @@ bool Near(double a, double b);
 // Start and Finish bracket the work of a thread. Finish destroys the objects that were passed to Keep, and the Ceed.
 void Start(void);
 void Finish(void);
+// Returns the number of objects that gave an error.
+int DestroyKept(void);
 void *KeepObject(void *object);
 #define Keep(object) ((__typeof__(object))KeepObject(object))
 

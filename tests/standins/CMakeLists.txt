@@ -20,5 +20,9 @@ if(HSA_INCLUDE_DIR)
   set_target_properties(hsa_standin PROPERTIES OUTPUT_NAME hsa-runtime64 SOVERSION 1 LIBRARY_OUTPUT_DIRECTORY hsa)
 endif()
 
-add_library(cuda_standin SHARED standin.c cuda.c)
+add_library(cuda_standin SHARED standin.c cuda.c nvrtc.c)
 set_target_properties(cuda_standin PROPERTIES OUTPUT_NAME cuda SOVERSION 1 LIBRARY_OUTPUT_DIRECTORY cuda)
+foreach(name libnvrtc.so.12 libnvrtc.so)
+  add_custom_command(TARGET cuda_standin POST_BUILD
+    COMMAND ${CMAKE_COMMAND} -E create_symlink libcuda.so.1 $<TARGET_FILE_DIR:cuda_standin>/${name})
+endforeach()

@@ -1,16 +1,17 @@
 // A stand-in for the CUDA driver, as libcuda.so.1, for failing each call in turn where there is no card.
 //
 // It has two devices whose memory is the host's, runs commands at once, and aborts unless a context is current.
-// It compiles nothing: every module has the one kernel increment(n, x) of tests/openmp/direct.h.
+// It compiles nothing: a kernel of the fused engine does nothing, and any other is increment(n, x) of
+// tests/openmp/direct.h.
 #include <stdint.h>
 #include <string.h>
 
 #include "standin.h"
 
 enum { SUCCESS = 0, OUT_OF_MEMORY = 2, DEINITIALIZED = 4, INVALID_CONTEXT = 201, NOT_FOUND = 500, UNKNOWN = 999 };
-enum { NUM_DEVICES = 2 };
+enum { NUM_DEVICES = 2, DOES_NOTHING = 0x100 };
 
-static _Thread_local uintptr_t context;
+static _Thread_local uintptr_t context, below;
 
 // The real driver stops in an exit handler, before the destructors of shared objects run.
 static bool stopped;
@@ -55,6 +56,8 @@ int cuDeviceTotalMem_v2(size_t *size, int device) { MAY_FAIL(); ANSWER(size, 1ul
 int cuDevicePrimaryCtxRetain(uintptr_t *primary, int device) { MAY_FAIL(); ANSWER(primary, device + 1); }
 int cuCtxGetCurrent(uintptr_t *current) { MAY_FAIL(); ANSWER(current, context); }
 int cuCtxGetDevice(int *device) { MAY_FAIL(); if (!context) return INVALID_CONTEXT; ANSWER(device, context - 1); }
+int cuCtxPushCurrent_v2(uintptr_t next) { below = context; ANSWER(&context, next); }
+int cuCtxPopCurrent_v2(uintptr_t *popped) { *popped = context; ANSWER(&context, below); }
 int cuCtxSetLimit(int limit, size_t value) { IN_CONTEXT(); return SUCCESS; }
 
 int cuMemAlloc_v2(void **p, size_t size) { IN_CONTEXT(); return create(p, size); }
@@ -81,7 +84,7 @@ int cuEventSynchronize(void *event) { IN_CONTEXT(); return SUCCESS; }
 int cuEventDestroy_v2(void *event) { IN_CONTEXT(); return destroy(event); }
 
 int cuModuleLoadDataEx(void **module, const char *image, unsigned count, int *options, void **values) { IN_CONTEXT(); return create(module, 1); }
-int cuModuleGetFunction(uintptr_t *function, void *module, const char *name) { IN_CONTEXT(); ANSWER(function, context); }
+int cuModuleGetFunction(uintptr_t *function, void *module, const char *name) { IN_CONTEXT(); ANSWER(function, context | (strncmp(name, "ceedgo_", 7) ? 0 : DOES_NOTHING)); }
 int cuModuleGetGlobal_v2(void **p, size_t *size, void *module, const char *name) { IN_CONTEXT(); return NOT_FOUND; }
 int cuModuleUnload(void *module) { IN_CONTEXT(); return destroy(module); }
 int cuFuncGetAttribute(int *value, int attribute, uintptr_t function) { IN_CONTEXT(); ANSWER(value, 1024); }
@@ -96,15 +99,18 @@ int cuCtxSetCurrent(uintptr_t next) {
 
 int cuDeviceGetAttribute(int *value, int attribute, int device) {
   MAY_FAIL();
-  // Threads per block, blocks, warp size, multiprocessors, and the major compute capability.
-  static const int values[128] = {[1] = 1024, [5] = INT32_MAX, [10] = 32, [16] = 4, [75] = 9};
+  // Threads per block, blocks, shared memory, warp size, multiprocessors, the major compute capability, and the
+  // shared memory that a kernel may ask for.
+  static const int values[128] = {
+      [1] = 1024, [5] = INT32_MAX, [8] = 48 << 10, [10] = 32, [16] = 4, [75] = 9, [97] = 48 << 10};
   ANSWER(value, values[attribute]);
 }
 
 int cuLaunchKernel(uintptr_t function, unsigned grid_x, unsigned grid_y, unsigned grid_z, unsigned block_x,
                    unsigned block_y, unsigned block_z, unsigned shared, void *stream, void **args, void **extra) {
   IN_CONTEXT();
-  REQUIRE(function == context);
+  REQUIRE((function & ~DOES_NOTHING) == context);
+  if (function & DOES_NOTHING) return SUCCESS;
   for (long i = 0; args[0] && i < *(long *)args[0]; i++) (*(long **)args[1])[i]++;
   return SUCCESS;
 }

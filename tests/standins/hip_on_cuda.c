@@ -1,5 +1,6 @@
 // A stand-in for HIP's runtime and hiprtc that forwards to CUDA, so that the hip backend runs end to end
-// on an NVIDIA card. It is built against the real HIP headers, as libamdhip64.so.7 and libhiprtc.so.7.
+// on an NVIDIA card, or over the stand-in for CUDA. It is built against the real HIP headers, as libamdhip64.so.7 and
+// libhiprtc.so.7.
 #include <dlfcn.h>
 #include <hip/hip_runtime_api.h>
 #include <hip/hiprtc.h>
@@ -42,9 +43,9 @@ static hipError_t leave(int status) {
   return status;
 }
 
-static int attribute(int which) {
+static int attribute(int which, int *status) {
   int value = 0;
-  CALL(cuda, cuDeviceGetAttribute, &value, which, 0);
+  if (!*status) *status = CALL(cuda, cuDeviceGetAttribute, &value, which, 0);
   return value;
 }
 
@@ -59,8 +60,9 @@ hipError_t hipGetDeviceCount(int *count) {
 }
 
 hipError_t hipGetDevice(int *device) {
+  int unused;
   *device = current_device;
-  return hipSuccess;
+  return started() ? CALL(cuda, cuDeviceGet, &unused, 0) : hipErrorNoDevice;
 }
 
 hipError_t hipSetDevice(int device) {
@@ -71,14 +73,15 @@ hipError_t hipSetDevice(int device) {
 
 hipError_t hipGetDeviceProperties(hipDeviceProp_t *p, int device) {
   if (!started() || device != 0) return hipErrorInvalidDevice;
+  int status = 0;
   *p = (hipDeviceProp_t){.name = "HIP stand-in",
                          .gcnArchName = TARGET,
-                         .maxThreadsPerBlock = attribute(1),
-                         .maxGridSize = {attribute(5), attribute(6), attribute(7)},
-                         .sharedMemPerBlock = attribute(8),
-                         .warpSize = attribute(10),
-                         .multiProcessorCount = attribute(16)};
-  return CALL(cuda, cuDeviceTotalMem_v2, &p->totalGlobalMem, 0);
+                         .maxThreadsPerBlock = attribute(1, &status),
+                         .maxGridSize = {attribute(5, &status), attribute(6, &status), attribute(7, &status)},
+                         .sharedMemPerBlock = attribute(8, &status),
+                         .warpSize = attribute(10, &status),
+                         .multiProcessorCount = attribute(16, &status)};
+  return status ? status : CALL(cuda, cuDeviceTotalMem_v2, &p->totalGlobalMem, 0);
 }
 
 // clang-format off
@@ -151,7 +154,9 @@ hiprtcResult hiprtcCreateProgram(hiprtcProgram *program, const char *source, con
 // Of clang's options, NVRTC gets the macros and the language standard.
 hiprtcResult hiprtcCompileProgram(hiprtcProgram program, int count, const char **options) {
   char arch[40];
-  snprintf(arch, sizeof arch, "--gpu-architecture=sm_%d%d", attribute(75), attribute(76));
+  int status = 0;
+  snprintf(arch, sizeof arch, "--gpu-architecture=sm_%d%d", attribute(75, &status), attribute(76, &status));
+  if (status) return HIPRTC_ERROR_INTERNAL_ERROR;
   const char *kept[count + 2];
   int num_kept = 0;
   bool has_target = false;
