@@ -2,8 +2,10 @@ package hip
 
 import (
 	"bytes"
+	"cmp"
 	"debug/elf"
 	"errors"
+	"os"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -13,7 +15,7 @@ import (
 	"ceedgo/internal/device"
 )
 
-var headerFlags = []string{"-D__HIP_PLATFORM_AMD__", "-isystem", "/opt/rocm/include"}
+var headerFlags = []string{"-D__HIP_PLATFORM_AMD__", "-isystem", cmp.Or(os.Getenv("ROCM_PATH"), "/opt/rocm") + "/include"}
 
 func TestRuntimePrototypesMatchTheRealHeader(t *testing.T) {
 	constants := map[string]string{
@@ -45,7 +47,18 @@ typedef hipEvent_t gpu_event;
 typedef hipModule_t gpu_module;
 typedef hipFunction_t gpu_function;
 typedef hipDeviceptr_t gpu_address;
+#if HIP_VERSION_MAJOR >= 7
+typedef const void *gpu_source;
+#else
 typedef void *gpu_source;
+#endif
+#if HIP_VERSION_MAJOR >= 6
+#include <hip/hip_deprecated.h>
+#undef hipDeviceProp_t
+#undef hipGetDeviceProperties
+#define hipDeviceProp_t hipDeviceProp_tR0000
+#define hipGetDeviceProperties hipGetDevicePropertiesR0000
+#endif
 #include "../internal/gpu/driver.h"
 #include "queries.h"
 `+drivertest.Table("gpu_driver", driverSymbols)+drivertest.Table("hip_queries", querySymbols)+drivertest.Equal(constants),

@@ -1,6 +1,7 @@
 package hsa
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"regexp"
@@ -57,5 +58,5 @@ func TestDeclarationsMatchTheRealHeaders(t *testing.T) {
 		constants[theirs] = fmt.Sprint(ours)
 	}
 	drivertest.CheckAgainstHeader(t, "hsa/hsa_ext_amd.h", "#include <hsa/amd_hsa_queue.h>\n#include \"api.h\"\n"+
-		drivertest.Table("hsa_api", functions)+drivertest.Equal(constants), "-isystem", "/opt/rocm/include")
+		drivertest.Table("hsa_api", functions)+drivertest.Equal(constants), "-isystem", cmp.Or(os.Getenv("ROCM_PATH"), "/opt/rocm")+"/include")
 }
