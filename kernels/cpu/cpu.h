@@ -186,4 +186,11 @@ typedef struct {
 } Job;
 
 int cpu_run_task(const Job *, const Task *, int thread, void *context);
-int cpu_run_job(const Job *, void *context);
+int cpu_run_alone(const Job *, void *context);
+
+typedef struct {
+  int error;
+  int64_t alone_ns;  // what the job would take the caller by itself on a free core, going by its share
+} Outcome;
+
+Outcome cpu_run_with_helpers(const Job *, void *context);

@@ -3,7 +3,10 @@ package cpu
 // #include "cpu.h"
 import "C"
 
-import "unsafe"
+import (
+	"time"
+	"unsafe"
+)
 
 // A Task is a run of blocks, and the earlier tasks that write where it does.
 type Task struct {
@@ -15,6 +18,7 @@ type Task struct {
 type Job struct {
 	job     *C.Job
 	vectors []C.Vector
+	helpers ledger
 }
 
 // Job finishes the program. Each of the threads gets an equal share of scratch, which is aligned to a cache line.
@@ -36,9 +40,22 @@ func (p *Program) Job(tasks []Task, numThreads, numVectors int, scratch []float6
 }
 
 // Bind sets one of the L-vectors for the next run.
-func (j Job) Bind(vector int, data unsafe.Pointer, overwrite bool) {
+func (j *Job) Bind(vector int, data unsafe.Pointer, overwrite bool) {
 	j.vectors[vector] = C.Vector{data: (*C.double)(data), overwrite: C.bool(overwrite)}
 }
 
 // Run returns zero, or the code of a QFunction that failed.
-func (j Job) Run(context unsafe.Pointer) int { return int(C.cpu_run_job(j.job, context)) }
+func (j *Job) Run(context unsafe.Pointer) int {
+	if j.job.num_threads == 1 {
+		return int(C.cpu_run_alone(j.job, context))
+	}
+	start := time.Now()
+	if !j.helpers.wantsHelp() {
+		code := C.cpu_run_alone(j.job, context)
+		j.helpers.ranAlone(time.Since(start))
+		return int(code)
+	}
+	outcome := C.cpu_run_with_helpers(j.job, context)
+	j.helpers.ranWithHelp(time.Since(start), time.Duration(outcome.alone_ns))
+	return int(outcome.error)
+}

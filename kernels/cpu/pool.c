@@ -6,9 +6,9 @@
 #include <limits.h>
 #include <linux/futex.h>
 #include <pthread.h>
-#include <sched.h>
 #include <signal.h>
 #include <sys/syscall.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "cpu.h"
@@ -28,11 +28,20 @@ static struct {
   int32_t vacancies, next_task, error;
 } pool = {.in_use = PTHREAD_MUTEX_INITIALIZER};
 
-// Waits until *word is not `stale`. Yielding, unlike a busy wait, leaves an oversubscribed core to those with work.
+static int64_t nanoseconds(clockid_t clock) {
+  struct timespec now;
+  clock_gettime(clock, &now);
+  return now.tv_sec * INT64_C(1000000000) + now.tv_nsec;
+}
+
+// Waits until *word is not `stale`. It spins for about as long as a sleep and a wake-up would take. Yielding would give
+// a busy neighbour the rest of the time slice.
 static void await_change(uint32_t *word, uint32_t stale) {
-  enum { YIELDS_BEFORE_SLEEP = 256 };
-  for (int i = 0; i < YIELDS_BEFORE_SLEEP && LOAD(word) == stale; i++) sched_yield();
-  while (LOAD(word) == stale) {
+  enum { SPIN_NS = 100000 };
+  for (int64_t end = 0; LOAD(word) == stale;) {
+    const int64_t now = nanoseconds(CLOCK_MONOTONIC);
+    if (!end) end = now + SPIN_NS;
+    if (now < end) continue;
     ADD(&pool.sleepers, 1);
     syscall(SYS_futex, word, FUTEX_WAIT_PRIVATE, stale, NULL, NULL, 0);
     ADD(&pool.sleepers, -1);
@@ -44,15 +53,18 @@ static void announce(uint32_t *word) {
   if (LOAD(&pool.sleepers)) syscall(SYS_futex, word, FUTEX_WAKE_PRIVATE, INT_MAX, NULL, NULL, 0);
 }
 
-static void take_tasks(int thread) {
+// Returns how many it took.
+static int take_tasks(int thread) {
   const Job *job = pool.job;
-  for (int i; (i = ADD(&pool.next_task, 1)) < job->num_tasks;) {
+  int taken = 0;
+  for (int i; (i = ADD(&pool.next_task, 1)) < job->num_tasks; taken++) {
     Task *task = &job->tasks[i];
     for (int k = 0; k < task->num_predecessors; k++) await_change(&job->tasks[task->predecessors[k]].done, 0);
     const int error = LOAD(&pool.error) ? 0 : cpu_run_task(job, task, thread, pool.context);
     if (error) __atomic_store_n(&pool.error, error, __ATOMIC_SEQ_CST);
     announce(&task->done);
   }
+  return taken;
 }
 
 static void *help(void *unused) {
@@ -83,7 +95,12 @@ static void start_helpers(int count) {
   pthread_sigmask(SIG_SETMASK, &callers, NULL);
 }
 
-static int run_with_helpers(const Job *job, void *context) {
+Outcome cpu_run_with_helpers(const Job *job, void *context) {
+  const int64_t start = nanoseconds(CLOCK_THREAD_CPUTIME_ID);
+  if (pthread_mutex_trylock(&pool.in_use)) {
+    const int error = cpu_run_alone(job, context);
+    return (Outcome){error, nanoseconds(CLOCK_THREAD_CPUTIME_ID) - start};
+  }
   const int wanted = job->num_threads - 1;
   if (pool.num_helpers < wanted) start_helpers(wanted);
   for (int i = 0; i < job->num_tasks; i++) job->tasks[i].done = 0;
@@ -92,20 +109,12 @@ static int run_with_helpers(const Job *job, void *context) {
 
   __atomic_store_n(&pool.vacancies, wanted, __ATOMIC_SEQ_CST);
   announce(&pool.jobs_posted);
-  take_tasks(0);
+  const int taken = take_tasks(0);
+  const int64_t alone_ns = taken ? (nanoseconds(CLOCK_THREAD_CPUTIME_ID) - start) * job->num_tasks / taken : 0;
   const int unfilled = __atomic_exchange_n(&pool.vacancies, 0, __ATOMIC_SEQ_CST);
   const uint32_t joined = unfilled > 0 ? wanted - unfilled : wanted;
   for (uint32_t n; (n = LOAD(&pool.helpers_finished)) < joined;) await_change(&pool.helpers_finished, n);
-  return pool.error;
-}
-
-int cpu_run_job(const Job *job, void *context) {
-  int error = 0;
-  if (job->num_threads > 1 && !pthread_mutex_trylock(&pool.in_use)) {
-    error = run_with_helpers(job, context);
-    pthread_mutex_unlock(&pool.in_use);
-  } else {
-    for (int i = 0; i < job->num_tasks && !error; i++) error = cpu_run_task(job, &job->tasks[i], 0, context);
-  }
-  return error;
+  const Outcome outcome = {pool.error, alone_ns};
+  pthread_mutex_unlock(&pool.in_use);
+  return outcome;
 }

@@ -23,3 +23,9 @@ int cpu_run_task(const Job *job, const Task *task, int thread, void *context) {
   }
   return 0;
 }
+
+int cpu_run_alone(const Job *job, void *context) {
+  int error = 0;
+  for (int i = 0; i < job->num_tasks && !error; i++) error = cpu_run_task(job, &job->tasks[i], 0, context);
+  return error;
+}

@@ -7,13 +7,13 @@ import (
 	"ceedgo/kernels/cpu"
 )
 
-// taskValues is the least that a task evaluates at the points, which takes some 15 µs.
-const taskValues = 40 << 10
+// leastValues is the least work that repays waking a thread, in values at the points. It takes some 0.2 ms.
+const leastValues = 320 << 10
 
-// minTasks is the least work that repays waking a thread.
-const minTasks = 8
+// A task starts cold, which costs a hundredth of one this large. But fewer than minTasks would wait for each other.
+const taskValues, minTasks = 240 << 10, 8
 
-// tasksPerThread is enough that no thread idles long at the end. More would be slower, since each starts cold.
+// tasksPerThread is enough that no thread idles long at the end.
 const tasksPerThread = 8
 
 // split cuts the blocks into tasks for the threads.
@@ -25,8 +25,8 @@ func (o *operator) split() ([]cpu.Task, error) {
 	for _, f := range slices.Concat(o.plan.Inputs, o.plan.Outputs) {
 		values += o.plan.NumElem * o.plan.NumPoints * f.Size
 	}
-	n := min(values/taskValues, o.numBlocks, tasksPerThread*min(o.engine.threads, o.numBlocks))
-	if o.engine.threads == 1 || values < minTasks*taskValues {
+	n := min(max(values/taskValues, minTasks), o.numBlocks, tasksPerThread*min(o.engine.threads, o.numBlocks))
+	if o.engine.threads == 1 || values < leastValues {
 		return whole, nil
 	}
 	runs := make([]cpu.Task, n)
