@@ -20,10 +20,18 @@ func (h *Handoff) Await(e Event) {
 	h.num_waits++
 }
 
-// Launch completes the handoff. If the driver accepts it, issued goes up by one, and done, unless nil, gets its event.
-func (h *Handoff) Launch(q Queue, k Kernel, issued *atomic.Uint64, done *Event) {
+// SetKernel names the kernel of a launch.
+func (h *Handoff) SetKernel(k Kernel) { storeHandle(&h.kernel, k.id) }
+
+// SetBuffer places the first or the second range of a transfer.
+func (h *Handoff) SetBuffer(i int, m Mem, offset int) {
+	storeHandle(&h.buffers[i], m.id)
+	h.offsets[i] = C.size_t(offset)
+}
+
+// Enqueue completes the handoff. If the driver accepts it, issued goes up by one, and done, unless nil, gets its event.
+func (h *Handoff) Enqueue(q Queue, issued *atomic.Uint64, done *Event) {
 	storeHandle(&h.queue, q.id)
-	storeHandle(&h.kernel, k.id)
 	h.num_issued, h.event = C.uintptr_t(uintptr(unsafe.Pointer(issued))), C.uintptr_t(uintptr(unsafe.Pointer(done)))
 }
 

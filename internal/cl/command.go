@@ -11,7 +11,11 @@ type Command struct {
 	Queue    *Queue
 	After    []*Event
 	Blocking bool
-	Done     **Event // receives the command's event, unless nil
+	Done     *Event // nil, or a zero Event that becomes the command's if the call succeeds
+
+	// Later, unless nil, may be filled in by a launch, or by a buffer's read, write, copy or fill. The caller then makes the
+	// driver's call, and passes a failure to RefusedHandoff.
+	Later *opencl.Handoff
 }
 
 // A work is what one validated command does.
@@ -57,7 +61,7 @@ func (c *Command) submitDirect(w *work) error {
 	if err := c.issue(w, &native); err != nil {
 		return err
 	}
-	return c.conclude(c.Queue.issuedEvent(w.kind, native), mustWait)
+	return c.conclude(c.issuedEvent(w.kind, native), mustWait)
 }
 
 // admit checks what all commands have in common, and reports whether the driver can be given this one now.
@@ -122,7 +126,7 @@ func errDependency(e *Event) error {
 		opencl.Status(e.status.Load()))
 }
 
-// conclude waits if it must, and passes the reference to the command's event on to the client.
+// conclude waits if it must, and releases the command's event unless the client gets it.
 func (c Command) conclude(e *Event, wait bool) (err error) {
 	if wait {
 		if e.wait(); e.failed() {
@@ -131,8 +135,6 @@ func (c Command) conclude(e *Event, wait bool) (err error) {
 	}
 	if err != nil || c.Done == nil {
 		e.Object.Release()
-	} else {
-		*c.Done = e
 	}
 	return err
 }

@@ -13,6 +13,7 @@ type Event struct {
 	child
 	queue   *Queue // nil for a user event
 	command uint32
+	watched bool // guarded by context.graph
 
 	// These change under context.graph, and may be read without it.
 	status atomic.Int32 // as far as we know; the driver may be ahead
@@ -22,7 +23,6 @@ type Event struct {
 	// Guarded by context.graph.
 	dependents []*heldCommand
 	callbacks  []eventCallback
-	watched    bool
 }
 
 type eventCallback struct {
@@ -38,16 +38,21 @@ func (c *Context) NewUserEvent() *Event {
 	return e
 }
 
-func (q *Queue) newEvent(command uint32) *Event {
+// newEvent is the client's, if it wants one.
+func (c *Command) newEvent(command uint32) *Event {
+	q, e := c.Queue, c.Done
+	if e == nil {
+		e = new(Event)
+	}
 	q.hold()
-	e := &Event{queue: q, command: command}
+	e.queue, e.command = q, command
 	e.status.Store(opencl.QUEUED)
 	e.adopt(q.context, e)
 	return e
 }
 
-func (q *Queue) issuedEvent(command uint32, native opencl.Event) *Event {
-	e := q.newEvent(command)
+func (c *Command) issuedEvent(command uint32, native opencl.Event) *Event {
+	e := c.newEvent(command)
 	e.native = native
 	e.issued.Store(true)
 	return e

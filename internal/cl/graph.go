@@ -37,7 +37,7 @@ func (q *Queue) mustQueue(waitsForAll bool) bool {
 func (c Command) submitHeld(w work, kept ...*Object) error {
 	q := c.Queue
 	h := &heldCommand{Command: Command{Queue: q, After: slices.Clone(c.After)}, work: w, kept: kept}
-	h.event = q.newEvent(w.kind)
+	h.event = c.newEvent(w.kind)
 	h.event.hold()
 	for _, e := range h.After {
 		h.kept = append(h.kept, &e.Object)
@@ -134,7 +134,7 @@ func (h *heldCommand) run(done *opencl.Event) error {
 		if err := h.Command.issue(&work{}, before); err != nil {
 			return err
 		}
-		if err := (Command{}).conclude(q.issuedEvent(h.kind, *before), true); err != nil {
+		if err := h.conclude(h.issuedEvent(h.kind, *before), true); err != nil {
 			return err
 		}
 		if err := h.onHost(); err != nil {

@@ -27,8 +27,8 @@ func oneQueue(t *testing.T, properties uint64) *Queue {
 }
 
 func enqueued(t *testing.T, command func(Command) error, q *Queue, after ...*Event) *Event {
-	var e *Event
-	require.NoError(t, command(Command{Queue: q, After: after, Done: &e}))
+	e := new(Event)
+	require.NoError(t, command(Command{Queue: q, After: after, Done: e}))
 	t.Cleanup(func() { e.Release() })
 	return e
 }
@@ -122,11 +122,12 @@ func TestThreadsShareQueuesAndLeaveNothingBehind(t *testing.T) {
 			part, err := whole.SubBuffer(0, thread*size, size)
 			require.NoError(t, err)
 			part.OnDestroy(func() { destructors.Add(1) })
-			var last *Event
-			require.NoError(t, Command{Queue: queues[0], Done: &last}.FillBuffer(part, memory.Address([]byte{0}), 1, 0, size))
+			last := new(Event)
+			require.NoError(t, Command{Queue: queues[0], Done: last}.FillBuffer(part, memory.Address([]byte{0}), 1, 0, size))
 			for round := range rounds {
 				gate, previous := c.NewUserEvent(), last
-				require.NoError(t, add(t, Command{Queue: queues[(thread+round)%2], After: []*Event{previous, gate}, Done: &last}, k, part, 3))
+				last = new(Event)
+				require.NoError(t, add(t, Command{Queue: queues[(thread+round)%2], After: []*Event{previous, gate}, Done: last}, k, part, 3))
 				require.NoError(t, last.OnStatus(opencl.COMPLETE, func(int32) { callbacks.Add(1) }))
 				require.NoError(t, gate.SetStatus(opencl.COMPLETE))
 				gate.Release()

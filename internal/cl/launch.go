@@ -11,18 +11,16 @@ import (
 )
 
 // Launch is clEnqueueNDRangeKernel. The range has one to three dimensions; hasLocal says that its Local was given.
-//
-// It may fill in a Handoff that is not nil. The caller then makes the driver's call, and passes a failure to RefusedLaunch.
-func (c Command) Launch(k *Kernel, r *opencl.NDRange, hasLocal bool, later *opencl.Handoff) error {
-	return c.launch(opencl.COMMAND_NDRANGE_KERNEL, k, r, hasLocal, later)
+func (c Command) Launch(k *Kernel, r *opencl.NDRange, hasLocal bool) error {
+	return c.launch(opencl.COMMAND_NDRANGE_KERNEL, k, r, hasLocal)
 }
 
 // Task is clEnqueueTask.
 func (c Command) Task(k *Kernel) error {
-	return c.launch(opencl.COMMAND_TASK, k, &opencl.NDRange{Dimensions: 1, Global: opencl.Point{1}, Local: opencl.Point{1}}, true, nil)
+	return c.launch(opencl.COMMAND_TASK, k, &opencl.NDRange{Dimensions: 1, Global: opencl.Point{1}, Local: opencl.Point{1}}, true)
 }
 
-func (c *Command) launch(kind uint32, k *Kernel, r *opencl.NDRange, hasLocal bool, later *opencl.Handoff) error {
+func (c *Command) launch(kind uint32, k *Kernel, r *opencl.NDRange, hasLocal bool) error {
 	q := c.Queue
 	if err := k.checkIn(q.context, "kernel"); err != nil {
 		return err
@@ -43,48 +41,10 @@ func (c *Command) launch(kind uint32, k *Kernel, r *opencl.NDRange, hasLocal boo
 		return err
 	case !direct:
 		return c.holdLaunch(kind, uses, k, *r)
-	case later != nil && c.canHandOff(k):
-		return c.handOff(k, later)
+	case c.canHandOff() && k.numHeld.Load() == 0: // A held launch could set other arguments first.
+		return c.handOffLaunch(k)
 	}
 	return c.submitDirect(&w)
-}
-
-// canHandOff reports whether nothing has to follow the driver's call, and no held launch can set other arguments before it.
-func (c *Command) canHandOff(k *Kernel) bool {
-	return !c.Queue.context.mixed() && !trace.Enabled() && k.numHeld.Load() == 0 && len(c.After) <= opencl.MaxHandoffWaits
-}
-
-func (c *Command) handOff(k *Kernel, later *opencl.Handoff) error {
-	q := c.Queue
-	for _, e := range c.After {
-		if e.failed() {
-			return errDependency(e)
-		}
-		if !e.settled() {
-			later.Await(e.native)
-		}
-	}
-	k.mu.Lock()
-	defer k.mu.Unlock()
-	if err := k.bind(q, &k.state); err != nil {
-		return q.member.refused(err)
-	}
-	var done *opencl.Event
-	if c.Done != nil {
-		*c.Done = q.issuedEvent(opencl.COMMAND_NDRANGE_KERNEL, opencl.Event{})
-		done = &(*c.Done).native
-	}
-	later.Launch(q.native, k.natives[q.member.index].Kernel, &q.issued, done)
-	return nil
-}
-
-// RefusedLaunch returns the error for a Handoff that the driver refused, and releases its event, if it had one.
-func (q *Queue) RefusedLaunch(status opencl.Status, e *Event) error {
-	if e != nil {
-		e.issued.Store(false)
-		e.Release()
-	}
-	return q.member.refused(status)
 }
 
 // holdLaunch holds a launch with a copy of the kernel's arguments.

@@ -88,5 +88,5 @@ const addSource = `kernel void add(global uchar *x, uchar amount) { x[get_global
 func add(t require.TestingT, c Command, k *Kernel, m *Mem, amount byte) error {
 	setMem(t, k, 0, m)
 	setScalar(t, k, 1, amount)
-	return c.Launch(k, &opencl.NDRange{Dimensions: 1, Global: opencl.Point{m.size}, Local: opencl.Point{64}}, true, nil)
+	return c.Launch(k, &opencl.NDRange{Dimensions: 1, Global: opencl.Point{m.size}, Local: opencl.Point{64}}, true)
 }

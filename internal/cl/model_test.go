@@ -82,7 +82,7 @@ func newMachine(t *rapid.T, c *Context, k *Kernel) *machine {
 
 // enqueue runs one command after all earlier ones, and reports whether it was accepted.
 func (m *machine) enqueue(t *rapid.T, blocking bool, run func(Command) error) error {
-	c := Command{Queue: m.queues[rapid.IntRange(0, len(m.queues)-1).Draw(t, "queue")], Blocking: blocking, Done: new(*Event)}
+	c := Command{Queue: m.queues[rapid.IntRange(0, len(m.queues)-1).Draw(t, "queue")], Blocking: blocking, Done: new(Event)}
 	if m.last != nil {
 		c.After = append(c.After, m.last)
 	}
@@ -99,7 +99,7 @@ func (m *machine) enqueue(t *rapid.T, blocking bool, run func(Command) error) er
 	if m.last != nil {
 		m.last.Release()
 	}
-	m.last = *c.Done
+	m.last = c.Done
 	return nil
 }
 

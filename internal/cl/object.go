@@ -23,7 +23,7 @@ type Object struct {
 	withdraw   func(handle unsafe.Pointer)
 	references atomic.Int32 // the client's
 	holds      atomic.Int32 // the client's references, and those of other objects and of held commands
-	self       destroyer
+	self       any          // a destroyer
 }
 
 type destroyer interface{ destroy() }
@@ -39,6 +39,9 @@ func (o *Object) start(self destroyer) {
 func (o *Object) Publish(handle unsafe.Pointer, withdraw func(unsafe.Pointer)) {
 	o.handle, o.withdraw = handle, withdraw
 }
+
+// Self is a variable that holds the whole object, and never changes.
+func (o *Object) Self() *any { return &o.self }
 
 // Handle is what Publish was given.
 func (o *Object) Handle() unsafe.Pointer { return o.handle }
@@ -73,7 +76,7 @@ func (o *Object) drop() {
 	if o.withdraw != nil {
 		o.withdraw(o.handle)
 	}
-	o.self.destroy()
+	o.self.(destroyer).destroy()
 }
 
 func (o *Object) referenceCount() ([]byte, error) { return answer(o.references.Load()) }

@@ -52,6 +52,9 @@ func (c *Command) exchange(t *hostTransfer) error {
 	if t.how == reads {
 		name, kind = deviceToHost, opencl.COMMAND_READ_BUFFER
 	}
+	if handled, err := c.handOffTransfer(kind, u); handled {
+		return err
+	}
 	// This is submit, spelt out so that a direct transfer allocates nothing.
 	if w := (work{kind: kind, uses: []use{u}, issue: t.issue}); t.size > 0 && !trace.Enabled() {
 		switch direct, err := c.admit(&w); {
@@ -74,10 +77,14 @@ func (c Command) CopyBuffer(src, dst *Mem, srcOffset, dstOffset, size int) error
 	if src.store == dst.store && intersect(from.bytes, to.bytes) {
 		return Refuse(opencl.MEM_COPY_OVERLAP, "the %d bytes at %d and at %d of one buffer overlap", size, from.bytes.Start, to.bytes.Start)
 	}
+	if handled, err := c.handOffTransfer(opencl.COMMAND_COPY_BUFFER, from, to); handled {
+		return err
+	}
+	q := c.Queue
 	return c.transfer(deviceToDevice, size, work{
 		kind: opencl.COMMAND_COPY_BUFFER, uses: []use{from, to},
 		issue: func(native opencl.Command) error {
-			return native.CopyBuffer(src.on(c.Queue), dst.on(c.Queue), from.bytes.Start, to.bytes.Start, size)
+			return native.CopyBuffer(src.on(q), dst.on(q), from.bytes.Start, to.bytes.Start, size)
 		},
 	})
 }
@@ -103,11 +110,13 @@ func (c Command) FillBuffer(m *Mem, pattern unsafe.Pointer, patternSize, offset,
 	if err = cmp.Or(m.checkRange("buffer", offset, size), err); err != nil {
 		return err
 	}
-	w := work{kind: opencl.COMMAND_FILL_BUFFER, uses: []use{m.use(offset, size, writes)}}
+	q, u := c.Queue, m.use(offset, size, writes)
+	if handled, err := c.handOffTransfer(opencl.COMMAND_FILL_BUFFER, u); handled {
+		return err
+	}
+	w := work{kind: opencl.COMMAND_FILL_BUFFER, uses: []use{u}}
 	if size > 0 {
-		w.issue = func(native opencl.Command) error {
-			return native.FillBuffer(m.on(c.Queue), value, m.offset+offset, size)
-		}
+		w.issue = func(native opencl.Command) error { return native.FillBuffer(m.on(q), value, u.bytes.Start, size) }
 	}
 	return c.submit(w)
 }

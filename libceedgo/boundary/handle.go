@@ -48,12 +48,17 @@ var arena struct {
 
 // New returns a handle to an object. Its first word is dispatch.
 func New(object any, dispatch unsafe.Pointer) (unsafe.Pointer, error) {
+	return NewTo(&object, dispatch)
+}
+
+// NewTo is New without an allocation, for an object in a variable that never changes.
+func NewTo(object *any, dispatch unsafe.Pointer) (unsafe.Pointer, error) {
 	slot, err := takeSlot()
 	if err != nil {
 		return nil, err
 	}
 	slot.dispatch, slot.owner, slot.data = dispatch, nil, nil
-	cellOf(unsafe.Pointer(slot)).Store(&object)
+	cellOf(unsafe.Pointer(slot)).Store(object)
 	return unsafe.Pointer(slot), nil
 }
 

@@ -69,34 +69,34 @@ func clSetMemObjectDestructorCallback(mem C.cl_mem, callback C.mem_callback, dat
 	})
 }
 
-//export clEnqueueReadBuffer
-func clEnqueueReadBuffer(queue C.cl_command_queue, buffer C.cl_mem, blocking C.cl_bool, offset, size C.size_t,
+//export goEnqueueReadBuffer
+func goEnqueueReadBuffer(later *C.handoff, queue C.cl_command_queue, buffer C.cl_mem, blocking C.cl_bool, offset, size C.size_t,
 	host unsafe.Pointer, numWaits C.cl_uint, waits *C.const_event, event *C.cl_event) C.cl_int {
-	return order{queue, blocking, numWaits, waits, event}.enqueue(func(c cl.Command) error {
+	return order{queue, blocking, numWaits, waits, event}.enqueueOrHandOff(later, func(c cl.Command) error {
 		return c.ReadBuffer(mems.get(buffer, "buffer"), int(offset), int(size), host)
 	})
 }
 
-//export clEnqueueWriteBuffer
-func clEnqueueWriteBuffer(queue C.cl_command_queue, buffer C.cl_mem, blocking C.cl_bool, offset, size C.size_t,
+//export goEnqueueWriteBuffer
+func goEnqueueWriteBuffer(later *C.handoff, queue C.cl_command_queue, buffer C.cl_mem, blocking C.cl_bool, offset, size C.size_t,
 	host *C.const_void, numWaits C.cl_uint, waits *C.const_event, event *C.cl_event) C.cl_int {
-	return order{queue, blocking, numWaits, waits, event}.enqueue(func(c cl.Command) error {
+	return order{queue, blocking, numWaits, waits, event}.enqueueOrHandOff(later, func(c cl.Command) error {
 		return c.WriteBuffer(mems.get(buffer, "buffer"), int(offset), int(size), unsafe.Pointer(host))
 	})
 }
 
-//export clEnqueueCopyBuffer
-func clEnqueueCopyBuffer(queue C.cl_command_queue, src, dst C.cl_mem, srcOffset, dstOffset, size C.size_t,
+//export goEnqueueCopyBuffer
+func goEnqueueCopyBuffer(later *C.handoff, queue C.cl_command_queue, src, dst C.cl_mem, srcOffset, dstOffset, size C.size_t,
 	numWaits C.cl_uint, waits *C.const_event, event *C.cl_event) C.cl_int {
-	return order{queue, C.CL_FALSE, numWaits, waits, event}.enqueue(func(c cl.Command) error {
+	return order{queue, C.CL_FALSE, numWaits, waits, event}.enqueueOrHandOff(later, func(c cl.Command) error {
 		return c.CopyBuffer(mems.get(src, "src_buffer"), mems.get(dst, "dst_buffer"), int(srcOffset), int(dstOffset), int(size))
 	})
 }
 
-//export clEnqueueFillBuffer
-func clEnqueueFillBuffer(queue C.cl_command_queue, buffer C.cl_mem, pattern *C.const_void, patternSize, offset, size C.size_t,
+//export goEnqueueFillBuffer
+func goEnqueueFillBuffer(later *C.handoff, queue C.cl_command_queue, buffer C.cl_mem, pattern *C.const_void, patternSize, offset, size C.size_t,
 	numWaits C.cl_uint, waits *C.const_event, event *C.cl_event) C.cl_int {
-	return order{queue, C.CL_FALSE, numWaits, waits, event}.enqueue(func(c cl.Command) error {
+	return order{queue, C.CL_FALSE, numWaits, waits, event}.enqueueOrHandOff(later, func(c cl.Command) error {
 		return c.FillBuffer(mems.get(buffer, "buffer"), unsafe.Pointer(pattern), int(patternSize), int(offset), int(size))
 	})
 }

@@ -23,6 +23,7 @@ import (
 )
 
 type object interface {
+	Self() *any
 	Handle() unsafe.Pointer
 	Publish(unsafe.Pointer, func(unsafe.Pointer))
 	Retain() bool
@@ -116,7 +117,7 @@ var dispatch = C.own_dispatch()
 
 // publish gives a new object its handle.
 func (k kind[H, T]) publish(o T) H {
-	handle, err := boundary.New(o, dispatch)
+	handle, err := boundary.NewTo(o.Self(), dispatch)
 	if err != nil {
 		o.Release()
 		panic(refusal{err})
@@ -187,8 +188,8 @@ func exportName() string {
 		switch name, _, _ = strings.Cut(name, "."); {
 		case strings.HasPrefix(name, "cl"), strings.HasPrefix(name, "goCeedgo"):
 			return strings.TrimPrefix(name, "go")
-		case strings.HasPrefix(name, "goLaunch"):
-			return "clEnqueueNDRangeKernel"
+		case strings.HasPrefix(name, "goEnqueue"):
+			return "cl" + strings.TrimPrefix(name, "go")
 		case !more:
 			return "OpenCL"
 		}

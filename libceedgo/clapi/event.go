@@ -6,6 +6,7 @@ import "C"
 import (
 	"unsafe"
 
+	"ceedgo/backends/opencl"
 	"ceedgo/internal/cl"
 )
 
@@ -18,21 +19,38 @@ type order struct {
 	event    *C.cl_event
 }
 
-// enqueue keeps the stack shallow: a driver goes so deep that the processor mispredicts every return above it.
-func (o order) enqueue(run func(cl.Command) error) (status C.cl_int) {
+func (o order) enqueue(run func(cl.Command) error) C.cl_int { return o.enqueueOrHandOff(nil, run) }
+
+// enqueueOrHandOff is for the exports that handoff.c calls.
+func (o order) enqueueOrHandOff(later *C.handoff, run func(cl.Command) error) (status C.cl_int) {
 	end := outcome{subject: address(o.queue)}
 	defer end.settle(&status)
 	c := cl.Command{Queue: queues.get(o.queue, queues.argument), Blocking: o.blocking != C.CL_FALSE}
+	c.Later = (*opencl.Handoff)(unsafe.Pointer(later))
 	if o.numWaits != 0 || o.waits != nil {
 		c.After = waitLists.list(unsafe.Pointer(o.waits), o.numWaits, "event_wait_list")
 	}
 	if o.event != nil {
-		c.Done = new(*cl.Event)
+		c.Done = new(cl.Event)
 	}
 	if end.err = run(c); end.err == nil && o.event != nil {
-		*o.event = events.publish(*c.Done)
+		*o.event = events.publish(c.Done)
 	}
 	return C.CL_SUCCESS
+}
+
+//export goHandoffRefused
+func goHandoffRefused(call *C.const_char, queue C.cl_command_queue, event C.cl_event, status C.cl_int) C.cl_int {
+	guard(address(queue), func() error {
+		var unused *cl.Event
+		if event != nil {
+			unused = events.get(event, "event")
+		}
+		err := queues.get(queue, queues.argument).RefusedHandoff(opencl.Status(status), unused)
+		status = report(text(call), address(queue), err)
+		return nil
+	})
+	return status
 }
 
 //export clEnqueueMarkerWithWaitList

@@ -116,12 +116,12 @@ func clGetKernelSubGroupInfoKHR(kernel C.cl_kernel, device C.cl_device_id, param
 	return subGroupInfo(kernel, device, param, inputSize, input, reply{size, value, needed})
 }
 
-// goLaunch is clEnqueueNDRangeKernel, up to what it leaves to launch.c.
+// goEnqueueNDRangeKernel is clEnqueueNDRangeKernel, up to what it leaves to handoff.c.
 //
-//export goLaunch
-func goLaunch(later *C.handoff, queue C.cl_command_queue, kernel C.cl_kernel, dimensions C.cl_uint, offset, global, local *C.const_size,
+//export goEnqueueNDRangeKernel
+func goEnqueueNDRangeKernel(later *C.handoff, queue C.cl_command_queue, kernel C.cl_kernel, dimensions C.cl_uint, offset, global, local *C.const_size,
 	numWaits C.cl_uint, waits *C.const_event, event *C.cl_event) C.cl_int {
-	return order{queue, C.CL_FALSE, numWaits, waits, event}.enqueue(func(c cl.Command) error {
+	return order{queue, C.CL_FALSE, numWaits, waits, event}.enqueueOrHandOff(later, func(c cl.Command) error {
 		k, r := kernels.get(kernel, "kernel"), opencl.NDRange{Dimensions: int(dimensions)}
 		if r.Dimensions < 1 || r.Dimensions > len(r.Global) {
 			return cl.Refuse(opencl.INVALID_WORK_DIMENSION, "work_dim is %d, not 1, 2 or 3", r.Dimensions)
@@ -129,18 +129,7 @@ func goLaunch(later *C.handoff, queue C.cl_command_queue, kernel C.cl_kernel, di
 		for axis := range r.Dimensions {
 			r.Offset[axis], r.Global[axis], r.Local[axis] = entry(offset, axis), entry(global, axis), entry(local, axis)
 		}
-		return c.Launch(k, &r, local != nil, (*opencl.Handoff)(unsafe.Pointer(later)))
-	})
-}
-
-//export goLaunchRefused
-func goLaunchRefused(queue C.cl_command_queue, event C.cl_event, status C.cl_int) C.cl_int {
-	return queues.call(queue, func(q *cl.Queue) error {
-		var unused *cl.Event
-		if event != nil {
-			unused = events.get(event, "event")
-		}
-		return q.RefusedLaunch(opencl.Status(status), unused)
+		return c.Launch(k, &r, local != nil)
 	})
 }
 

@@ -53,6 +53,14 @@ static void write_bytes(const route *r) {
   OK(clEnqueueWriteBuffer(r->queue, r->buffer, CL_FALSE, 0, sizeof host, host, NO_EVENTS));
 }
 
+static void copy_bytes(const route *r) {
+  OK(clEnqueueCopyBuffer(r->queue, r->buffer, r->buffer, 64, 128, 64, NO_EVENTS));
+}
+
+static void fill_bytes(const route *r) { OK(clEnqueueFillBuffer(r->queue, r->buffer, host, 4, 64, 64, NO_EVENTS)); }
+
+static void mark(const route *r) { OK(clEnqueueMarkerWithWaitList(r->queue, NO_EVENTS)); }
+
 static void read_blocking(const route *r) {
   OK(clEnqueueReadBuffer(r->queue, r->buffer, CL_TRUE, 0, sizeof host, host, NO_EVENTS));
 }
@@ -117,6 +125,9 @@ int main(int argc, char **argv) {
     compare("enqueue a kernel with an event", launch_and_keep_event, routes, busy);
     compare("enqueue a kernel, and release its event", launch_with_event, routes, busy);
     compare("enqueue a write of 64 bytes", write_bytes, routes, busy);
+    compare("enqueue a copy of 64 bytes", copy_bytes, routes, busy);
+    compare("enqueue a fill of 64 bytes", fill_bytes, routes, busy);
+    compare("enqueue a marker", mark, routes, busy);
   }
   compare("blocking read of 64 bytes", read_blocking, routes, false);
   compare("enqueue a kernel, and finish", launch_and_finish, routes, false);
