@@ -32,6 +32,7 @@ type modelled struct {
 type machine struct {
 	context *Context
 	kernel  *Kernel
+	spin    *Kernel
 	queues  []*Queue
 	buffers []modelled
 	image   modelled
@@ -52,8 +53,8 @@ func (m *machine) host(t *rapid.T, size int) []byte {
 	return block
 }
 
-func newMachine(t *rapid.T, c *Context, k *Kernel) *machine {
-	m := &machine{context: c, kernel: k}
+func newMachine(t *rapid.T, c *Context, k, spin *Kernel) *machine {
+	m := &machine{context: c, kernel: k, spin: spin}
 	for _, d := range c.devices {
 		for _, properties := range []uint64{0, opencl.QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE} {
 			q, err := c.NewQueue(d, properties)
@@ -278,6 +279,13 @@ func (m *machine) launch(t *rapid.T) {
 	m.do(t, func(c Command) error { return add(t, c, m.kernel, b.Mem, amount) })
 }
 
+const spinSource = `kernel void spin(volatile global uint *x) { for (int i = 0; i < 2000; i++) *x = *x * 3 + 1; }`
+
+// stall keeps a GPU busy for a millisecond, so that a command that does not wait for an earlier one overtakes it.
+func (m *machine) stall(t *rapid.T) {
+	m.do(t, func(c Command) error { return c.Task(m.spin) })
+}
+
 // pixels draws a region of the image, and returns the offsets of its bytes in the model.
 func (m *machine) pixels(t *rapid.T) (origin, region opencl.Point, offsets []int) {
 	for axis := range 2 {
@@ -335,14 +343,18 @@ func TestRandomTransfersMatchAByteArray(t *testing.T) {
 	for name, devices := range map[string]func(*testing.T) []*Device{"two vendors": twoVendors, "one device": oneDevice} {
 		t.Run(name, func(t *testing.T) {
 			c := newContext(t, devices(t))
-			k := newKernel(t, c, "add", addSource)
+			k, spin := newKernel(t, c, "add", addSource), newKernel(t, c, "spin", spinSource)
+			counter, err := c.NewBuffer(nil, 0, 4, nil)
+			require.NoError(t, err)
+			defer counter.Release()
+			setMem(t, spin, 0, counter)
 			check(t, 150, func(t *rapid.T) {
-				m := newMachine(t, c, k)
+				m := newMachine(t, c, k, spin)
 				defer m.close(t)
 				t.Repeat(map[string]func(*rapid.T){
 					"write": m.write, "read": m.read, "fill": m.fill, "copy": m.copy, "copy a box": m.copyRect,
 					"transfer a box": m.transferRect, "map": m.mapBuffer, "migrate": m.migrate, "launch": m.launch,
-					"copy pixels": m.copyPixels, "map pixels": m.mapImage,
+					"copy pixels": m.copyPixels, "map pixels": m.mapImage, "stall": m.stall,
 				})
 				for _, b := range m.buffers {
 					m.readRange(t, b, 0, b.size)
