@@ -57,7 +57,7 @@ func (c *Command) submitDirect(w *work) error {
 	if c.Done == nil && !mustWait {
 		return c.issue(w, nil)
 	}
-	var native opencl.Event
+	var native nativeEvent
 	if err := c.issue(w, &native); err != nil {
 		return err
 	}
@@ -92,15 +92,18 @@ func (c *Command) waitsForAll(w *work) bool {
 }
 
 // issue gives the driver a command whose wait list clears it, and whose data is in place.
-func (c *Command) issue(w *work, done *opencl.Event) error {
+func (c *Command) issue(w *work, done *nativeEvent) error {
 	q := c.Queue
-	native := opencl.Command{Queue: q.native, Blocking: c.Blocking, Done: done}
+	native := opencl.Command{Queue: q.native, Blocking: c.Blocking}
+	if done != nil {
+		native.Done = &done.Event
+	}
 	for _, e := range c.After {
 		if e.failed() {
 			return errDependency(e)
 		}
 		if !e.settled() {
-			native.After = append(native.After, e.native)
+			native.After = append(native.After, e.native.Event)
 		}
 	}
 	issue := w.issue
@@ -108,7 +111,13 @@ func (c *Command) issue(w *work, done *opencl.Event) error {
 		issue = opencl.Command.Marker
 	}
 	earlier := q.issued.Load()
-	if err := issue(native); err != nil {
+	var err error
+	if q.device.placesEarly && isPlacement(w.kind) && w.issue != nil && (done != nil || c.Blocking) {
+		err = q.issueWithMarker(issue, native, done)
+	} else {
+		err = issue(native)
+	}
+	if err != nil {
 		return q.member.refused(err)
 	}
 	// Most programs end with a blocking read. What they release after it can then go at once, on their own thread.

@@ -18,8 +18,10 @@ type Device struct {
 	vendor   opencl.Platform
 	// finishesEarly marks rusticl, whose clFinish does not wait for commands that have been flushed already.
 	finishesEarly bool
-	native        opencl.Device
-	parent        *Device
+	// placesEarly marks NVIDIA, which completes a map or a migration that moves nothing before what comes ahead of it.
+	placesEarly bool
+	native      opencl.Device
+	parent      *Device
 
 	name            string
 	kind            uint64
@@ -39,7 +41,8 @@ type Device struct {
 
 func newDevice(platform *Platform, vendor opencl.Platform, native opencl.Device, parent *Device) *Device {
 	d := &Device{platform: platform, vendor: vendor, native: native, parent: parent}
-	d.finishesEarly = opencl.Text(vendor.Info(opencl.PLATFORM_NAME)) == "rusticl"
+	driver := opencl.Text(vendor.Info(opencl.PLATFORM_NAME))
+	d.finishesEarly, d.placesEarly = driver == "rusticl", driver == "NVIDIA CUDA"
 	d.start(d)
 	var major, minor uint32
 	_, _ = fmt.Sscanf(opencl.Text(native.Info(opencl.DEVICE_VERSION)), "OpenCL %d.%d", &major, &minor) // else 0.0

@@ -18,7 +18,7 @@ type Event struct {
 	// These change under context.graph, and may be read without it.
 	status atomic.Int32 // as far as we know; the driver may be ahead
 	issued atomic.Bool  // native is set
-	native opencl.Event
+	native nativeEvent
 
 	// Guarded by context.graph.
 	dependents []*heldCommand
@@ -51,7 +51,7 @@ func (c *Command) newEvent(command uint32) *Event {
 	return e
 }
 
-func (c *Command) issuedEvent(command uint32, native opencl.Event) *Event {
+func (c *Command) issuedEvent(command uint32, native nativeEvent) *Event {
 	e := c.newEvent(command)
 	e.native = native
 	e.issued.Store(true)

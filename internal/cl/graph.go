@@ -109,7 +109,7 @@ func (h *heldCommand) leaveIfFree() {
 
 // leave issues the command, unless it has failed, and lets those behind it go on.
 func (h *heldCommand) leave() {
-	var native opencl.Event
+	var native nativeEvent
 	var err error
 	if !h.event.failed() {
 		if err = h.run(&native); err != nil {
@@ -127,10 +127,10 @@ func (h *heldCommand) leave() {
 	h.event.drop()
 }
 
-func (h *heldCommand) run(done *opencl.Event) error {
+func (h *heldCommand) run(done *nativeEvent) error {
 	q := h.Queue
 	if h.onHost != nil {
-		before := new(opencl.Event)
+		before := new(nativeEvent)
 		if err := h.Command.issue(&work{}, before); err != nil {
 			return err
 		}
@@ -154,7 +154,7 @@ func (h *heldCommand) run(done *opencl.Event) error {
 	return nil
 }
 
-func (h *heldCommand) unlink(native opencl.Event, err error) {
+func (h *heldCommand) unlink(native nativeEvent, err error) {
 	q, e := h.Queue, h.event
 	q.context.graph.Lock()
 	defer q.context.graph.Unlock()

@@ -19,12 +19,12 @@ func (c *Command) handOff(kind uint32) error {
 			return errDependency(e)
 		}
 		if !e.settled() {
-			c.Later.Await(e.native)
+			c.Later.Await(e.native.Event)
 		}
 	}
 	var done *opencl.Event
 	if c.Done != nil {
-		done = &c.issuedEvent(kind, opencl.Event{}).native
+		done = &c.issuedEvent(kind, nativeEvent{}).native.Event
 	}
 	c.Later.Enqueue(q.native, &q.issued, done)
 	return nil

@@ -90,3 +90,13 @@ func add(t require.TestingT, c Command, k *Kernel, m *Mem, amount byte) error {
 	setScalar(t, k, 1, amount)
 	return c.Launch(k, &opencl.NDRange{Dimensions: 1, Global: opencl.Point{m.size}, Local: opencl.Point{64}}, true)
 }
+
+// newSpin returns a task that keeps a GPU busy for about a millisecond.
+func newSpin(t *testing.T, c *Context) *Kernel {
+	k := newKernel(t, c, "spin", `kernel void spin(volatile global uint *x) { for (int i = 0; i < 2000; i++) *x = *x * 3 + 1; }`)
+	counter, err := c.NewBuffer(nil, 0, 4, nil)
+	require.NoError(t, err)
+	t.Cleanup(func() { counter.Release() })
+	setMem(t, k, 0, counter)
+	return k
+}

@@ -279,9 +279,7 @@ func (m *machine) launch(t *rapid.T) {
 	m.do(t, func(c Command) error { return add(t, c, m.kernel, b.Mem, amount) })
 }
 
-const spinSource = `kernel void spin(volatile global uint *x) { for (int i = 0; i < 2000; i++) *x = *x * 3 + 1; }`
-
-// stall keeps a GPU busy for a millisecond, so that a command that does not wait for an earlier one overtakes it.
+// stall gives time in which a command that does not wait for an earlier one overtakes it.
 func (m *machine) stall(t *rapid.T) {
 	m.do(t, func(c Command) error { return c.Task(m.spin) })
 }
@@ -340,14 +338,12 @@ func (m *machine) close(t *rapid.T) {
 }
 
 func TestRandomTransfersMatchAByteArray(t *testing.T) {
-	for name, devices := range map[string]func(*testing.T) []*Device{"two vendors": twoVendors, "one device": oneDevice} {
+	for name, devices := range map[string]func(*testing.T) []*Device{
+		"two vendors": twoVendors, "one device": oneDevice, "markers behind placements": placingEarly,
+	} {
 		t.Run(name, func(t *testing.T) {
 			c := newContext(t, devices(t))
-			k, spin := newKernel(t, c, "add", addSource), newKernel(t, c, "spin", spinSource)
-			counter, err := c.NewBuffer(nil, 0, 4, nil)
-			require.NoError(t, err)
-			defer counter.Release()
-			setMem(t, spin, 0, counter)
+			k, spin := newKernel(t, c, "add", addSource), newSpin(t, c)
 			check(t, 150, func(t *rapid.T) {
 				m := newMachine(t, c, k, spin)
 				defer m.close(t)

@@ -146,7 +146,7 @@ func (q *Queue) markIssued() *Event {
 		_ = q.device.finish(q.native) // Either way the driver is done with the commands.
 		return nil
 	}
-	return (&Command{Queue: q}).issuedEvent(opencl.COMMAND_MARKER, native)
+	return (&Command{Queue: q}).issuedEvent(opencl.COMMAND_MARKER, nativeEvent{Event: native})
 }
 
 func (q *Queue) awaitIssued() {

@@ -164,8 +164,8 @@ func (c Command) Migrate(mems []*Mem, flags uint64) error {
 		uses[i] = m.useAll(how)
 	}
 	w := work{kind: opencl.COMMAND_MIGRATE_MEM_OBJECTS, uses: uses, issue: func(native opencl.Command) error {
-		// Within a vendor a migration is only a hint. On one that moves nothing, a driver has crashed, and has let later
-		// commands overtake earlier ones. So views, undefined content and bytes that we have already fetched are left out.
+		// Within a vendor a migration is only a hint. A driver has crashed on one that moves nothing, so views, undefined
+		// content and bytes that we have already fetched are left out.
 		var natives []opencl.Mem
 		for _, u := range uses {
 			if u.mem.parent == nil && how&reads != 0 && (how&toHost == 0 || !c.Queue.context.mixed()) {

@@ -119,6 +119,7 @@ int main(int argc, char **argv) {
     routes[side][i / 2] = open_route(side ? ours[same] : direct);
   }
   printf("%s, median ns per call\n%-44s %-6s %8s %8s %8s\n", name, "", "device", "driver", "ceedgo", "more");
+  compare("a process's first events", launch_and_keep_event, routes, true);
   compare("clSetKernelArg", set_argument, routes, false);
   for (int busy = 1; busy >= 0; busy--) {
     compare("enqueue a kernel", launch, routes, busy);
