@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -157,6 +158,24 @@ func TestEveryChoiceInAVariant(t *testing.T) {
 				enginetest.Check(t, inVariant{e, c.variant}, valuesAndGradients(c.basis, numbering))
 			})
 		}
+	})
+}
+
+func TestRegularOffsetsAreStoredAsAPattern(t *testing.T) {
+	b := enginetest.NewGenerator(0).TensorBasis(2, 2, 3, 4, enginetest.Lagrange)
+	onEachDevice(t, func(t *testing.T, d device.Device) {
+		p := valuesAndGradients(b, enginetest.Chained)
+		offsets := p.Plan.Outputs[0].Restriction.Offsets
+		check := func(want kernelgen.ParameterKind) {
+			e := newEngine(t, d, Options{})
+			parameters := enginetest.Prepare(t, e, p).Operator.(*kernelOperator).Parameters
+			require.True(t, slices.ContainsFunc(parameters, func(p kernelgen.Parameter) bool { return p.Kind == want }))
+			enginetest.Check(t, e, p)
+		}
+		slices.Reverse(offsets) // so that the shifts are negative
+		check(kernelgen.Pattern)
+		offsets[len(offsets)-1] += 2
+		check(kernelgen.Offsets)
 	})
 }
 

@@ -80,17 +80,13 @@ func (o *kernelOperator) load(program kernelgen.Program) (*kernel, error) {
 func (o *kernelOperator) bindConstant(parameter int) device.Arg {
 	p := o.Parameters[parameter]
 	r := p.Restriction
-	switch key := (arrayKey{r, p.Kind}); p.Kind {
+	switch p.Kind {
 	case kernelgen.Integer:
 		return device.Int(p.Number)
 	case kernelgen.Table:
 		return device.Pointer(o.upload(bytesOf(p.Values)))
-	case kernelgen.Offsets:
-		return device.Pointer(o.share(key, bytesOf(r.Offsets)))
-	case kernelgen.Flips:
-		return device.Pointer(o.share(key, bytesOf(r.Flips)))
-	case kernelgen.Tridiagonal:
-		return device.Pointer(o.share(key, bytesOf(r.Tridiagonal)))
+	case kernelgen.Offsets, kernelgen.Pattern, kernelgen.Flips, kernelgen.Tridiagonal:
+		return device.Pointer(o.share(arrayKey{r, p.Kind}))
 	case kernelgen.SingleInput:
 		o.singles[parameter] = &singleCopy{values: engine.Array{Data: o.alloc(4 * r.LSize), Len: r.LSize}}
 		return device.Pointer(o.singles[parameter].values.Data)

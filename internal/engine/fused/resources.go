@@ -109,8 +109,30 @@ type sharedArray struct {
 	users   int
 }
 
+func (r *resources) uploadArray(key arrayKey) unsafe.Pointer {
+	from := key.restriction
+	switch key.kind {
+	case kernelgen.Flips:
+		return r.upload(bytesOf(from.Flips))
+	case kernelgen.Tridiagonal:
+		return r.upload(bytesOf(from.Tridiagonal))
+	case kernelgen.Offsets:
+		return r.upload(bytesOf(from.Offsets))
+	}
+	var pattern []int32
+	if pattern, r.err = memory.Alloc[int32](from.ElemSize + from.NumElem); r.err != nil {
+		return nil
+	}
+	defer memory.Free(pattern)
+	shifts := pattern[copy(pattern, from.Offsets[:from.ElemSize]):]
+	for elem := range shifts {
+		shifts[elem] = from.Offsets[elem*from.ElemSize] - from.Offsets[0]
+	}
+	return r.upload(bytesOf(pattern))
+}
+
 // share returns the device's copy of a restriction's array.
-func (r *resources) share(key arrayKey, bytes []byte) unsafe.Pointer {
+func (r *resources) share(key arrayKey) unsafe.Pointer {
 	if r.err != nil {
 		return nil
 	}
@@ -120,7 +142,7 @@ func (r *resources) share(key arrayKey, bytes []byte) unsafe.Pointer {
 	array := arrays.copies[key]
 	if array == nil {
 		array = &sharedArray{resources: resources{engine: r.engine}}
-		if array.address = array.upload(bytes); array.err != nil {
+		if array.address = array.uploadArray(key); array.err != nil {
 			r.err = errors.Join(array.err, array.Close())
 			return nil
 		}

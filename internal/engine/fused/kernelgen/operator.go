@@ -47,6 +47,7 @@ const (
 	Output                    // an output vector
 	Overwrite                 // whether to store to that output, which has one writer for each entry, and not add
 	Offsets                   // the Restriction's arrays
+	Pattern                   // in place of regular Offsets: the first element's, and then each element's shift from them
 	Flips
 	Tridiagonal
 	Table // the Values
@@ -59,6 +60,7 @@ var parameterTypes = map[ParameterKind]struct{ name, cType string }{
 	Output:      {"v", "GLOBAL double *__restrict"},
 	Overwrite:   {"overwrite", "const long"},
 	Offsets:     {"offsets", "const GLOBAL unsigned *__restrict"},
+	Pattern:     {"pattern", "const GLOBAL unsigned *__restrict"},
 	Flips:       {"flips", "const GLOBAL char *__restrict"},
 	Tridiagonal: {"tridiagonal", "const GLOBAL signed char *__restrict"},
 	Table:       {"table", "const GLOBAL double *__restrict"},
@@ -93,6 +95,8 @@ type access struct {
 	Kept string
 	// Once marks data that the kernel streams through, and Single data in single precision.
 	Once, Single bool
+	// Regular says that Offsets is a Pattern.
+	Regular bool
 }
 
 // Analyse reads a plan and its QFunction's source.
@@ -218,10 +222,12 @@ func (o *Operator) bindRestriction(r *plan.Restriction) access {
 	stride := func(value int) string { return o.parameter(Parameter{Kind: Integer, Number: value}) }
 	array := func(kind ParameterKind) string { return o.parameter(Parameter{Kind: kind, Restriction: r}) }
 	switch {
-	case !r.IsStrided() && (r.NumComp == 1 || r.CompStride == 1):
-		a.Offsets, a.CompStride = array(Offsets), "1"
 	case !r.IsStrided():
-		a.Offsets, a.CompStride = array(Offsets), stride(r.CompStride)
+		kind := o.kindOfOffsets(r)
+		a.Offsets, a.Regular, a.CompStride = array(kind), kind == Pattern, "1"
+		if r.NumComp > 1 && r.CompStride != 1 {
+			a.CompStride = stride(r.CompStride)
+		}
 	case isPacked(r) && !o.IsPointwise():
 		a.NodeStride, a.CompStride, a.ElemStride = "1", fmt.Sprint(r.ElemSize), fmt.Sprint(r.NumComp*r.ElemSize)
 	default:
@@ -234,6 +240,29 @@ func (o *Operator) bindRestriction(r *plan.Restriction) access {
 		a.Tridiagonal = array(Tridiagonal)
 	}
 	return a
+}
+
+// kindOfOffsets is Pattern if every element has the offsets of the first but for a shift, as on a structured mesh.
+// Offsets are up to an eighth of an apply's traffic.
+func (o *Operator) kindOfOffsets(r *plan.Restriction) ParameterKind {
+	for _, known := range o.Parameters {
+		if known.Restriction == r && (known.Kind == Offsets || known.Kind == Pattern) {
+			return known.Kind
+		}
+	}
+	if r.NumElem < 2 || r.ElemSize < 2 {
+		return Offsets
+	}
+	first := r.Offsets[:r.ElemSize]
+	for row := range slices.Chunk(r.Offsets[:r.NumElem*r.ElemSize], r.ElemSize) {
+		shift := row[0] - first[0]
+		for node, offset := range row {
+			if offset-first[node] != shift {
+				return Offsets
+			}
+		}
+	}
+	return Pattern
 }
 
 // stackedMatrix is [part][point][node] over all the modes that the space evaluates.
