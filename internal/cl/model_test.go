@@ -130,7 +130,13 @@ func (m *machine) settle(t *rapid.T) {
 
 func (m *machine) expect(t *rapid.T, want, got []byte) {
 	want = slices.Clone(want)
-	m.checks = append(m.checks, func() { require.True(t, bytes.Equal(want, got), "want %x\ngot  %x", want, got) })
+	m.checks = append(m.checks, func() {
+		for i := range want {
+			if got[i] != want[i] {
+				t.Fatalf("byte %d of a read of %d is %d, not %d", i, len(want), got[i], want[i])
+			}
+		}
+	})
 }
 
 func (m *machine) buffer(t *rapid.T) modelled {
