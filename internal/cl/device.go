@@ -16,12 +16,9 @@ type Device struct {
 	Object
 	platform *Platform
 	vendor   opencl.Platform
-	// finishesEarly marks rusticl, whose clFinish does not wait for commands that have been flushed already.
-	finishesEarly bool
-	// placesEarly marks NVIDIA, which completes a map or a migration that moves nothing before what comes ahead of it.
-	placesEarly bool
-	native      opencl.Device
-	parent      *Device
+	native   opencl.Device
+	parent   *Device
+	faults
 
 	name            string
 	kind            uint64
@@ -39,10 +36,21 @@ type Device struct {
 	links           bool
 }
 
+// The faults of a driver that the platform works around.
+type faults struct {
+	finishesEarly bool // clFinish does not wait for commands that have been flushed already
+	placesEarly   bool // a map or a migration that moves nothing completes before what is ahead of it
+	losesEvicted  bool // after a migration to the host, a launch on one of the buffer's sub-buffers crashes
+}
+
+var knownFaults = map[string]faults{
+	"rusticl":     {finishesEarly: true},
+	"NVIDIA CUDA": {placesEarly: true, losesEvicted: true},
+}
+
 func newDevice(platform *Platform, vendor opencl.Platform, native opencl.Device, parent *Device) *Device {
 	d := &Device{platform: platform, vendor: vendor, native: native, parent: parent}
-	driver := opencl.Text(vendor.Info(opencl.PLATFORM_NAME))
-	d.finishesEarly, d.placesEarly = driver == "rusticl", driver == "NVIDIA CUDA"
+	d.faults = knownFaults[opencl.Text(vendor.Info(opencl.PLATFORM_NAME))]
 	d.start(d)
 	var major, minor uint32
 	_, _ = fmt.Sscanf(opencl.Text(native.Info(opencl.DEVICE_VERSION)), "OpenCL %d.%d", &major, &minor) // else 0.0

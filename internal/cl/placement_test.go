@@ -13,9 +13,9 @@ import (
 // placingEarly is one device that gets the treatment of NVIDIA's, whoever made it.
 func placingEarly(t *testing.T) []*Device {
 	devices := oneDevice(t)
-	d, was := devices[0], devices[0].placesEarly
+	d, own := devices[0], devices[0].faults
 	d.placesEarly = true
-	t.Cleanup(func() { d.placesEarly = was })
+	t.Cleanup(func() { d.faults = own })
 	return devices
 }
 
@@ -59,4 +59,23 @@ func TestAPlacementThatMovesNothingWaitsItsTurn(t *testing.T) {
 		}
 		m.Release()
 	}
+}
+
+func TestASubBufferOutlivesItsParentsMigrationToTheHost(t *testing.T) {
+	q := oneQueue(t, 0)
+	k := newKernel(t, q.context, "add", addSource)
+	whole, err := q.context.NewBuffer(nil, 0, 2*partBytes, nil)
+	require.NoError(t, err)
+	defer whole.Release()
+	part, err := whole.SubBuffer(0, partBytes, partBytes)
+	require.NoError(t, err)
+	defer part.Release()
+
+	c, got := Command{Queue: q}, make([]byte, 1)
+	require.NoError(t, c.FillBuffer(whole, memory.Address([]byte{1}), 1, 0, whole.size))
+	require.NoError(t, add(t, c, k, part, 2))
+	require.NoError(t, c.Migrate([]*Mem{whole}, opencl.MIGRATE_MEM_OBJECT_HOST))
+	require.NoError(t, add(t, c, k, part, 4))
+	require.NoError(t, Command{Queue: q, Blocking: true}.ReadBuffer(whole, partBytes, 1, memory.Address(got)))
+	require.EqualValues(t, 7, got[0])
 }

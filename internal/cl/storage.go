@@ -167,8 +167,9 @@ func (c Command) Migrate(mems []*Mem, flags uint64) error {
 		// Within a vendor a migration is only a hint. A driver has crashed on one that moves nothing, so views, undefined
 		// content and bytes that we have already fetched are left out.
 		var natives []opencl.Mem
+		mayEvict := !c.Queue.context.mixed() && !c.Queue.device.losesEvicted
 		for _, u := range uses {
-			if u.mem.parent == nil && how&reads != 0 && (how&toHost == 0 || !c.Queue.context.mixed()) {
+			if u.mem.parent == nil && how&reads != 0 && (how&toHost == 0 || mayEvict) {
 				natives = append(natives, u.mem.on(c.Queue))
 			}
 		}
