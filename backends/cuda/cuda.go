@@ -9,6 +9,7 @@ package cuda
 #include "queries.h"
 
 static CUresult start(const cuda_queries *q) { return q->cuInit(0); }
+static CUresult get_context(const cuda_queries *q, CUcontext *context) { return q->cuCtxGetCurrent(context); }
 static CUresult get_int(CUresult (*get)(int *), int *value) { return get(value); }
 static const char *get_text(CUresult (*get)(CUresult, const char **), CUresult status) {
   const char *text;
@@ -111,9 +112,14 @@ func (backend) Selected() (int, error) {
 	if err != nil {
 		return 0, err
 	}
+	// Asking for the device of no context is an error, which compute-sanitizer would report in every program.
+	var context C.CUcontext
+	if err := d.Check("cuCtxGetCurrent", int(C.get_context(d.queries, &context))); err != nil || context == 0 {
+		return 0, err
+	}
 	var index C.CUdevice
 	status := C.get_int(d.queries.cuCtxGetDevice, &index)
-	if status == C.CUDA_NO_CONTEXT || status == C.CUDA_DESTROYED_CONTEXT {
+	if status == C.CUDA_DESTROYED_CONTEXT {
 		return 0, nil
 	}
 	return int(index), d.Check("cuCtxGetDevice", int(status))

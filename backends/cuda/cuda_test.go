@@ -16,13 +16,13 @@ var headerFlags = []string{"-isystem", cmp.Or(os.Getenv("CUDA_HOME"), "/usr/loca
 func TestDriverPrototypesMatchTheRealHeader(t *testing.T) {
 	queries := dl.Symbols{}
 	for _, name := range []string{"cuInit", "cuDriverGetVersion", "cuGetErrorName", "cuGetErrorString", "cuDeviceGetCount",
-		"cuDeviceGet", "cuDeviceGetName", "cuDeviceTotalMem_v2", "cuDeviceGetAttribute", "cuDevicePrimaryCtxRetain", "cuCtxGetDevice"} {
+		"cuDeviceGet", "cuDeviceGetName", "cuDeviceTotalMem_v2", "cuDeviceGetAttribute", "cuDevicePrimaryCtxRetain",
+		"cuCtxGetCurrent", "cuCtxGetDevice"} {
 		queries[name] = name
 	}
 	constants := map[string]string{
 		"GPU_OUT_OF_MEMORY":               "CUDA_ERROR_OUT_OF_MEMORY",
 		"GPU_SHUT_DOWN":                   "CUDA_ERROR_DEINITIALIZED",
-		"CUDA_NO_CONTEXT":                 "CUDA_ERROR_INVALID_CONTEXT",
 		"CUDA_DESTROYED_CONTEXT":          "CUDA_ERROR_CONTEXT_IS_DESTROYED",
 		"GPU_NOT_FOUND":                   "CUDA_ERROR_NOT_FOUND",
 		"GPU_NOT_READY":                   "CUDA_ERROR_NOT_READY",

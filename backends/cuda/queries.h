@@ -22,10 +22,11 @@ typedef struct {
   CUresult (*cuDeviceTotalMem_v2)(size_t *, CUdevice);
   CUresult (*cuDeviceGetAttribute)(int *, CUdevice_attribute, CUdevice);
   CUresult (*cuDevicePrimaryCtxRetain)(CUcontext *, CUdevice);
+  CUresult (*cuCtxGetCurrent)(CUcontext *);
   CUresult (*cuCtxGetDevice)(CUdevice *);
 } cuda_queries;
 
-enum { CUDA_NO_CONTEXT = 201, CUDA_DESTROYED_CONTEXT = 709 };
+enum { CUDA_DESTROYED_CONTEXT = 709 };
 
 enum {
   CUDA_MAX_THREADS_PER_BLOCK = 1,

@@ -8,7 +8,7 @@
 
 #include "standin.h"
 
-enum { SUCCESS = 0, OUT_OF_MEMORY = 2, DEINITIALIZED = 4, INVALID_CONTEXT = 201, NOT_FOUND = 500, UNKNOWN = 999 };
+enum { SUCCESS = 0, OUT_OF_MEMORY = 2, DEINITIALIZED = 4, NOT_FOUND = 500, UNKNOWN = 999 };
 enum { NUM_DEVICES = 2, DOES_NOTHING = 0x100 };
 
 static _Thread_local uintptr_t context, below;
@@ -55,7 +55,7 @@ int cuDeviceGetName(char *name, int size, int device) { MAY_FAIL(); strncpy(name
 int cuDeviceTotalMem_v2(size_t *size, int device) { MAY_FAIL(); ANSWER(size, 1ul << 30); }
 int cuDevicePrimaryCtxRetain(uintptr_t *primary, int device) { MAY_FAIL(); ANSWER(primary, device + 1); }
 int cuCtxGetCurrent(uintptr_t *current) { MAY_FAIL(); ANSWER(current, context); }
-int cuCtxGetDevice(int *device) { MAY_FAIL(); if (!context) return INVALID_CONTEXT; ANSWER(device, context - 1); }
+int cuCtxGetDevice(int *device) { IN_CONTEXT(); ANSWER(device, context - 1); }
 int cuCtxPushCurrent_v2(uintptr_t next) { below = context; ANSWER(&context, next); }
 int cuCtxPopCurrent_v2(uintptr_t *popped) { *popped = context; ANSWER(&context, below); }
 int cuCtxSetLimit(int limit, size_t value) { IN_CONTEXT(); return SUCCESS; }
