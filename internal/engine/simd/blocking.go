@@ -10,6 +10,19 @@ import (
 // callBytes is what the fields of one QFunction call aim to take, so that they stay in the first-level cache.
 const callBytes = 22 << 10
 
+// streamingLanes suits a gradient on hexahedra with stored data. Memory bounds it, and twice the lanes mean twice as
+// long in each call of the QFunction, when nothing is prefetched. On Ice Lake that costs a tenth.
+const streamingLanes = 4
+
+func (e *hostEngine) setFor(op *plan.Operator) cpu.Set {
+	isStored := func(f plan.Field) bool { return f.Passive && f.Mode == plan.EvalNone }
+	isGradient := func(f plan.Field) bool { return f.Mode == plan.EvalGrad && f.Basis.IsTensor() && f.Basis.Dim == 3 }
+	if e.narrower != nil && slices.ContainsFunc(op.Inputs, isStored) && slices.ContainsFunc(op.Inputs, isGradient) {
+		return *e.narrower
+	}
+	return e.set
+}
+
 // A blocking says how much of the mesh is in flight at once.
 //
 // A block is some batches, and a batch has an element in each lane. Small elements go to the QFunction a block at

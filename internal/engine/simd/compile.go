@@ -33,7 +33,7 @@ type compiler struct {
 }
 
 func (o *operator) newCompiler() *compiler {
-	return &compiler{o, o.engine.set.NewProgram(o.plan.NumElem, o.blockSize(), o.order), newScratch(o.blocking), map[int]int{}}
+	return &compiler{o, o.set.NewProgram(o.plan.NumElem, o.blockSize(), o.order), newScratch(o.blocking), map[int]int{}}
 }
 
 // compileApply writes v += Eᵀ Bᵀ D(B E u). The fields in packed come from the stream, and not from their vectors.
@@ -92,7 +92,7 @@ func (c *compiler) newSide(fields []plan.Field, output bool, wanted func(field i
 		s.spaces[at].modes = append(s.spaces[at].modes, f.Mode)
 	}
 	for _, sp := range s.spaces {
-		sp.evaluation = evaluate(c.engine.set, c.scratch, sp, output)
+		sp.evaluation = evaluate(c.set, c.scratch, sp, output)
 	}
 	return s
 }

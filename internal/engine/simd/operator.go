@@ -15,6 +15,7 @@ import (
 // made only once the operator is applied again to the same passive inputs, since many are applied just once.
 type operator struct {
 	engine *hostEngine
+	set    cpu.Set
 	plan   *plan.Operator
 	blocking
 	numInputs, numOutputs int
@@ -50,8 +51,9 @@ func (e *hostEngine) Prepare(op *plan.Operator) (engine.Operator, error) {
 	if op.QFunction.Func == nil && !op.QFunction.Identity {
 		return nil, fmt.Errorf("QFunction %q has no function pointer for the host to call", op.QFunction.Source.Name)
 	}
+	set := e.setFor(op)
 	o := &operator{
-		engine: e, plan: op, blocking: newBlocking(op, e.set.Lanes),
+		engine: e, set: set, plan: op, blocking: newBlocking(op, set.Lanes),
 		numInputs: numVectors(op.Inputs), numOutputs: numVectors(op.Outputs), numberings: map[*plan.Restriction]numbering{},
 	}
 	o.stream = newStream(op, o.blocking)

@@ -27,11 +27,17 @@ func New() (engine.Engine, error) {
 			return nil, fmt.Errorf("CEEDGO_THREADS is %q, but must be a positive whole number", text)
 		}
 	}
-	return &hostEngine{set: cpu.Sets()[0], threads: threads, cores: runtime.NumCPU()}, nil
+	e, sets := &hostEngine{threads: threads, cores: runtime.NumCPU()}, cpu.Sets()
+	if e.set = sets[0]; e.set.Lanes > streamingLanes {
+		e.narrower = &sets[1]
+	}
+	return e, nil
 }
 
 type hostEngine struct {
 	set cpu.Set
+	// narrower, unless nil, serves the operators that are slower with all of set's lanes.
+	narrower *cpu.Set
 	// threads decides how work is split, and so the order of the sums. No more than cores of them run.
 	threads, cores int
 }

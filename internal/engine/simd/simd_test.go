@@ -34,6 +34,17 @@ func TestSuite(t *testing.T) {
 	})
 }
 
+func TestStreamedGradientsTakeFourLanes(t *testing.T) {
+	e, err := New()
+	require.NoError(t, err)
+	widest := cpu.Sets()[0].Lanes
+	for mode, want := range map[plan.EvalMode]int{plan.EvalInterp: widest, plan.EvalGrad: min(widest, 4)} {
+		p := enginetest.Hexahedra(e, mode, 1, 4, 5)
+		require.Equal(t, want, enginetest.Prepare(t, e, p).Operator.(*operator).lanes, mode)
+		enginetest.Check(t, e, p)
+	}
+}
+
 // Every kernel is built from the same text, but each size is compiled, unrolled and chosen on its own.
 func TestEverySize(t *testing.T) {
 	const numElem, largest = 9, 13
