@@ -15,9 +15,12 @@ TEST_PACKAGES += libamdhip64-dev
 TEST_PACKAGES += clang-15 clang-tools-15 lld-15 libomp-15-dev clang-16 clang-tools-16 lld-16 libhsa-runtime-dev rocm-device-libs
 TEST_PACKAGES += valgrind
 
+TOOLS := $(abspath $(BUILD))/lint
+LINT_VERSION := 2.12.2
+
 # With these flags the linters, the tests and the shared library share one compilation of each package.
 export GOFLAGS := $(GOFLAGS) -trimpath -buildmode=pie
-export PATH := $(PATH):$(abspath $(BUILD))/tools
+export PATH := $(PATH):$(TOOLS)/bin
 
 .PHONY: library all run test conformance soak lint install package release clean configure build-packages test-packages
 
@@ -45,9 +48,11 @@ soak: test-packages
 	GOFLAGS= cmake --build $(BUILD)/race --target soak.build
 	ctest --test-dir $(BUILD)/race --tests-regex '^soak$$' --verbose
 
+# Compiling golangci-lint takes minutes, so a built one comes first.
 lint: test-packages
 	command -v golangci-lint >/dev/null || \
-	  GOBIN=$(abspath $(BUILD))/tools go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.12.2
+	  micromamba create --yes --quiet --prefix $(TOOLS) --channel conda-forge golangci-lint=$(LINT_VERSION) 2>/dev/null || \
+	  GOBIN=$(TOOLS)/bin go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(LINT_VERSION)
 	go vet ./...
 	golangci-lint run
 	git ls-files '*.c' '*.h' '*.cpp' '*.hpp' ':!include/ceedf.h' ':!include/ceed/fortran.h' | xargs clang-format --dry-run -Werror
