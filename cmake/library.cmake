@@ -31,9 +31,12 @@ file(WRITE ${script_path} "${script}")
 # The Go tests check the pointers that cgo is given, so the library need not.
 set(link_flags "-Wl,-soname,${CEEDGO_SONAME},--version-script=${script_path},--no-undefined-version,-Bno-symbolic,-z,defs")
 # Go's type tables need 40,000 relocations, which every process reads: a megabyte of them, unless they are packed.
+# A linker may pack them for a C library that cannot load the result, as on Ubuntu 22.04.
+include(CheckCSourceCompiles)
 include(CheckLinkerFlag)
 check_linker_flag(C "LINKER:--fatal-warnings,-z,pack-relative-relocs" CEEDGO_PACKS_RELOCATIONS)
-if(CEEDGO_PACKS_RELOCATIONS)
+check_c_source_compiles("#include <features.h>\n_Static_assert(__GLIBC_PREREQ(2, 36), \"\");\nint main(void) {}" CEEDGO_UNPACKS_RELOCATIONS)
+if(CEEDGO_PACKS_RELOCATIONS AND CEEDGO_UNPACKS_RELOCATIONS)
   string(APPEND link_flags ",-z,pack-relative-relocs")
 endif()
 if("-race" IN_LIST CEEDGO_GO_FLAGS)
