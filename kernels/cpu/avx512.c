@@ -31,6 +31,12 @@ const KernelSet *cpu_avx512(void) {
       __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl");
   return supported ? &set : NULL;
 }
+
+bool cpu_is_ice_lake(void) {
+  __builtin_cpu_init();
+  return __builtin_cpu_is("icelake-server");
+}
 #else
 const KernelSet *cpu_avx512(void) { return NULL; }
+bool cpu_is_ice_lake(void) { return false; }
 #endif

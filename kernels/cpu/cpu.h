@@ -165,6 +165,8 @@ typedef struct {
 // Each returns NULL if this machine lacks the instructions.
 const KernelSet *cpu_avx512(void), *cpu_avx2(void), *cpu_portable(void);
 
+bool cpu_is_ice_lake(void);
+
 int cpu_call_qfunction(const Step *, const Frame *);
 
 // A run of blocks, and the earlier tasks that write where it does.

@@ -10,10 +10,9 @@ import (
 // callBytes is what the fields of one QFunction call aim to take, so that they stay in the first-level cache.
 const callBytes = 22 << 10
 
-// streamingLanes suits a gradient on hexahedra with stored data. Memory bounds it, and twice the lanes mean twice as
-// long in each call of the QFunction, when nothing is prefetched. On Ice Lake that costs a tenth.
-const streamingLanes = 4
-
+// setFor gives a gradient on hexahedra with stored data the narrower set. On Ice Lake memory bounds it, and twice the
+// lanes mean twice as long in each call of the QFunction, when nothing is prefetched. That costs a tenth there, whereas
+// Skylake gains as much from the lanes.
 func (e *hostEngine) setFor(op *plan.Operator) cpu.Set {
 	isStored := func(f plan.Field) bool { return f.Passive && f.Mode == plan.EvalNone }
 	isGradient := func(f plan.Field) bool { return f.Mode == plan.EvalGrad && f.Basis.IsTensor() && f.Basis.Dim == 3 }

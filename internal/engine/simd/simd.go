@@ -28,7 +28,7 @@ func New() (engine.Engine, error) {
 		}
 	}
 	e, sets := &hostEngine{threads: threads, cores: runtime.NumCPU()}, cpu.Sets()
-	if e.set = sets[0]; e.set.Lanes > streamingLanes {
+	if e.set = sets[0]; e.set.Name == "AVX-512" && cpu.IsIceLake() {
 		e.narrower = &sets[1]
 	}
 	return e, nil

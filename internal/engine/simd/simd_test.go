@@ -34,11 +34,13 @@ func TestSuite(t *testing.T) {
 	})
 }
 
-func TestStreamedGradientsTakeFourLanes(t *testing.T) {
-	e, err := New()
-	require.NoError(t, err)
-	widest := cpu.Sets()[0].Lanes
-	for mode, want := range map[plan.EvalMode]int{plan.EvalInterp: widest, plan.EvalGrad: min(widest, 4)} {
+func TestStreamedGradientsTakeTheNarrowerSet(t *testing.T) {
+	sets := cpu.Sets()
+	if len(sets) < 2 {
+		t.Skip("skipped: this machine has one instruction set")
+	}
+	e := &hostEngine{set: sets[0], narrower: &sets[1], threads: 1, cores: 1}
+	for mode, want := range map[plan.EvalMode]int{plan.EvalInterp: sets[0].Lanes, plan.EvalGrad: sets[1].Lanes} {
 		p := enginetest.Hexahedra(e, mode, 1, 4, 5)
 		require.Equal(t, want, enginetest.Prepare(t, e, p).Operator.(*operator).lanes, mode)
 		enginetest.Check(t, e, p)
