@@ -98,13 +98,8 @@ func (c *Command) issue(w *work, done *nativeEvent) error {
 	if done != nil {
 		native.Done = &done.Event
 	}
-	for _, e := range c.After {
-		if e.failed() {
-			return errDependency(e)
-		}
-		if !e.settled() {
-			native.After = append(native.After, e.native.Event)
-		}
+	if err := c.passWaits(func(e opencl.Event) { native.After = append(native.After, e) }); err != nil {
+		return err
 	}
 	issue := w.issue
 	if issue == nil {
@@ -126,6 +121,19 @@ func (c *Command) issue(w *work, done *nativeEvent) error {
 	}
 	for _, u := range w.uses {
 		u.record(q)
+	}
+	return nil
+}
+
+// passWaits gives await the events of the wait list that the driver still has to wait for, unless one has failed.
+func (c *Command) passWaits(await func(opencl.Event)) error {
+	for _, e := range c.After {
+		if e.failed() {
+			return errDependency(e)
+		}
+		if !e.settled() {
+			await(e.native.Event)
+		}
 	}
 	return nil
 }

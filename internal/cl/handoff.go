@@ -14,13 +14,8 @@ func (c *Command) canHandOff() bool {
 // handOff completes c.Later for a command that is direct.
 func (c *Command) handOff(kind uint32) error {
 	q := c.Queue
-	for _, e := range c.After {
-		if e.failed() {
-			return errDependency(e)
-		}
-		if !e.settled() {
-			c.Later.Await(e.native.Event)
-		}
+	if err := c.passWaits(c.Later.Await); err != nil {
+		return err
 	}
 	var done *opencl.Event
 	if c.Done != nil {
