@@ -10,6 +10,7 @@ import (
 	"unsafe"
 
 	"ceedgo/internal/device"
+	"ceedgo/internal/device/icd"
 )
 
 // Backend serves every OpenCL device that has FP64 and shared virtual memory, GPUs first. SVM is what
@@ -22,7 +23,7 @@ type backend struct{}
 type candidate func() (*accelerator, error)
 
 var candidates = sync.OnceValues(func() ([]candidate, error) {
-	platforms, err := Platforms()
+	platforms, err := icd.Platforms()
 	if err != nil {
 		return nil, fmt.Errorf("%w: %w", device.ErrUnavailable, err)
 	}
@@ -32,8 +33,8 @@ var candidates = sync.OnceValues(func() ([]candidate, error) {
 		for _, d := range platform.Devices() {
 			c := sync.OnceValues(func() (*accelerator, error) { return openAccelerator(platform, d) })
 			switch {
-			case Value[uint64](d.Info(DEVICE_DOUBLE_FP_CONFIG)) == 0 || Value[uint64](d.Info(DEVICE_SVM_CAPABILITIES)) == 0:
-				unfit = append(unfit, Text(d.Info(DEVICE_NAME)))
+			case icd.Value[uint64](d.Info(icd.DEVICE_DOUBLE_FP_CONFIG)) == 0 || icd.Value[uint64](d.Info(icd.DEVICE_SVM_CAPABILITIES)) == 0:
+				unfit = append(unfit, icd.Text(d.Info(icd.DEVICE_NAME)))
 			case isGPU(d):
 				gpus = append(gpus, c)
 			default:
@@ -47,7 +48,9 @@ var candidates = sync.OnceValues(func() ([]candidate, error) {
 	return append(gpus, others...), nil
 })
 
-func isGPU(d Device) bool { return Value[uint64](d.Info(DEVICE_TYPE))&DEVICE_TYPE_GPU != 0 }
+func isGPU(d icd.Device) bool {
+	return icd.Value[uint64](d.Info(icd.DEVICE_TYPE))&icd.DEVICE_TYPE_GPU != 0
+}
 
 func (backend) Name() string { return "opencl" }
 
@@ -76,32 +79,32 @@ func failure(step string, err error) error {
 	switch {
 	case err == nil:
 		return nil
-	case errors.Is(err, MEM_OBJECT_ALLOCATION_FAILURE), errors.Is(err, OUT_OF_HOST_MEMORY):
+	case errors.Is(err, icd.MEM_OBJECT_ALLOCATION_FAILURE), errors.Is(err, icd.OUT_OF_HOST_MEMORY):
 		return fmt.Errorf("OpenCL: %s: %w: %w", step, device.ErrOutOfMemory, err)
 	}
 	return fmt.Errorf("OpenCL: %s: %w", step, err)
 }
 
 type accelerator struct {
-	device        Device
-	context       Context
+	device        icd.Device
+	context       icd.Context
 	info          device.Info
 	fineGrained   bool
 	defaultStream *stream
 
 	mu      sync.Mutex
 	streams []*stream
-	pinned  map[unsafe.Pointer]Mem // mapped buffers, by address
+	pinned  map[unsafe.Pointer]icd.Mem // mapped buffers, by address
 }
 
-func openAccelerator(platform Platform, d Device) (*accelerator, error) {
-	context, err := platform.NewContext([]Device{d}, Listener{})
+func openAccelerator(platform icd.Platform, d icd.Device) (*accelerator, error) {
+	context, err := platform.NewContext([]icd.Device{d}, icd.Listener{})
 	if err != nil {
 		return nil, failure("create a context", err)
 	}
 	a := &accelerator{
-		device: d, context: context, info: describe(d), pinned: map[unsafe.Pointer]Mem{},
-		fineGrained: Value[uint64](d.Info(DEVICE_SVM_CAPABILITIES))&DEVICE_SVM_FINE_GRAIN_BUFFER != 0,
+		device: d, context: context, info: describe(d), pinned: map[unsafe.Pointer]icd.Mem{},
+		fineGrained: icd.Value[uint64](d.Info(icd.DEVICE_SVM_CAPABILITIES))&icd.DEVICE_SVM_FINE_GRAIN_BUFFER != 0,
 	}
 	if a.defaultStream, err = a.newStream(); err != nil {
 		context.Release()
@@ -110,19 +113,19 @@ func openAccelerator(platform Platform, d Device) (*accelerator, error) {
 	return a, nil
 }
 
-func describe(d Device) device.Info {
+func describe(d icd.Device) device.Info {
 	const computeMajorNV, computeMinorNV, warpSizeNV, wavefrontWidthAMD = 0x4000, 0x4001, 0x4003, 0x4043
-	number := func(param uint32) int { return int(Value[uint32](d.Info(param))) }
-	name := strings.TrimSpace(Text(d.Info(DEVICE_NAME)))
+	number := func(param uint32) int { return int(icd.Value[uint32](d.Info(param))) }
+	name := strings.TrimSpace(icd.Text(d.Info(icd.DEVICE_NAME)))
 	info := device.Info{
 		Backend: "opencl", Name: name, Arch: name, IsGPU: isGPU(d),
-		Vendor:        device.Vendor(number(DEVICE_VENDOR_ID)),
-		MemoryBytes:   Value[int](d.Info(DEVICE_GLOBAL_MEM_SIZE)),
-		ComputeUnits:  number(DEVICE_MAX_COMPUTE_UNITS),
-		WarpSize:      max(1, Value[int](d.Info(DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE))),
-		MaxBlockSize:  Value[int](d.Info(DEVICE_MAX_WORK_GROUP_SIZE)),
+		Vendor:        device.Vendor(number(icd.DEVICE_VENDOR_ID)),
+		MemoryBytes:   icd.Value[int](d.Info(icd.DEVICE_GLOBAL_MEM_SIZE)),
+		ComputeUnits:  number(icd.DEVICE_MAX_COMPUTE_UNITS),
+		WarpSize:      max(1, icd.Value[int](d.Info(icd.DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE))),
+		MaxBlockSize:  icd.Value[int](d.Info(icd.DEVICE_MAX_WORK_GROUP_SIZE)),
 		MaxGridSize:   math.MaxInt32,
-		MaxSharedSize: Value[int](d.Info(DEVICE_LOCAL_MEM_SIZE)),
+		MaxSharedSize: icd.Value[int](d.Info(icd.DEVICE_LOCAL_MEM_SIZE)),
 	}
 	switch {
 	case d.Has("cl_nv_device_attribute_query"):
@@ -139,11 +142,11 @@ func (a *accelerator) Info() device.Info { return a.info }
 // Alloc needs fine-grained SVM for memory that both the host and kernels address. Without it, as on
 // NVIDIA's driver, pinned memory serves copies only and there is no shared memory.
 func (a *accelerator) Alloc(size int, kind device.MemoryKind) (unsafe.Pointer, error) {
-	flags := uint64(MEM_READ_WRITE)
+	flags := uint64(icd.MEM_READ_WRITE)
 	switch {
 	case kind == device.DeviceMemory:
 	case a.fineGrained:
-		flags |= MEM_SVM_FINE_GRAIN_BUFFER
+		flags |= icd.MEM_SVM_FINE_GRAIN_BUFFER
 	case kind == device.PinnedMemory:
 		return a.allocPinned(size)
 	default:
@@ -157,11 +160,11 @@ func (a *accelerator) Alloc(size int, kind device.MemoryKind) (unsafe.Pointer, e
 }
 
 func (a *accelerator) allocPinned(size int) (unsafe.Pointer, error) {
-	buffer, err := a.context.NewBuffer(MEM_ALLOC_HOST_PTR, size, nil)
+	buffer, err := a.context.NewBuffer(icd.MEM_ALLOC_HOST_PTR, size, nil)
 	if err != nil {
 		return nil, fmt.Errorf("%w: cannot pin %d bytes: %w", device.ErrOutOfMemory, size, err)
 	}
-	p, err := Command{Queue: a.defaultStream.queue, Blocking: true}.MapBuffer(buffer, MAP_READ|MAP_WRITE, 0, size)
+	p, err := icd.Command{Queue: a.defaultStream.queue, Blocking: true}.MapBuffer(buffer, icd.MAP_READ|icd.MAP_WRITE, 0, size)
 	if err != nil {
 		buffer.Release()
 		return nil, failure("map pinned memory", err)

@@ -8,10 +8,11 @@ import (
 	"unsafe"
 
 	"ceedgo/internal/device"
+	"ceedgo/internal/device/icd"
 )
 
 func (a *accelerator) Compiler() (device.Compiler, error) {
-	if Value[uint32](a.device.Info(DEVICE_COMPILER_AVAILABLE)) == FALSE {
+	if icd.Value[uint32](a.device.Info(icd.DEVICE_COMPILER_AVAILABLE)) == icd.FALSE {
 		return nil, fmt.Errorf("%w: the OpenCL driver of %s has no compiler", device.ErrUnavailable, a.info.Name)
 	}
 	return compiler{a}, nil
@@ -21,9 +22,9 @@ func (a *accelerator) Compiler() (device.Compiler, error) {
 type compiler struct{ *accelerator }
 
 func (c compiler) Identity() string {
-	platform := Value[Platform](c.device.Info(DEVICE_PLATFORM))
+	platform := icd.Value[icd.Platform](c.device.Info(icd.DEVICE_PLATFORM))
 	return strings.Join([]string{
-		Text(platform.Info(PLATFORM_VERSION)), Text(c.device.Info(DRIVER_VERSION)), Text(c.device.Info(DEVICE_VERSION)),
+		icd.Text(platform.Info(icd.PLATFORM_VERSION)), icd.Text(c.device.Info(icd.DRIVER_VERSION)), icd.Text(c.device.Info(icd.DEVICE_VERSION)),
 		c.info.Name, c.info.Arch,
 	}, "; ")
 }
@@ -45,16 +46,16 @@ func (c compiler) Compile(source string, options []string) ([]byte, error) {
 	return capRegisters(binaries[0], options), nil
 }
 
-func (a *accelerator) build(program Program, source, options string) error {
-	if err := program.Build([]Device{a.device}, options); err != nil {
-		log := strings.TrimSpace(Text(program.BuildInfo(a.device, PROGRAM_BUILD_LOG)))
+func (a *accelerator) build(program icd.Program, source, options string) error {
+	if err := program.Build([]icd.Device{a.device}, options); err != nil {
+		log := strings.TrimSpace(icd.Text(program.BuildInfo(a.device, icd.PROGRAM_BUILD_LOG)))
 		return fmt.Errorf("%w\n%s", failure("build a program", err), followLineMarkers(log, source))
 	}
 	return nil
 }
 
 func (a *accelerator) Load(image []byte) (device.Module, error) {
-	program, _, err := a.context.ProgramFromBinaries([]Device{a.device}, [][]byte{image})
+	program, _, err := a.context.ProgramFromBinaries([]icd.Device{a.device}, [][]byte{image})
 	if err != nil {
 		return nil, failure("load a program binary", err)
 	}
@@ -66,8 +67,8 @@ func (a *accelerator) Load(image []byte) (device.Module, error) {
 }
 
 type module struct {
-	device  Device
-	program Program
+	device  icd.Device
+	program icd.Program
 
 	mu      sync.Mutex
 	entries map[string]*entry
@@ -81,9 +82,9 @@ func (m *module) Kernel(name string) (device.Kernel, error) {
 		if err != nil {
 			return nil, failure("find the kernel "+name, err)
 		}
-		limit := Value[int](kernel.WorkGroupInfo(m.device, KERNEL_WORK_GROUP_SIZE))
+		limit := icd.Value[int](kernel.WorkGroupInfo(m.device, icd.KERNEL_WORK_GROUP_SIZE))
 		// A driver may answer with a cautious limit, though it compiled for the size that the kernel requires.
-		required := Value[Point](kernel.WorkGroupInfo(m.device, KERNEL_COMPILE_WORK_GROUP_SIZE))
+		required := icd.Value[icd.Point](kernel.WorkGroupInfo(m.device, icd.KERNEL_COMPILE_WORK_GROUP_SIZE))
 		m.entries[name] = &entry{name: name, kernel: kernel, maxBlockSize: max(limit, required[0]*required[1]*required[2])}
 	}
 	return m.entries[name], nil
@@ -107,7 +108,7 @@ type entry struct {
 	maxBlockSize int
 
 	mu     sync.Mutex // held from setting the arguments until the launch has taken them
-	kernel Kernel
+	kernel icd.Kernel
 	args   []device.Arg // as the driver has them
 }
 
@@ -123,7 +124,7 @@ func (e *entry) setArgs(args []device.Arg, sharedBytes int) error {
 			// Always set again: the same address may be a new allocation by now.
 			err = e.kernel.SetArgSVM(i, *(*unsafe.Pointer)(unsafe.Pointer(&arg.Bits)))
 		case i >= len(known) || known[i] != arg:
-			err = e.kernel.SetArg(i, 8, Bytes(arg.Bits))
+			err = e.kernel.SetArg(i, 8, icd.Bytes(arg.Bits))
 		}
 		if err != nil {
 			return fmt.Errorf("argument %d: %w", i, err)

@@ -7,12 +7,13 @@ import (
 	"unsafe"
 
 	"ceedgo/internal/device"
+	"ceedgo/internal/device/icd"
 )
 
 // A stream is an in-order queue.
 type stream struct {
 	owner *accelerator
-	queue Queue
+	queue icd.Queue
 
 	// OpenCL cannot ask whether a queue is empty, so Idle watches a marker. Commands are counted to know
 	// whether that marker, or a Synchronize, came after the last of them.
@@ -22,7 +23,7 @@ type stream struct {
 	probed             int64
 }
 
-func (s *stream) command() Command { return Command{Queue: s.queue} }
+func (s *stream) command() icd.Command { return icd.Command{Queue: s.queue} }
 
 // started flushes a command, because a stream's work must start without anyone waiting for it.
 func (s *stream) started(step string, err error) error {
@@ -54,7 +55,7 @@ func (s *stream) Zero(dst unsafe.Pointer, size int) error {
 // Launch passes Geometry.SharedBytes, where it is not zero, as one more argument: a __local pointer.
 func (s *stream) Launch(kernel device.Kernel, geometry device.Geometry, args []device.Arg) error {
 	k := kernel.(*entry)
-	r := NDRange{Dimensions: 3, Local: geometry.Block}
+	r := icd.NDRange{Dimensions: 3, Local: geometry.Block}
 	for i := range r.Global {
 		r.Global[i] = geometry.Grid[i] * geometry.Block[i]
 	}
@@ -74,8 +75,8 @@ func (s *stream) Record(event device.Event) error {
 	m := event.(*mark)
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	var done Event
-	if err := (Command{Queue: s.queue, Done: &done}).Marker(); err != nil {
+	var done icd.Event
+	if err := (icd.Command{Queue: s.queue, Done: &done}).Marker(); err != nil {
 		return failure("record an event", err)
 	}
 	m.replace(done)
@@ -86,10 +87,10 @@ func (s *stream) Await(event device.Event) error {
 	m := event.(*mark)
 	m.mu.RLock()
 	defer m.mu.RUnlock()
-	if m.event == (Event{}) {
+	if m.event == (icd.Event{}) {
 		return nil
 	}
-	return s.started("await an event", Command{Queue: s.queue, After: []Event{m.event}}.Barrier())
+	return s.started("await an event", icd.Command{Queue: s.queue, After: []icd.Event{m.event}}.Barrier())
 }
 
 func (s *stream) Idle() (bool, error) {
@@ -110,9 +111,9 @@ func (s *stream) Idle() (bool, error) {
 		return false, failure("query a stream", err)
 	}
 	if status < 0 {
-		return false, failure("run a command", Status(status))
+		return false, failure("run a command", icd.Status(status))
 	}
-	return status == COMPLETE, nil
+	return status == icd.COMPLETE, nil
 }
 
 func (s *stream) Synchronize() error {
@@ -130,7 +131,7 @@ func (s *stream) Close() error {
 	}
 	err := s.Synchronize()
 	s.owner.forget(s)
-	s.probe.replace(Event{})
+	s.probe.replace(icd.Event{})
 	s.queue.Release()
 	return err
 }
@@ -138,11 +139,11 @@ func (s *stream) Close() error {
 // A mark is a device.Event: the marker that was last recorded, if any.
 type mark struct {
 	mu    sync.RWMutex
-	event Event
+	event icd.Event
 }
 
-func (m *mark) replace(event Event) {
-	if m.event != (Event{}) {
+func (m *mark) replace(event icd.Event) {
+	if m.event != (icd.Event{}) {
 		m.event.Release()
 	}
 	m.event = event
@@ -151,7 +152,7 @@ func (m *mark) replace(event Event) {
 func (m *mark) Synchronize() error {
 	m.mu.RLock()
 	defer m.mu.RUnlock()
-	if m.event == (Event{}) {
+	if m.event == (icd.Event{}) {
 		return nil
 	}
 	return failure("wait for an event", m.event.Wait())
@@ -160,6 +161,6 @@ func (m *mark) Synchronize() error {
 func (m *mark) Close() error {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	m.replace(Event{})
+	m.replace(icd.Event{})
 	return nil
 }

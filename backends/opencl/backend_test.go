@@ -1,8 +1,6 @@
 package opencl
 
 import (
-	"os"
-	"path/filepath"
 	"sync"
 	"testing"
 	"unsafe"
@@ -105,19 +103,4 @@ func TestRefusalsNameTheirCause(t *testing.T) {
 	assert.ErrorIs(t, err, device.ErrOutOfMemory)
 	_, err = Backend.Open(99)
 	assert.ErrorIs(t, err, device.ErrUnavailable)
-}
-
-func TestAPlaceIsADirectoryAFileOrALibrary(t *testing.T) {
-	dir := t.TempDir()
-	for name, content := range map[string]string{"b.icd": "libb.so\n", "a.icd": " /opt/liba.so\r\n", "notes": "libc.so"} {
-		require.NoError(t, os.WriteFile(filepath.Join(dir, name), []byte(content), 0o600))
-	}
-	assert.Equal(t, []string{"/opt/liba.so", "libb.so"}, librariesAt(dir))
-	assert.Equal(t, []string{"libb.so"}, librariesAt(filepath.Join(dir, "b.icd")))
-	assert.Equal(t, []string{"libd.so.1"}, librariesAt("libd.so.1"))
-
-	platforms, err := openDrivers([]string{"libabsent.so", "libm.so.6"})
-	assert.Empty(t, platforms)
-	assert.ErrorContains(t, err, "libabsent.so: cannot open")
-	assert.ErrorContains(t, err, "libm.so.6: it has no clGetExtensionFunctionAddress")
 }

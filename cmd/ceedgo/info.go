@@ -10,6 +10,7 @@ import (
 	"ceedgo/backends/hsa"
 	"ceedgo/backends/opencl"
 	"ceedgo/internal/device"
+	"ceedgo/internal/device/icd"
 	"ceedgo/libceedgo/resource"
 )
 
@@ -123,13 +124,13 @@ func printResources(lacks map[device.Backend]string) {
 }
 
 func printOpenCLDevices() {
-	platforms, err := opencl.Platforms()
+	platforms, err := icd.Platforms()
 	if err != nil {
 		fmt.Println("  none:", strings.ReplaceAll(err.Error(), "\n", "\n        "))
 	}
 	for _, platform := range platforms {
 		for _, d := range platform.Devices() {
-			fmt.Printf("  %s, from %s\n", opencl.Text(d.Info(opencl.DEVICE_NAME)), opencl.Text(platform.Info(opencl.PLATFORM_NAME)))
+			fmt.Printf("  %s, from %s\n", icd.Text(d.Info(icd.DEVICE_NAME)), icd.Text(platform.Info(icd.PLATFORM_NAME)))
 		}
 	}
 }

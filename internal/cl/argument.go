@@ -5,7 +5,7 @@ import (
 	"slices"
 	"unsafe"
 
-	"ceedgo/backends/opencl"
+	"ceedgo/internal/device/icd"
 	"ceedgo/internal/memory"
 )
 
@@ -29,28 +29,28 @@ type param struct {
 }
 
 var imageTypeNames = map[string]uint32{
-	"image1d_t": opencl.MEM_OBJECT_IMAGE1D, "image1d_buffer_t": opencl.MEM_OBJECT_IMAGE1D_BUFFER,
-	"image1d_array_t": opencl.MEM_OBJECT_IMAGE1D_ARRAY, "image2d_t": opencl.MEM_OBJECT_IMAGE2D,
-	"image2d_array_t": opencl.MEM_OBJECT_IMAGE2D_ARRAY, "image3d_t": opencl.MEM_OBJECT_IMAGE3D,
+	"image1d_t": icd.MEM_OBJECT_IMAGE1D, "image1d_buffer_t": icd.MEM_OBJECT_IMAGE1D_BUFFER,
+	"image1d_array_t": icd.MEM_OBJECT_IMAGE1D_ARRAY, "image2d_t": icd.MEM_OBJECT_IMAGE2D,
+	"image2d_array_t": icd.MEM_OBJECT_IMAGE2D_ARRAY, "image3d_t": icd.MEM_OBJECT_IMAGE3D,
 }
 
-func describeParam(native opencl.Kernel, index int) (p param) {
-	space := opencl.Value[uint32](native.ArgInfo(index, opencl.KERNEL_ARG_ADDRESS_QUALIFIER))
-	typeName := opencl.Text(native.ArgInfo(index, opencl.KERNEL_ARG_TYPE_NAME))
-	p.access = opencl.Value[uint32](native.ArgInfo(index, opencl.KERNEL_ARG_ACCESS_QUALIFIER))
+func describeParam(native icd.Kernel, index int) (p param) {
+	space := icd.Value[uint32](native.ArgInfo(index, icd.KERNEL_ARG_ADDRESS_QUALIFIER))
+	typeName := icd.Text(native.ArgInfo(index, icd.KERNEL_ARG_TYPE_NAME))
+	p.access = icd.Value[uint32](native.ArgInfo(index, icd.KERNEL_ARG_ACCESS_QUALIFIER))
 	switch {
 	case space == 0 || typeName == "" || p.access == 0:
 		return param{}
 	case typeName == "sampler_t":
 		p.kind = samplerParam
-	case space == opencl.KERNEL_ARG_ADDRESS_LOCAL:
+	case space == icd.KERNEL_ARG_ADDRESS_LOCAL:
 		p.kind = localParam
-	case p.access != opencl.KERNEL_ARG_ACCESS_NONE:
+	case p.access != icd.KERNEL_ARG_ACCESS_NONE:
 		p.kind, p.imageType = imageParam, imageTypeNames[typeName]
-	case space == opencl.KERNEL_ARG_ADDRESS_PRIVATE:
+	case space == icd.KERNEL_ARG_ADDRESS_PRIVATE:
 		p.kind = scalarParam
 	default:
-		p.kind, p.constant = bufferParam, space == opencl.KERNEL_ARG_ADDRESS_CONSTANT
+		p.kind, p.constant = bufferParam, space == icd.KERNEL_ARG_ADDRESS_CONSTANT
 	}
 	return p
 }
@@ -85,7 +85,7 @@ func (s kernelState) clone() kernelState {
 
 func (k *Kernel) checkIndex(index int) error {
 	if index >= len(k.params) {
-		return Refuse(opencl.INVALID_ARG_INDEX, "arg_index is %d, and %s has %d arguments", index, k.name, len(k.params))
+		return Refuse(icd.INVALID_ARG_INDEX, "arg_index is %d, and %s has %d arguments", index, k.name, len(k.params))
 	}
 	return nil
 }
@@ -108,7 +108,7 @@ func (k *Kernel) SetArg(index, size int, value unsafe.Pointer, resolve Resolver)
 }
 
 func (k *Kernel) parseArg(index, size int, value unsafe.Pointer, resolve Resolver) (argument, error) {
-	refuse := func(status opencl.Status, problem string) (argument, error) {
+	refuse := func(status icd.Status, problem string) (argument, error) {
 		return argument{}, Refuse(status, "argument %d of %s, with arg_size %d, %s", index, k.name, size, problem)
 	}
 	var handle uintptr
@@ -139,32 +139,32 @@ func (k *Kernel) parseArg(index, size int, value unsafe.Pointer, resolve Resolve
 	const largestScalar = 1 << 20 // far past any CL_DEVICE_MAX_PARAMETER_SIZE
 	switch {
 	case p.kind == localParam && value != nil:
-		return refuse(opencl.INVALID_ARG_VALUE, "is local memory, so arg_value must be NULL")
+		return refuse(icd.INVALID_ARG_VALUE, "is local memory, so arg_value must be NULL")
 	case p.kind == localParam && size == 0:
-		return refuse(opencl.INVALID_ARG_SIZE, "is local memory of no size")
+		return refuse(icd.INVALID_ARG_SIZE, "is local memory of no size")
 	case p.kind == localParam:
 		return argument{size: size, isLocal: true}, nil
 	case p.kind != bufferParam && value == nil:
-		return refuse(opencl.INVALID_ARG_VALUE, "needs an arg_value")
+		return refuse(icd.INVALID_ARG_VALUE, "needs an arg_value")
 	case p.kind == scalarParam && (size == 0 || exceeds(size, largestScalar)):
-		return refuse(opencl.INVALID_ARG_SIZE, "cannot have that size")
+		return refuse(icd.INVALID_ARG_SIZE, "cannot have that size")
 	case p.kind == scalarParam:
 		return argument{size: size, value: memory.Bytes(value, size)}, nil
 	case size != handleSize:
-		return refuse(opencl.INVALID_ARG_SIZE, "takes a handle, which has another size")
+		return refuse(icd.INVALID_ARG_SIZE, "takes a handle, which has another size")
 	case p.kind == samplerParam && (sampler == nil || sampler.context != k.context):
-		return refuse(opencl.INVALID_SAMPLER, "is not a live sampler of the kernel's context")
+		return refuse(icd.INVALID_SAMPLER, "is not a live sampler of the kernel's context")
 	case p.kind == samplerParam:
 		return argument{size: size, sampler: sampler}, nil
 	case p.kind == bufferParam && handle == 0:
 		return argument{size: size}, nil
 	case mem == nil || mem.context != k.context:
-		return refuse(opencl.INVALID_MEM_OBJECT, "is not a live memory object of the kernel's context")
+		return refuse(icd.INVALID_MEM_OBJECT, "is not a live memory object of the kernel's context")
 	case (p.kind == imageParam) != (mem.image != nil), p.imageType != 0 && p.imageType != mem.image.Type:
-		return refuse(opencl.INVALID_MEM_OBJECT, "is not the type of memory object that the kernel declares")
-	case p.access == opencl.KERNEL_ARG_ACCESS_READ_ONLY && mem.flags&opencl.MEM_WRITE_ONLY != 0,
-		p.access == opencl.KERNEL_ARG_ACCESS_WRITE_ONLY && mem.flags&opencl.MEM_READ_ONLY != 0:
-		return refuse(opencl.INVALID_ARG_VALUE, "is an image whose flags forbid the access that the kernel declares")
+		return refuse(icd.INVALID_MEM_OBJECT, "is not the type of memory object that the kernel declares")
+	case p.access == icd.KERNEL_ARG_ACCESS_READ_ONLY && mem.flags&icd.MEM_WRITE_ONLY != 0,
+		p.access == icd.KERNEL_ARG_ACCESS_WRITE_ONLY && mem.flags&icd.MEM_READ_ONLY != 0:
+		return refuse(icd.INVALID_ARG_VALUE, "is an image whose flags forbid the access that the kernel declares")
 	}
 	return argument{size: size, mem: mem}, nil
 }
@@ -200,9 +200,9 @@ func (k *Kernel) bindArg(m *member, index int, arg *argument) (err error) {
 	case arg.isSVM:
 		err = native.SetArgSVM(index, arg.svm)
 	case arg.mem != nil:
-		err = native.SetArg(index, arg.size, opencl.Bytes(arg.mem.natives[m.index:m.index+1]...))
+		err = native.SetArg(index, arg.size, icd.Bytes(arg.mem.natives[m.index:m.index+1]...))
 	case arg.sampler != nil:
-		err = native.SetArg(index, arg.size, opencl.Bytes(arg.sampler.natives[m.index:m.index+1]...))
+		err = native.SetArg(index, arg.size, icd.Bytes(arg.sampler.natives[m.index:m.index+1]...))
 	default:
 		err = native.SetArg(index, arg.size, arg.value)
 	}
@@ -214,41 +214,41 @@ func (k *Kernel) bindArg(m *member, index int, arg *argument) (err error) {
 
 func (k *Kernel) checkSVMSupport(capability uint64) error {
 	if !slices.ContainsFunc(k.devices, func(d *Device) bool { return d.svm&capability != 0 }) {
-		return Refuse(opencl.INVALID_OPERATION, "no device of the kernel has this kind of shared virtual memory")
+		return Refuse(icd.INVALID_OPERATION, "no device of the kernel has this kind of shared virtual memory")
 	}
 	return nil
 }
 
 // SetArgSVM is clSetKernelArgSVMPointer.
 func (k *Kernel) SetArgSVM(index int, p unsafe.Pointer) error {
-	if err := cmp.Or(k.checkSVMSupport(opencl.DEVICE_SVM_COARSE_GRAIN_BUFFER), k.checkIndex(index)); err != nil {
+	if err := cmp.Or(k.checkSVMSupport(icd.DEVICE_SVM_COARSE_GRAIN_BUFFER), k.checkIndex(index)); err != nil {
 		return err
 	}
 	if kind := k.params[index].kind; kind != bufferParam && kind != unknownParam {
-		return Refuse(opencl.INVALID_ARG_VALUE, "argument %d of %s is not a pointer to global or constant memory", index, k.name)
+		return Refuse(icd.INVALID_ARG_VALUE, "argument %d of %s is not a pointer to global or constant memory", index, k.name)
 	}
 	return k.store(index, argument{isSVM: true, svm: p})
 }
 
 // SetExecInfo is clSetKernelExecInfo.
 func (k *Kernel) SetExecInfo(param uint32, value []byte) error {
-	if err := k.checkSVMSupport(opencl.DEVICE_SVM_COARSE_GRAIN_BUFFER); err != nil {
+	if err := k.checkSVMSupport(icd.DEVICE_SVM_COARSE_GRAIN_BUFFER); err != nil {
 		return err
 	}
 	k.mu.Lock()
 	defer k.mu.Unlock()
 	switch {
-	case param == opencl.KERNEL_EXEC_INFO_SVM_PTRS && len(value)%handleSize == 0:
-		k.state.svmPointers = opencl.Values[unsafe.Pointer](value, nil)
-	case param == opencl.KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM && len(value) == 4:
-		unsupported := k.checkSVMSupport(opencl.DEVICE_SVM_FINE_GRAIN_SYSTEM)
+	case param == icd.KERNEL_EXEC_INFO_SVM_PTRS && len(value)%handleSize == 0:
+		k.state.svmPointers = icd.Values[unsafe.Pointer](value, nil)
+	case param == icd.KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM && len(value) == 4:
+		unsupported := k.checkSVMSupport(icd.DEVICE_SVM_FINE_GRAIN_SYSTEM)
 		if unsupported == nil {
 			k.state.svmSystem = slices.Clone(value)
-		} else if opencl.Value[uint32](value, nil) != opencl.FALSE {
+		} else if icd.Value[uint32](value, nil) != icd.FALSE {
 			return unsupported
 		}
 	default:
-		return Refuse(opencl.INVALID_VALUE, "param_name %#x is unknown, or does not take %d bytes", param, len(value))
+		return Refuse(icd.INVALID_VALUE, "param_name %#x is unknown, or does not take %d bytes", param, len(value))
 	}
 	k.edits++
 	k.state.svmEdit = k.edits
@@ -265,10 +265,10 @@ func (k *Kernel) bind(q *Queue, state *kernelState) (err error) {
 	native := &k.natives[q.member.index]
 	if bound := &native.edits[len(state.args)]; *bound != state.svmEdit {
 		if len(state.svmPointers) > 0 {
-			err = native.SetExecInfo(opencl.KERNEL_EXEC_INFO_SVM_PTRS, opencl.Bytes(state.svmPointers...))
+			err = native.SetExecInfo(icd.KERNEL_EXEC_INFO_SVM_PTRS, icd.Bytes(state.svmPointers...))
 		}
-		if state.svmSystem != nil && q.device.svm&opencl.DEVICE_SVM_FINE_GRAIN_SYSTEM != 0 {
-			err = cmp.Or(err, native.SetExecInfo(opencl.KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM, state.svmSystem))
+		if state.svmSystem != nil && q.device.svm&icd.DEVICE_SVM_FINE_GRAIN_SYSTEM != 0 {
+			err = cmp.Or(err, native.SetExecInfo(icd.KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM, state.svmSystem))
 		}
 		if err == nil {
 			*bound = state.svmEdit

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"ceedgo/backends/opencl"
 	"ceedgo/internal/device"
+	"ceedgo/internal/device/icd"
 	"ceedgo/internal/trace"
 )
 
@@ -23,7 +23,7 @@ func (p *Program) withArgInfo(options string) string {
 
 // mayChokeOnArgInfo is true of NVIDIA's driver, which then writes invalid PTX for a kernel without arguments.
 func (m *member) mayChokeOnArgInfo() bool {
-	return device.Vendor(property[uint32](m.devices[0], opencl.DEVICE_VENDOR_ID)) == device.NVIDIA
+	return device.Vendor(property[uint32](m.devices[0], icd.DEVICE_VENDOR_ID)) == device.NVIDIA
 }
 
 // Options are those of a build. Drivers tell NULL from "": with none, a kernel's arguments can be queried.
@@ -35,13 +35,13 @@ type Options struct {
 // Build is clBuildProgram. No devices means all of the program's. Like Compile and Link, it returns when it is done.
 func (p *Program) Build(devices []*Device, options Options) error {
 	if p.origin == fromLink {
-		return Refuse(opencl.INVALID_OPERATION, "the program came from clLinkProgram")
+		return Refuse(icd.INVALID_OPERATION, "the program came from clLinkProgram")
 	}
 	defer trace.Begin(trace.Compile, "clBuildProgram").End()
-	return p.translate(devices, options, true, func(m *member, own []opencl.Device) error {
+	return p.translate(devices, options, true, func(m *member, own []icd.Device) error {
 		native := p.natives[m.index]
 		err := native.Build(own, p.withArgInfo(options.Text))
-		if err != nil && m.mayChokeOnArgInfo() && strings.Contains(opencl.Text(native.BuildInfo(own[0], opencl.PROGRAM_BUILD_LOG)), "ptxas") {
+		if err != nil && m.mayChokeOnArgInfo() && strings.Contains(icd.Text(native.BuildInfo(own[0], icd.PROGRAM_BUILD_LOG)), "ptxas") {
 			return native.Build(own, options.Text)
 		}
 		return err
@@ -51,15 +51,15 @@ func (p *Program) Build(devices []*Device, options Options) error {
 // Compile is clCompileProgram.
 func (p *Program) Compile(devices []*Device, options Options, headers []*Program, headerNames []string) error {
 	if p.origin != fromSource && p.origin != fromIL {
-		return Refuse(opencl.INVALID_OPERATION, "the program has neither source nor an intermediate language")
+		return Refuse(icd.INVALID_OPERATION, "the program has neither source nor an intermediate language")
 	}
 	for i, header := range headers {
 		if header.context != p.context || header.origin != fromSource {
-			return Refuse(opencl.INVALID_PROGRAM, "input_headers[%d] is not a source program of the same context", i)
+			return Refuse(icd.INVALID_PROGRAM, "input_headers[%d] is not a source program of the same context", i)
 		}
 	}
 	defer trace.Begin(trace.Compile, "clCompileProgram").End()
-	return p.translate(devices, options, false, func(m *member, own []opencl.Device) error {
+	return p.translate(devices, options, false, func(m *member, own []icd.Device) error {
 		text := options.Text
 		if !m.mayChokeOnArgInfo() { // It would show only in the link, which is too late to try again.
 			text = p.withArgInfo(text)
@@ -68,8 +68,8 @@ func (p *Program) Compile(devices []*Device, options Options, headers []*Program
 	})
 }
 
-func nativeProgramsOf(programs []*Program, m *member) []opencl.Program {
-	natives := make([]opencl.Program, len(programs))
+func nativeProgramsOf(programs []*Program, m *member) []icd.Program {
+	natives := make([]icd.Program, len(programs))
 	for i, p := range programs {
 		natives[i] = p.natives[m.index]
 	}
@@ -77,7 +77,7 @@ func nativeProgramsOf(programs []*Program, m *member) []opencl.Program {
 }
 
 // translate runs a build or a compilation at each vendor, also after one has failed, so that all have a log.
-func (p *Program) translate(devices []*Device, options Options, executable bool, run func(*member, []opencl.Device) error) (err error) {
+func (p *Program) translate(devices []*Device, options Options, executable bool, run func(*member, []icd.Device) error) (err error) {
 	if len(devices) == 0 {
 		devices = p.devices
 	}
@@ -86,7 +86,7 @@ func (p *Program) translate(devices []*Device, options Options, executable bool,
 	}
 	for _, d := range devices {
 		if (p.origin == fromSource || p.origin == fromIL) && !d.compiles {
-			return Refuse(opencl.COMPILER_NOT_AVAILABLE, "%s has no compiler", d.name)
+			return Refuse(icd.COMPILER_NOT_AVAILABLE, "%s has no compiler", d.name)
 		}
 	}
 	if err := p.beginBuild(devices, options); err != nil {
@@ -108,13 +108,13 @@ func (p *Program) beginBuild(devices []*Device, options Options) error {
 	defer p.mu.Unlock()
 	switch {
 	case p.building:
-		return Refuse(opencl.INVALID_OPERATION, "another thread is building the program")
+		return Refuse(icd.INVALID_OPERATION, "another thread is building the program")
 	case p.numKernels > 0:
-		return Refuse(opencl.INVALID_OPERATION, "the program still has %d kernels", p.numKernels)
+		return Refuse(icd.INVALID_OPERATION, "the program still has %d kernels", p.numKernels)
 	}
 	p.building = true
 	for _, d := range devices {
-		p.builds[d] = build{status: opencl.BUILD_IN_PROGRESS, options: options}
+		p.builds[d] = build{status: icd.BUILD_IN_PROGRESS, options: options}
 	}
 	return nil
 }
@@ -126,9 +126,9 @@ func (p *Program) endBuild() {
 }
 
 func (p *Program) recordBuild(devices []*Device, options Options, executable bool, failure error) {
-	b := build{opencl.BUILD_SUCCESS, options, executable}
+	b := build{icd.BUILD_SUCCESS, options, executable}
 	if failure != nil {
-		b = build{status: opencl.BUILD_ERROR, options: options}
+		b = build{status: icd.BUILD_ERROR, options: options}
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
@@ -142,7 +142,7 @@ func (p *Program) explain(d *Device, failure error) error {
 	if failure == nil {
 		return nil
 	}
-	log := strings.TrimSpace(opencl.Text(p.BuildInfo(d, opencl.PROGRAM_BUILD_LOG)))
+	log := strings.TrimSpace(icd.Text(p.BuildInfo(d, icd.PROGRAM_BUILD_LOG)))
 	return fmt.Errorf("%w: for %s: %s", failure, d.name, log)
 }
 
@@ -160,7 +160,7 @@ func (c *Context) Link(devices []*Device, options Options, inputs []*Program) (*
 	}
 	defer trace.Begin(trace.Compile, "clLinkProgram").End()
 	failures := map[*member]error{}
-	p, err := c.newProgram(fromLink, nil, linked, func(m *member, own []*Device) (native opencl.Program, _ error) {
+	p, err := c.newProgram(fromLink, nil, linked, func(m *member, own []*Device) (native icd.Program, _ error) {
 		native, failures[m] = m.native.Link(nativesOf(own), options.Text, nativeProgramsOf(inputs, m))
 		return native, failures[m]
 	})
@@ -179,25 +179,25 @@ func (c *Context) linkableDevices(devices []*Device, inputs []*Program) (linkabl
 		ready := 0
 		for i, input := range inputs {
 			if input.context != c {
-				return nil, Refuse(opencl.INVALID_PROGRAM, "input_programs[%d] belongs to another context", i)
+				return nil, Refuse(icd.INVALID_PROGRAM, "input_programs[%d] belongs to another context", i)
 			}
-			switch opencl.Value[uint32](input.BuildInfo(d, opencl.PROGRAM_BINARY_TYPE)) {
-			case opencl.PROGRAM_BINARY_TYPE_COMPILED_OBJECT, opencl.PROGRAM_BINARY_TYPE_LIBRARY:
+			switch icd.Value[uint32](input.BuildInfo(d, icd.PROGRAM_BINARY_TYPE)) {
+			case icd.PROGRAM_BINARY_TYPE_COMPILED_OBJECT, icd.PROGRAM_BINARY_TYPE_LIBRARY:
 				ready++
 			}
 		}
 		switch {
 		case ready == 0:
 		case ready < len(inputs):
-			return nil, Refuse(opencl.INVALID_OPERATION, "only %d of the %d input_programs are compiled for %s", ready, len(inputs), d.name)
+			return nil, Refuse(icd.INVALID_OPERATION, "only %d of the %d input_programs are compiled for %s", ready, len(inputs), d.name)
 		case !d.links:
-			return nil, Refuse(opencl.LINKER_NOT_AVAILABLE, "%s has no linker", d.name)
+			return nil, Refuse(icd.LINKER_NOT_AVAILABLE, "%s has no linker", d.name)
 		default:
 			linkable = append(linkable, d)
 		}
 	}
 	if len(linkable) == 0 {
-		return nil, Refuse(opencl.INVALID_OPERATION, "none of the %d input_programs is a compiled object or a library", len(inputs))
+		return nil, Refuse(icd.INVALID_OPERATION, "none of the %d input_programs is a compiled object or a library", len(inputs))
 	}
 	return linkable, nil
 }

@@ -1,7 +1,7 @@
 package cl
 
 import (
-	"ceedgo/backends/opencl"
+	"ceedgo/internal/device/icd"
 	"ceedgo/internal/trace"
 )
 
@@ -15,14 +15,14 @@ type Command struct {
 
 	// Later, unless nil, may be filled in by a launch, or by a buffer's read, write, copy or fill. The caller then makes the
 	// driver's call, and passes a failure to RefusedHandoff.
-	Later *opencl.Handoff
+	Later *icd.Handoff
 }
 
 // A work is what one validated command does.
 type work struct {
 	kind  uint32 // CL_COMMAND_*
 	uses  []use
-	issue func(opencl.Command) error // gives it to the driver; nil for a marker
+	issue func(icd.Command) error // gives it to the driver; nil for a marker
 
 	// onHold runs before the call returns if the command cannot be issued yet.
 	onHold func() error
@@ -88,22 +88,22 @@ func (c *Command) admit(w *work) (direct bool, err error) {
 
 // waitsForAll is true of a marker or barrier without a wait list, which follows all earlier commands in any queue.
 func (c *Command) waitsForAll(w *work) bool {
-	return len(c.After) == 0 && (w.kind == opencl.COMMAND_MARKER || w.kind == opencl.COMMAND_BARRIER)
+	return len(c.After) == 0 && (w.kind == icd.COMMAND_MARKER || w.kind == icd.COMMAND_BARRIER)
 }
 
 // issue gives the driver a command whose wait list clears it, and whose data is in place.
 func (c *Command) issue(w *work, done *nativeEvent) error {
 	q := c.Queue
-	native := opencl.Command{Queue: q.native, Blocking: c.Blocking}
+	native := icd.Command{Queue: q.native, Blocking: c.Blocking}
 	if done != nil {
 		native.Done = &done.Event
 	}
-	if err := c.passWaits(func(e opencl.Event) { native.After = append(native.After, e) }); err != nil {
+	if err := c.passWaits(func(e icd.Event) { native.After = append(native.After, e) }); err != nil {
 		return err
 	}
 	issue := w.issue
 	if issue == nil {
-		issue = opencl.Command.Marker
+		issue = icd.Command.Marker
 	}
 	earlier := q.issued.Load()
 	var err error
@@ -116,7 +116,7 @@ func (c *Command) issue(w *work, done *nativeEvent) error {
 		return q.member.refused(err)
 	}
 	// Most programs end with a blocking read. What they release after it can then go at once, on their own thread.
-	if q.issued.Add(1) == earlier+1 && c.Blocking && w.kind == opencl.COMMAND_READ_BUFFER && w.issue != nil && q.inOrder() {
+	if q.issued.Add(1) == earlier+1 && c.Blocking && w.kind == icd.COMMAND_READ_BUFFER && w.issue != nil && q.inOrder() {
 		q.finished.Store(earlier + 1)
 	}
 	for _, u := range w.uses {
@@ -126,7 +126,7 @@ func (c *Command) issue(w *work, done *nativeEvent) error {
 }
 
 // passWaits gives await the events of the wait list that the driver still has to wait for, unless one has failed.
-func (c *Command) passWaits(await func(opencl.Event)) error {
+func (c *Command) passWaits(await func(icd.Event)) error {
 	for _, e := range c.After {
 		if e.failed() {
 			return errDependency(e)
@@ -139,15 +139,15 @@ func (c *Command) passWaits(await func(opencl.Event)) error {
 }
 
 func errDependency(e *Event) error {
-	return Refuse(opencl.EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, "an event in event_wait_list failed with %v",
-		opencl.Status(e.status.Load()))
+	return Refuse(icd.EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, "an event in event_wait_list failed with %v",
+		icd.Status(e.status.Load()))
 }
 
 // conclude waits if it must, and releases the command's event unless the client gets it.
 func (c Command) conclude(e *Event, wait bool) (err error) {
 	if wait {
 		if e.wait(); e.failed() {
-			err = Refuse(opencl.Status(e.status.Load()), "the command, or one that it waits for, failed")
+			err = Refuse(icd.Status(e.status.Load()), "the command, or one that it waits for, failed")
 		}
 	}
 	if err != nil || c.Done == nil {
@@ -162,7 +162,7 @@ func (c Command) transfer(name string, bytes int, w work) error {
 		w.issue = nil
 	} else if trace.Enabled() {
 		issue, cause := w.issue, commandNames[w.kind]
-		w.issue = func(native opencl.Command) error {
+		w.issue = func(native icd.Command) error {
 			defer trace.Begin(trace.Transfer, name).EndTransfer(bytes, cause)
 			return issue(native)
 		}
@@ -171,40 +171,40 @@ func (c Command) transfer(name string, bytes int, w work) error {
 }
 
 // Marker is clEnqueueMarkerWithWaitList.
-func (c Command) Marker() error { return c.submit(work{kind: opencl.COMMAND_MARKER}) }
+func (c Command) Marker() error { return c.submit(work{kind: icd.COMMAND_MARKER}) }
 
 // Barrier is clEnqueueBarrierWithWaitList.
 func (c Command) Barrier() error {
-	return c.submit(work{kind: opencl.COMMAND_BARRIER, issue: opencl.Command.Barrier})
+	return c.submit(work{kind: icd.COMMAND_BARRIER, issue: icd.Command.Barrier})
 }
 
 var commandNames = map[uint32]string{
-	opencl.COMMAND_NDRANGE_KERNEL:       "clEnqueueNDRangeKernel",
-	opencl.COMMAND_TASK:                 "clEnqueueTask",
-	opencl.COMMAND_NATIVE_KERNEL:        "clEnqueueNativeKernel",
-	opencl.COMMAND_READ_BUFFER:          "clEnqueueReadBuffer",
-	opencl.COMMAND_WRITE_BUFFER:         "clEnqueueWriteBuffer",
-	opencl.COMMAND_COPY_BUFFER:          "clEnqueueCopyBuffer",
-	opencl.COMMAND_READ_BUFFER_RECT:     "clEnqueueReadBufferRect",
-	opencl.COMMAND_WRITE_BUFFER_RECT:    "clEnqueueWriteBufferRect",
-	opencl.COMMAND_COPY_BUFFER_RECT:     "clEnqueueCopyBufferRect",
-	opencl.COMMAND_FILL_BUFFER:          "clEnqueueFillBuffer",
-	opencl.COMMAND_READ_IMAGE:           "clEnqueueReadImage",
-	opencl.COMMAND_WRITE_IMAGE:          "clEnqueueWriteImage",
-	opencl.COMMAND_COPY_IMAGE:           "clEnqueueCopyImage",
-	opencl.COMMAND_FILL_IMAGE:           "clEnqueueFillImage",
-	opencl.COMMAND_COPY_IMAGE_TO_BUFFER: "clEnqueueCopyImageToBuffer",
-	opencl.COMMAND_COPY_BUFFER_TO_IMAGE: "clEnqueueCopyBufferToImage",
-	opencl.COMMAND_MAP_BUFFER:           "clEnqueueMapBuffer",
-	opencl.COMMAND_MAP_IMAGE:            "clEnqueueMapImage",
-	opencl.COMMAND_UNMAP_MEM_OBJECT:     "clEnqueueUnmapMemObject",
-	opencl.COMMAND_MIGRATE_MEM_OBJECTS:  "clEnqueueMigrateMemObjects",
-	opencl.COMMAND_MARKER:               "clEnqueueMarkerWithWaitList",
-	opencl.COMMAND_BARRIER:              "clEnqueueBarrierWithWaitList",
-	opencl.COMMAND_SVM_FREE:             "clEnqueueSVMFree",
-	opencl.COMMAND_SVM_MEMCPY:           "clEnqueueSVMMemcpy",
-	opencl.COMMAND_SVM_MEMFILL:          "clEnqueueSVMMemFill",
-	opencl.COMMAND_SVM_MAP:              "clEnqueueSVMMap",
-	opencl.COMMAND_SVM_UNMAP:            "clEnqueueSVMUnmap",
-	opencl.COMMAND_SVM_MIGRATE_MEM:      "clEnqueueSVMMigrateMem",
+	icd.COMMAND_NDRANGE_KERNEL:       "clEnqueueNDRangeKernel",
+	icd.COMMAND_TASK:                 "clEnqueueTask",
+	icd.COMMAND_NATIVE_KERNEL:        "clEnqueueNativeKernel",
+	icd.COMMAND_READ_BUFFER:          "clEnqueueReadBuffer",
+	icd.COMMAND_WRITE_BUFFER:         "clEnqueueWriteBuffer",
+	icd.COMMAND_COPY_BUFFER:          "clEnqueueCopyBuffer",
+	icd.COMMAND_READ_BUFFER_RECT:     "clEnqueueReadBufferRect",
+	icd.COMMAND_WRITE_BUFFER_RECT:    "clEnqueueWriteBufferRect",
+	icd.COMMAND_COPY_BUFFER_RECT:     "clEnqueueCopyBufferRect",
+	icd.COMMAND_FILL_BUFFER:          "clEnqueueFillBuffer",
+	icd.COMMAND_READ_IMAGE:           "clEnqueueReadImage",
+	icd.COMMAND_WRITE_IMAGE:          "clEnqueueWriteImage",
+	icd.COMMAND_COPY_IMAGE:           "clEnqueueCopyImage",
+	icd.COMMAND_FILL_IMAGE:           "clEnqueueFillImage",
+	icd.COMMAND_COPY_IMAGE_TO_BUFFER: "clEnqueueCopyImageToBuffer",
+	icd.COMMAND_COPY_BUFFER_TO_IMAGE: "clEnqueueCopyBufferToImage",
+	icd.COMMAND_MAP_BUFFER:           "clEnqueueMapBuffer",
+	icd.COMMAND_MAP_IMAGE:            "clEnqueueMapImage",
+	icd.COMMAND_UNMAP_MEM_OBJECT:     "clEnqueueUnmapMemObject",
+	icd.COMMAND_MIGRATE_MEM_OBJECTS:  "clEnqueueMigrateMemObjects",
+	icd.COMMAND_MARKER:               "clEnqueueMarkerWithWaitList",
+	icd.COMMAND_BARRIER:              "clEnqueueBarrierWithWaitList",
+	icd.COMMAND_SVM_FREE:             "clEnqueueSVMFree",
+	icd.COMMAND_SVM_MEMCPY:           "clEnqueueSVMMemcpy",
+	icd.COMMAND_SVM_MEMFILL:          "clEnqueueSVMMemFill",
+	icd.COMMAND_SVM_MAP:              "clEnqueueSVMMap",
+	icd.COMMAND_SVM_UNMAP:            "clEnqueueSVMUnmap",
+	icd.COMMAND_SVM_MIGRATE_MEM:      "clEnqueueSVMMigrateMem",
 }

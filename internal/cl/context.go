@@ -5,7 +5,7 @@ import (
 	"slices"
 	"sync"
 
-	"ceedgo/backends/opencl"
+	"ceedgo/internal/device/icd"
 	"ceedgo/internal/diag"
 	"ceedgo/internal/env"
 	"ceedgo/internal/memory"
@@ -17,7 +17,7 @@ type Context struct {
 	devices    []*Device
 	members    []*member
 	properties []uint64
-	listener   opencl.Listener
+	listener   icd.Listener
 	strict     bool
 
 	graph     sync.Mutex // guards what events and queues say it does
@@ -34,16 +34,16 @@ type Context struct {
 type member struct {
 	index   int
 	devices []*Device
-	native  opencl.Context
+	native  icd.Context
 
 	mu      sync.Mutex
-	service map[*Device]opencl.Queue // for our own commands; made on first use
+	service map[*Device]icd.Queue // for our own commands; made on first use
 }
 
 func (m *member) location() memory.Location { return memory.Host + 1 + memory.Location(m.index) }
 
 // NewContext is clCreateContext. The listener hears of refused calls, and of the drivers' own errors.
-func NewContext(properties []uint64, devices []*Device, listener opencl.Listener) (*Context, error) {
+func NewContext(properties []uint64, devices []*Device, listener icd.Listener) (*Context, error) {
 	if err := checkContextProperties(properties); err != nil {
 		return nil, err
 	}
@@ -57,7 +57,7 @@ func NewContext(properties []uint64, devices []*Device, listener opencl.Listener
 		c.devices = append(c.devices, d)
 		m := c.memberOf(d)
 		if m == nil {
-			m = &member{index: len(c.members), service: map[*Device]opencl.Queue{}}
+			m = &member{index: len(c.members), service: map[*Device]icd.Queue{}}
 			c.members = append(c.members, m)
 		}
 		m.devices = append(m.devices, d)
@@ -75,14 +75,14 @@ func NewContext(properties []uint64, devices []*Device, listener opencl.Listener
 }
 
 func checkContextProperties(properties []uint64) error {
-	return eachProperty(properties, opencl.INVALID_PROPERTY, func(key, value uint64) error {
+	return eachProperty(properties, icd.INVALID_PROPERTY, func(key, value uint64) error {
 		switch {
-		case key == opencl.CONTEXT_PLATFORM && value != uint64(uintptr(ThePlatform().handle)):
-			return Refuse(opencl.INVALID_PLATFORM, "CL_CONTEXT_PLATFORM %#x is not the platform of the devices", value)
-		case key == opencl.CONTEXT_INTEROP_USER_SYNC && value > opencl.TRUE:
-			return Refuse(opencl.INVALID_PROPERTY, "CL_CONTEXT_INTEROP_USER_SYNC %d is not a cl_bool", value)
-		case key != opencl.CONTEXT_PLATFORM && key != opencl.CONTEXT_INTEROP_USER_SYNC:
-			return Refuse(opencl.INVALID_PROPERTY, "property %#x is not supported; there is no sharing with GL or Direct3D", key)
+		case key == icd.CONTEXT_PLATFORM && value != uint64(uintptr(ThePlatform().handle)):
+			return Refuse(icd.INVALID_PLATFORM, "CL_CONTEXT_PLATFORM %#x is not the platform of the devices", value)
+		case key == icd.CONTEXT_INTEROP_USER_SYNC && value > icd.TRUE:
+			return Refuse(icd.INVALID_PROPERTY, "CL_CONTEXT_INTEROP_USER_SYNC %d is not a cl_bool", value)
+		case key != icd.CONTEXT_PLATFORM && key != icd.CONTEXT_INTEROP_USER_SYNC:
+			return Refuse(icd.INVALID_PROPERTY, "property %#x is not supported; there is no sharing with GL or Direct3D", key)
 		}
 		return nil
 	})
@@ -126,13 +126,13 @@ func (c *Context) OnDestroy(destructor func()) {
 // Info is clGetContextInfo.
 func (c *Context) Info(param uint32) ([]byte, error) {
 	switch param {
-	case opencl.CONTEXT_REFERENCE_COUNT:
+	case icd.CONTEXT_REFERENCE_COUNT:
 		return c.referenceCount()
-	case opencl.CONTEXT_NUM_DEVICES:
+	case icd.CONTEXT_NUM_DEVICES:
 		return answer(uint32(len(c.devices)))
-	case opencl.CONTEXT_DEVICES:
+	case icd.CONTEXT_DEVICES:
 		return answer(handlesOf(c.devices)...)
-	case opencl.CONTEXT_PROPERTIES:
+	case icd.CONTEXT_PROPERTIES:
 		return answer(c.properties...)
 	}
 	return unknownQuery(param)
@@ -162,7 +162,7 @@ func (c *Context) memberOf(d *Device) *member {
 func checkAmong(devices []*Device, owner string, wanted ...*Device) error {
 	for _, d := range wanted {
 		if !slices.Contains(devices, d) {
-			return Refuse(opencl.INVALID_DEVICE, "device %s is not one of the %s's %d", d.name, owner, len(devices))
+			return Refuse(icd.INVALID_DEVICE, "device %s is not one of the %s's %d", d.name, owner, len(devices))
 		}
 	}
 	return nil
@@ -182,17 +182,17 @@ func (m *member) refused(err error) error {
 }
 
 // blockingCommand is a command on a device's service queue.
-func (m *member) blockingCommand(d *Device, run func(opencl.Command) error) error {
+func (m *member) blockingCommand(d *Device, run func(icd.Command) error) error {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if m.service[d] == (opencl.Queue{}) {
+	if m.service[d] == (icd.Queue{}) {
 		service, err := m.native.NewQueue(d.native, 0)
 		if err != nil {
 			return m.refused(err)
 		}
 		m.service[d] = service
 	}
-	if err := run(opencl.Command{Queue: m.service[d], Blocking: true}); err != nil {
+	if err := run(icd.Command{Queue: m.service[d], Blocking: true}); err != nil {
 		return m.refused(err)
 	}
 	// A blocking write promises only that its source has been read.
@@ -207,7 +207,7 @@ func (c *Context) afterIssued(done func()) {
 	for _, q := range c.liveQueues() {
 		if marker := q.markIssued(); marker != nil {
 			countdown.hold()
-			marker.notify(opencl.COMPLETE, func(int32) { countdown.drop() })
+			marker.notify(icd.COMPLETE, func(int32) { countdown.drop() })
 			marker.drop()
 		}
 	}
@@ -241,7 +241,7 @@ func (o *child) Context() *Context { return o.context }
 
 func (o *child) checkIn(c *Context, argument string) error {
 	if o.context != c {
-		return Refuse(opencl.INVALID_CONTEXT, "%s belongs to context %p, not to %p", argument, o.context.handle, c.handle)
+		return Refuse(icd.INVALID_CONTEXT, "%s belongs to context %p, not to %p", argument, o.context.handle, c.handle)
 	}
 	return nil
 }

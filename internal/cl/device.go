@@ -8,15 +8,15 @@ import (
 	"sync"
 	"unsafe"
 
-	"ceedgo/backends/opencl"
+	"ceedgo/internal/device/icd"
 )
 
 // A Device is one vendor's device, or a part of one.
 type Device struct {
 	Object
 	platform *Platform
-	vendor   opencl.Platform
-	native   opencl.Device
+	vendor   icd.Platform
+	native   icd.Device
 	parent   *Device
 	faults
 
@@ -48,29 +48,29 @@ var knownFaults = map[string]faults{
 	"NVIDIA CUDA": {placesEarly: true, losesEvicted: true},
 }
 
-func newDevice(platform *Platform, vendor opencl.Platform, native opencl.Device, parent *Device) *Device {
+func newDevice(platform *Platform, vendor icd.Platform, native icd.Device, parent *Device) *Device {
 	d := &Device{platform: platform, vendor: vendor, native: native, parent: parent}
-	d.faults = knownFaults[opencl.Text(vendor.Info(opencl.PLATFORM_NAME))]
+	d.faults = knownFaults[icd.Text(vendor.Info(icd.PLATFORM_NAME))]
 	d.start(d)
 	var major, minor uint32
-	_, _ = fmt.Sscanf(opencl.Text(native.Info(opencl.DEVICE_VERSION)), "OpenCL %d.%d", &major, &minor) // else 0.0
+	_, _ = fmt.Sscanf(icd.Text(native.Info(icd.DEVICE_VERSION)), "OpenCL %d.%d", &major, &minor) // else 0.0
 	d.driverVersion = version(major, minor)
-	d.name = opencl.Text(native.Info(opencl.DEVICE_NAME))
-	d.kind = property[uint64](d, opencl.DEVICE_TYPE) &^ opencl.DEVICE_TYPE_DEFAULT
-	d.alignment = max(1, int(property[uint32](d, opencl.DEVICE_MEM_BASE_ADDR_ALIGN))/8)
-	d.maxAlloc = property[int](d, opencl.DEVICE_MAX_MEM_ALLOC_SIZE)
-	d.localMemory = property[int](d, opencl.DEVICE_LOCAL_MEM_SIZE)
-	d.maxGroupSize = property[int](d, opencl.DEVICE_MAX_WORK_GROUP_SIZE)
-	d.maxItemSizes = opencl.Values[int](native.Info(opencl.DEVICE_MAX_WORK_ITEM_SIZES))
-	d.svm = property[uint64](d, opencl.DEVICE_SVM_CAPABILITIES)
-	d.queueProperties = property[uint64](d, opencl.DEVICE_QUEUE_ON_HOST_PROPERTIES)
-	d.images = d.has(opencl.DEVICE_IMAGE_SUPPORT)
-	d.compiles, d.links = d.has(opencl.DEVICE_COMPILER_AVAILABLE), d.has(opencl.DEVICE_LINKER_AVAILABLE)
-	d.nonUniform = major == 2 || d.has(opencl.DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT)
+	d.name = icd.Text(native.Info(icd.DEVICE_NAME))
+	d.kind = property[uint64](d, icd.DEVICE_TYPE) &^ icd.DEVICE_TYPE_DEFAULT
+	d.alignment = max(1, int(property[uint32](d, icd.DEVICE_MEM_BASE_ADDR_ALIGN))/8)
+	d.maxAlloc = property[int](d, icd.DEVICE_MAX_MEM_ALLOC_SIZE)
+	d.localMemory = property[int](d, icd.DEVICE_LOCAL_MEM_SIZE)
+	d.maxGroupSize = property[int](d, icd.DEVICE_MAX_WORK_GROUP_SIZE)
+	d.maxItemSizes = icd.Values[int](native.Info(icd.DEVICE_MAX_WORK_ITEM_SIZES))
+	d.svm = property[uint64](d, icd.DEVICE_SVM_CAPABILITIES)
+	d.queueProperties = property[uint64](d, icd.DEVICE_QUEUE_ON_HOST_PROPERTIES)
+	d.images = d.has(icd.DEVICE_IMAGE_SUPPORT)
+	d.compiles, d.links = d.has(icd.DEVICE_COMPILER_AVAILABLE), d.has(icd.DEVICE_LINKER_AVAILABLE)
+	d.nonUniform = major == 2 || d.has(icd.DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT)
 	return d
 }
 
-func property[T any](d *Device, param uint32) T { return opencl.Value[T](d.native.Info(param)) }
+func property[T any](d *Device, param uint32) T { return icd.Value[T](d.native.Info(param)) }
 
 func (d *Device) has(param uint32) bool { return property[uint32](d, param) != 0 }
 
@@ -95,11 +95,11 @@ func (d *Device) destroy() {
 
 // CountParts checks a partition, whose list ends with 0, and returns the number of sub-devices that it makes.
 func (d *Device) CountParts(properties []int) (int, error) {
-	if len(properties) < 3 || !slices.Contains(opencl.Values[int](d.native.Info(opencl.DEVICE_PARTITION_PROPERTIES)), properties[0]) {
-		return 0, Refuse(opencl.INVALID_VALUE, "properties %#x is not a partition that %s offers", properties, d.name)
+	if len(properties) < 3 || !slices.Contains(icd.Values[int](d.native.Info(icd.DEVICE_PARTITION_PROPERTIES)), properties[0]) {
+		return 0, Refuse(icd.INVALID_VALUE, "properties %#x is not a partition that %s offers", properties, d.name)
 	}
-	if properties[0] == opencl.DEVICE_PARTITION_EQUALLY && properties[1] <= 0 {
-		return 0, Refuse(opencl.INVALID_VALUE, "properties asks for parts of %d compute units", properties[1])
+	if properties[0] == icd.DEVICE_PARTITION_EQUALLY && properties[1] <= 0 {
+		return 0, Refuse(icd.INVALID_VALUE, "properties asks for parts of %d compute units", properties[1])
 	}
 	return d.native.CountParts(properties)
 }
@@ -133,10 +133,10 @@ var passedExtensionPattern = sync.OnceValue(func() *regexp.Regexp { return regex
 
 func (d *Device) extensions() (passed []nameVersion) {
 	versions := map[string]uint32{}
-	for _, entry := range opencl.Values[nameVersion](d.native.Info(opencl.DEVICE_EXTENSIONS_WITH_VERSION)) {
+	for _, entry := range icd.Values[nameVersion](d.native.Info(icd.DEVICE_EXTENSIONS_WITH_VERSION)) {
 		versions[entry.String()] = entry.version
 	}
-	for _, name := range strings.Fields(opencl.Text(d.native.Info(opencl.DEVICE_EXTENSIONS))) {
+	for _, name := range strings.Fields(icd.Text(d.native.Info(icd.DEVICE_EXTENSIONS))) {
 		if passedExtensionPattern().MatchString(name) {
 			entry := named(name, versions[name])
 			if entry.version == 0 {
@@ -151,40 +151,40 @@ func (d *Device) extensions() (passed []nameVersion) {
 // Info is clGetDeviceInfo.
 func (d *Device) Info(param uint32) ([]byte, error) {
 	switch param {
-	case opencl.DEVICE_PLATFORM:
+	case icd.DEVICE_PLATFORM:
 		return answer(d.platform.handle)
-	case opencl.DEVICE_PARENT_DEVICE:
+	case icd.DEVICE_PARENT_DEVICE:
 		if d.parent == nil {
 			return answer[unsafe.Pointer](nil)
 		}
 		return answer(d.parent.handle)
-	case opencl.DEVICE_REFERENCE_COUNT:
+	case icd.DEVICE_REFERENCE_COUNT:
 		return d.referenceCount()
-	case opencl.DEVICE_TYPE:
+	case icd.DEVICE_TYPE:
 		return answer(d.kind)
-	case opencl.DEVICE_EXTENSIONS:
+	case icd.DEVICE_EXTENSIONS:
 		return answerText(joinNames(d.extensions()))
-	case opencl.DEVICE_EXTENSIONS_WITH_VERSION:
+	case icd.DEVICE_EXTENSIONS_WITH_VERSION:
 		return answer(d.extensions()...)
-	case opencl.DEVICE_QUEUE_ON_HOST_PROPERTIES:
+	case icd.DEVICE_QUEUE_ON_HOST_PROPERTIES:
 		return answer[uint64](hostQueueProperties)
 
 	// Pipes and queues on the device are not passed through.
-	case opencl.DEVICE_PIPE_SUPPORT, opencl.DEVICE_MAX_PIPE_ARGS, opencl.DEVICE_PIPE_MAX_ACTIVE_RESERVATIONS,
-		opencl.DEVICE_PIPE_MAX_PACKET_SIZE, opencl.DEVICE_QUEUE_ON_DEVICE_PREFERRED_SIZE,
-		opencl.DEVICE_QUEUE_ON_DEVICE_MAX_SIZE, opencl.DEVICE_MAX_ON_DEVICE_QUEUES, opencl.DEVICE_MAX_ON_DEVICE_EVENTS:
+	case icd.DEVICE_PIPE_SUPPORT, icd.DEVICE_MAX_PIPE_ARGS, icd.DEVICE_PIPE_MAX_ACTIVE_RESERVATIONS,
+		icd.DEVICE_PIPE_MAX_PACKET_SIZE, icd.DEVICE_QUEUE_ON_DEVICE_PREFERRED_SIZE,
+		icd.DEVICE_QUEUE_ON_DEVICE_MAX_SIZE, icd.DEVICE_MAX_ON_DEVICE_QUEUES, icd.DEVICE_MAX_ON_DEVICE_EVENTS:
 		return answer[uint32](0)
-	case opencl.DEVICE_DEVICE_ENQUEUE_CAPABILITIES, opencl.DEVICE_QUEUE_ON_DEVICE_PROPERTIES:
+	case icd.DEVICE_DEVICE_ENQUEUE_CAPABILITIES, icd.DEVICE_QUEUE_ON_DEVICE_PROPERTIES:
 		return answer[uint64](0)
-	case opencl.DEVICE_OPENCL_C_FEATURES:
-		return answer(slices.DeleteFunc(opencl.Values[nameVersion](d.native.Info(param)), func(feature nameVersion) bool {
+	case icd.DEVICE_OPENCL_C_FEATURES:
+		return answer(slices.DeleteFunc(icd.Values[nameVersion](d.native.Info(param)), func(feature nameVersion) bool {
 			return feature.String() == "__opencl_c_pipes" || feature.String() == "__opencl_c_device_enqueue"
 		})...)
 
 	// OpenCL 2 requires both of those, so such a device appears as one of OpenCL 1.2.
-	case opencl.DEVICE_VERSION:
+	case icd.DEVICE_VERSION:
 		if d.driverVersion >= version(2, 0) && d.driverVersion < version(3, 0) {
-			return answerText("OpenCL 1.2 over " + opencl.Text(d.native.Info(param)))
+			return answerText("OpenCL 1.2 over " + icd.Text(d.native.Info(param)))
 		}
 	}
 	reply, err := d.native.Info(param)
@@ -202,8 +202,8 @@ func handlesOf(devices []*Device) []unsafe.Pointer {
 	return handles
 }
 
-func nativesOf(devices []*Device) []opencl.Device {
-	natives := make([]opencl.Device, len(devices))
+func nativesOf(devices []*Device) []icd.Device {
+	natives := make([]icd.Device, len(devices))
 	for i, d := range devices {
 		natives[i] = d.native
 	}
@@ -211,12 +211,12 @@ func nativesOf(devices []*Device) []opencl.Device {
 }
 
 // finish returns when all commands of one of the device's queues are complete.
-func (d *Device) finish(q opencl.Queue) error {
+func (d *Device) finish(q icd.Queue) error {
 	if !d.finishesEarly {
 		return q.Finish()
 	}
-	var marker opencl.Event
-	if err := (opencl.Command{Queue: q, Done: &marker}).Marker(); err != nil {
+	var marker icd.Event
+	if err := (icd.Command{Queue: q, Done: &marker}).Marker(); err != nil {
 		return err
 	}
 	defer marker.Release()

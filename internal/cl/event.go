@@ -5,7 +5,7 @@ import (
 	"sync/atomic"
 	"unsafe"
 
-	"ceedgo/backends/opencl"
+	"ceedgo/internal/device/icd"
 )
 
 // An Event is the state of a command, or a user event. It has settled once it is complete or has failed.
@@ -32,8 +32,8 @@ type eventCallback struct {
 
 // NewUserEvent is clCreateUserEvent.
 func (c *Context) NewUserEvent() *Event {
-	e := &Event{command: opencl.COMMAND_USER}
-	e.status.Store(opencl.SUBMITTED)
+	e := &Event{command: icd.COMMAND_USER}
+	e.status.Store(icd.SUBMITTED)
 	e.adopt(c, e)
 	return e
 }
@@ -46,7 +46,7 @@ func (c *Command) newEvent(command uint32) *Event {
 	}
 	q.hold()
 	e.queue, e.command = q, command
-	e.status.Store(opencl.QUEUED)
+	e.status.Store(icd.QUEUED)
 	e.adopt(q.context, e)
 	return e
 }
@@ -72,7 +72,7 @@ func (e *Event) Release() bool {
 		return false
 	}
 	if e.references.Load() == 0 && !e.settled() {
-		e.advance(int32(opencl.INVALID_EVENT))
+		e.advance(int32(icd.INVALID_EVENT))
 	}
 	return true
 }
@@ -87,29 +87,29 @@ func (e *Event) destroy() {
 	e.context.drop()
 }
 
-func (e *Event) settled() bool { return e.status.Load() <= opencl.COMPLETE }
-func (e *Event) failed() bool  { return e.status.Load() < opencl.COMPLETE }
+func (e *Event) settled() bool { return e.status.Load() <= icd.COMPLETE }
+func (e *Event) failed() bool  { return e.status.Load() < icd.COMPLETE }
 
 // clears reports whether a member's driver can be given a command that waits for e.
 func (e *Event) clears(m *member) bool {
 	status := e.status.Load()
-	return status == opencl.COMPLETE || status > opencl.COMPLETE && e.issued.Load() && e.queue.member == m
+	return status == icd.COMPLETE || status > icd.COMPLETE && e.issued.Load() && e.queue.member == m
 }
 
 // SetStatus is clSetUserEventStatus. The event's callbacks have run when it returns.
 func (e *Event) SetStatus(status int32) error {
 	switch {
 	case e.queue != nil:
-		return Refuse(opencl.INVALID_EVENT, "event belongs to a command, and is not a user event")
-	case status > opencl.COMPLETE:
-		return Refuse(opencl.INVALID_VALUE, "execution_status %d is neither CL_COMPLETE nor negative", status)
+		return Refuse(icd.INVALID_EVENT, "event belongs to a command, and is not a user event")
+	case status > icd.COMPLETE:
+		return Refuse(icd.INVALID_VALUE, "execution_status %d is neither CL_COMPLETE nor negative", status)
 	}
 	e.context.graph.Lock()
 	earlier := e.status.Load()
 	due := e.advanceLocked(status)
 	e.context.graph.Unlock()
-	if earlier <= opencl.COMPLETE {
-		return Refuse(opencl.INVALID_OPERATION, "event already has the status %d", earlier)
+	if earlier <= icd.COMPLETE {
+		return Refuse(icd.INVALID_OPERATION, "event already has the status %d", earlier)
 	}
 	e.run(due, status)
 	return nil
@@ -157,7 +157,7 @@ func (e *Event) watchIfNeeded() {
 	e.queue.watcher.post(func() {
 		defer e.drop()
 		if e.queue.Flush() == nil {
-			e.advance(opencl.SUBMITTED)
+			e.advance(icd.SUBMITTED)
 		}
 		e.wait()
 	})
@@ -165,8 +165,8 @@ func (e *Event) watchIfNeeded() {
 
 // OnStatus is clSetEventCallback.
 func (e *Event) OnStatus(trigger int32, call func(status int32)) error {
-	if trigger < opencl.COMPLETE || trigger > opencl.SUBMITTED {
-		return Refuse(opencl.INVALID_VALUE, "command_exec_callback_type %d is not CL_SUBMITTED, CL_RUNNING or CL_COMPLETE", trigger)
+	if trigger < icd.COMPLETE || trigger > icd.SUBMITTED {
+		return Refuse(icd.INVALID_VALUE, "command_exec_callback_type %d is not CL_SUBMITTED, CL_RUNNING or CL_COMPLETE", trigger)
 	}
 	e.notify(trigger, call)
 	return nil
@@ -197,7 +197,7 @@ func (e *Event) post(due []eventCallback, status int32) {
 func (e *Event) run(due []eventCallback, status int32) {
 	slices.SortStableFunc(due, func(a, b eventCallback) int { return int(b.trigger - a.trigger) })
 	for _, callback := range due {
-		if status < opencl.COMPLETE {
+		if status < icd.COMPLETE {
 			callback.call(status)
 		} else {
 			callback.call(callback.trigger)
@@ -228,11 +228,11 @@ func (e *Event) wait() {
 	if e.settled() {
 		return
 	}
-	status := int32(opencl.COMPLETE)
+	status := int32(icd.COMPLETE)
 	if err := e.native.Wait(); err != nil {
 		// The command may still be running, and the caller is about to reuse its memory.
 		_ = e.queue.device.finish(e.queue.native)
-		if status = e.poll(); status > opencl.COMPLETE {
+		if status = e.poll(); status > icd.COMPLETE {
 			status = int32(StatusOf(err))
 		}
 	}
@@ -250,8 +250,8 @@ func Wait(events []*Event) error {
 		e.wait()
 	}
 	if i := slices.IndexFunc(events, (*Event).failed); i >= 0 {
-		return Refuse(opencl.EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, "event_list[%d] failed with %v",
-			i, opencl.Status(events[i].status.Load()))
+		return Refuse(icd.EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, "event_list[%d] failed with %v",
+			i, icd.Status(events[i].status.Load()))
 	}
 	return nil
 }
@@ -259,18 +259,18 @@ func Wait(events []*Event) error {
 // Info is clGetEventInfo.
 func (e *Event) Info(param uint32) ([]byte, error) {
 	switch param {
-	case opencl.EVENT_COMMAND_QUEUE:
+	case icd.EVENT_COMMAND_QUEUE:
 		if e.queue == nil {
 			return answer[unsafe.Pointer](nil)
 		}
 		return answer(e.queue.handle)
-	case opencl.EVENT_CONTEXT:
+	case icd.EVENT_CONTEXT:
 		return answer(e.context.handle)
-	case opencl.EVENT_COMMAND_TYPE:
+	case icd.EVENT_COMMAND_TYPE:
 		return answer(e.command)
-	case opencl.EVENT_COMMAND_EXECUTION_STATUS:
+	case icd.EVENT_COMMAND_EXECUTION_STATUS:
 		return answer(e.poll())
-	case opencl.EVENT_REFERENCE_COUNT:
+	case icd.EVENT_REFERENCE_COUNT:
 		return e.referenceCount()
 	}
 	return unknownQuery(param)
@@ -279,15 +279,15 @@ func (e *Event) Info(param uint32) ([]byte, error) {
 // ProfilingInfo is clGetEventProfilingInfo. Times are on the clock of the event's driver.
 func (e *Event) ProfilingInfo(param uint32) ([]byte, error) {
 	switch {
-	case param < opencl.PROFILING_COMMAND_QUEUED || param > opencl.PROFILING_COMMAND_COMPLETE:
+	case param < icd.PROFILING_COMMAND_QUEUED || param > icd.PROFILING_COMMAND_COMPLETE:
 		return unknownQuery(param)
-	case e.queue == nil || e.queue.properties&opencl.QUEUE_PROFILING_ENABLE == 0:
-		return nil, Refuse(opencl.PROFILING_INFO_NOT_AVAILABLE, "event is not from a queue with CL_QUEUE_PROFILING_ENABLE")
-	case e.poll() != opencl.COMPLETE:
-		return nil, Refuse(opencl.PROFILING_INFO_NOT_AVAILABLE, "event has the status %d, not CL_COMPLETE", e.status.Load())
-	case param == opencl.PROFILING_COMMAND_COMPLETE:
-		param = opencl.PROFILING_COMMAND_END // They differ only by child kernels.
+	case e.queue == nil || e.queue.properties&icd.QUEUE_PROFILING_ENABLE == 0:
+		return nil, Refuse(icd.PROFILING_INFO_NOT_AVAILABLE, "event is not from a queue with CL_QUEUE_PROFILING_ENABLE")
+	case e.poll() != icd.COMPLETE:
+		return nil, Refuse(icd.PROFILING_INFO_NOT_AVAILABLE, "event has the status %d, not CL_COMPLETE", e.status.Load())
+	case param == icd.PROFILING_COMMAND_COMPLETE:
+		param = icd.PROFILING_COMMAND_END // They differ only by child kernels.
 	}
 	time, err := e.native.Time(param)
-	return opencl.Bytes(time), e.queue.member.refused(err)
+	return icd.Bytes(time), e.queue.member.refused(err)
 }

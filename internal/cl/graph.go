@@ -3,7 +3,7 @@ package cl
 import (
 	"slices"
 
-	"ceedgo/backends/opencl"
+	"ceedgo/internal/device/icd"
 )
 
 // A heldCommand is one that its driver cannot be given yet. It waits for a user event, for another vendor, for data
@@ -68,7 +68,7 @@ func (h *heldCommand) link() {
 	} else if q.gate != nil {
 		follow(q.gate)
 	}
-	if q.inOrder() || h.kind == opencl.COMMAND_BARRIER {
+	if q.inOrder() || h.kind == icd.COMMAND_BARRIER {
 		q.gate = h
 	}
 	q.held[h] = struct{}{}
@@ -89,7 +89,7 @@ func (h *heldCommand) observe(e *Event) bool {
 	switch {
 	case h.event.failed():
 	case e.failed():
-		const status = int32(opencl.EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST)
+		const status = int32(icd.EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST)
 		h.event.post(h.event.advanceLocked(status), status)
 	case e.clears(h.Queue.member):
 		h.unmet--

@@ -10,7 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"ceedgo/backends/opencl"
+	"ceedgo/internal/device/icd"
 	"ceedgo/internal/memory"
 )
 
@@ -39,7 +39,7 @@ func userEvent(t *testing.T, c *Context) *Event {
 	return e
 }
 
-const dependencyFailed = int32(opencl.EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST)
+const dependencyFailed = int32(icd.EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST)
 
 func TestAFailureReachesAllThatWaitAcrossVendorsAndNothingElse(t *testing.T) {
 	devices := twoVendors(t)
@@ -50,10 +50,10 @@ func TestAFailureReachesAllThatWaitAcrossVendorsAndNothingElse(t *testing.T) {
 	indirect := enqueued(t, Command.Marker, second, direct)
 	bystander := enqueued(t, Command.Marker, first)
 	heard := make(chan int32, 1)
-	require.NoError(t, indirect.OnStatus(opencl.COMPLETE, func(status int32) { heard <- status }))
+	require.NoError(t, indirect.OnStatus(icd.COMPLETE, func(status int32) { heard <- status }))
 
 	require.NoError(t, failing.SetStatus(-7))
-	assert.ErrorIs(t, Wait([]*Event{indirect}), opencl.EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST)
+	assert.ErrorIs(t, Wait([]*Event{indirect}), icd.EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST)
 	assert.Equal(t, dependencyFailed, <-heard)
 	assert.Equal(t, dependencyFailed, direct.poll())
 	assert.NoError(t, Wait([]*Event{bystander}))
@@ -70,9 +70,9 @@ func TestReleasingAnUnsetUserEventFailsWhatWaitsForIt(t *testing.T) {
 }
 
 func TestOnlyBarriersHoldBackAnOutOfOrderQueue(t *testing.T) {
-	q := oneQueue(t, opencl.QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE)
+	q := oneQueue(t, icd.QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE)
 	gate, open := userEvent(t, q.context), userEvent(t, q.context)
-	require.NoError(t, open.SetStatus(opencl.COMPLETE))
+	require.NoError(t, open.SetStatus(icd.COMPLETE))
 	held := enqueued(t, Command.Marker, q, gate)
 	afterAll := enqueued(t, Command.Marker, q)
 	require.NoError(t, Wait([]*Event{enqueued(t, Command.Marker, q, open)}))
@@ -83,7 +83,7 @@ func TestOnlyBarriersHoldBackAnOutOfOrderQueue(t *testing.T) {
 	for _, e := range waiting {
 		assert.False(t, e.issued.Load())
 	}
-	require.NoError(t, gate.SetStatus(opencl.COMPLETE))
+	require.NoError(t, gate.SetStatus(icd.COMPLETE))
 	assert.NoError(t, Wait(waiting))
 }
 
@@ -97,7 +97,7 @@ func TestAFailedCommandKeepsItsPlaceInAnInOrderQueue(t *testing.T) {
 
 	later := enqueued(t, Command.Marker, q)
 	assert.Never(t, later.issued.Load, 20*time.Millisecond, time.Millisecond)
-	require.NoError(t, gate.SetStatus(opencl.COMPLETE))
+	require.NoError(t, gate.SetStatus(icd.COMPLETE))
 	assert.NoError(t, Wait([]*Event{later}))
 }
 
@@ -107,7 +107,7 @@ func TestThreadsShareQueuesAndLeaveNothingBehind(t *testing.T) {
 	devices := twoVendors(t)
 	c := newContext(t, devices)
 	original := newKernel(t, c, "add", addSource)
-	queues := []*Queue{newQueue(t, c, devices[0], 0), newQueue(t, c, devices[1], opencl.QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE)}
+	queues := []*Queue{newQueue(t, c, devices[0], 0), newQueue(t, c, devices[1], icd.QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE)}
 	whole, err := c.NewBuffer(nil, 0, threads*size, nil)
 	require.NoError(t, err)
 	defer whole.Release()
@@ -128,8 +128,8 @@ func TestThreadsShareQueuesAndLeaveNothingBehind(t *testing.T) {
 				gate, previous := c.NewUserEvent(), last
 				last = new(Event)
 				require.NoError(t, add(t, Command{Queue: queues[(thread+round)%2], After: []*Event{previous, gate}, Done: last}, k, part, 3))
-				require.NoError(t, last.OnStatus(opencl.COMPLETE, func(int32) { callbacks.Add(1) }))
-				require.NoError(t, gate.SetStatus(opencl.COMPLETE))
+				require.NoError(t, last.OnStatus(icd.COMPLETE, func(int32) { callbacks.Add(1) }))
+				require.NoError(t, gate.SetStatus(icd.COMPLETE))
 				gate.Release()
 				previous.Release()
 			}
@@ -156,7 +156,7 @@ func TestOnlyStaleBytesMoveBetweenVendors(t *testing.T) {
 	host, err := memory.Alloc[byte](modelBytes)
 	require.NoError(t, err)
 	defer memory.Free(host)
-	m, err := c.NewBuffer(nil, opencl.MEM_COPY_HOST_PTR, modelBytes, memory.Address(host))
+	m, err := c.NewBuffer(nil, icd.MEM_COPY_HOST_PTR, modelBytes, memory.Address(host))
 	require.NoError(t, err)
 	defer m.Release()
 	stale := func(q *Queue) (ranges []memory.Range) {

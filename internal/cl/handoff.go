@@ -1,14 +1,14 @@
 package cl
 
 import (
-	"ceedgo/backends/opencl"
+	"ceedgo/internal/device/icd"
 	"ceedgo/internal/trace"
 )
 
 // canHandOff reports whether the caller is ready to make the driver's call, and nothing has to follow that call.
 // One that blocks stays here, since another thread may release its queue meanwhile.
 func (c *Command) canHandOff() bool {
-	return c.Later != nil && !c.Blocking && !c.Queue.context.mixed() && !trace.Enabled() && len(c.After) <= opencl.MaxHandoffWaits
+	return c.Later != nil && !c.Blocking && !c.Queue.context.mixed() && !trace.Enabled() && len(c.After) <= icd.MaxHandoffWaits
 }
 
 // handOff completes c.Later for a command that is direct.
@@ -17,7 +17,7 @@ func (c *Command) handOff(kind uint32) error {
 	if err := c.passWaits(c.Later.Await); err != nil {
 		return err
 	}
-	var done *opencl.Event
+	var done *icd.Event
 	if c.Done != nil {
 		done = &c.issuedEvent(kind, nativeEvent{}).native.Event
 	}
@@ -46,11 +46,11 @@ func (c *Command) handOffLaunch(k *Kernel) error {
 		return c.Queue.member.refused(err)
 	}
 	c.Later.SetKernel(k.natives[c.Queue.member.index].Kernel)
-	return c.handOff(opencl.COMMAND_NDRANGE_KERNEL)
+	return c.handOff(icd.COMMAND_NDRANGE_KERNEL)
 }
 
 // RefusedHandoff returns the error for a Handoff that the driver refused, and releases its event, if it had one.
-func (q *Queue) RefusedHandoff(status opencl.Status, e *Event) error {
+func (q *Queue) RefusedHandoff(status icd.Status, e *Event) error {
 	if e != nil {
 		e.issued.Store(false)
 		e.Release()

@@ -5,51 +5,51 @@ import (
 	"slices"
 	"unsafe"
 
-	"ceedgo/backends/opencl"
+	"ceedgo/internal/device/icd"
 )
 
 // An image is the format and shape of a Mem that is one. Unused extents are 0, and the pitches are filled in.
 type image struct {
-	opencl.ImageShape
-	format    opencl.ImageFormat
+	icd.ImageShape
+	format    icd.ImageFormat
 	pixelSize int
 }
 
 // imageTypes has, for each type, the device's limit on each axis that the type has.
 var imageTypes = map[uint32][]uint32{
-	opencl.MEM_OBJECT_IMAGE1D:        {opencl.DEVICE_IMAGE2D_MAX_WIDTH},
-	opencl.MEM_OBJECT_IMAGE1D_BUFFER: {opencl.DEVICE_IMAGE_MAX_BUFFER_SIZE},
-	opencl.MEM_OBJECT_IMAGE1D_ARRAY:  {opencl.DEVICE_IMAGE2D_MAX_WIDTH, opencl.DEVICE_IMAGE_MAX_ARRAY_SIZE},
-	opencl.MEM_OBJECT_IMAGE2D:        {opencl.DEVICE_IMAGE2D_MAX_WIDTH, opencl.DEVICE_IMAGE2D_MAX_HEIGHT},
-	opencl.MEM_OBJECT_IMAGE2D_ARRAY:  {opencl.DEVICE_IMAGE2D_MAX_WIDTH, opencl.DEVICE_IMAGE2D_MAX_HEIGHT, opencl.DEVICE_IMAGE_MAX_ARRAY_SIZE},
-	opencl.MEM_OBJECT_IMAGE3D:        {opencl.DEVICE_IMAGE3D_MAX_WIDTH, opencl.DEVICE_IMAGE3D_MAX_HEIGHT, opencl.DEVICE_IMAGE3D_MAX_DEPTH},
+	icd.MEM_OBJECT_IMAGE1D:        {icd.DEVICE_IMAGE2D_MAX_WIDTH},
+	icd.MEM_OBJECT_IMAGE1D_BUFFER: {icd.DEVICE_IMAGE_MAX_BUFFER_SIZE},
+	icd.MEM_OBJECT_IMAGE1D_ARRAY:  {icd.DEVICE_IMAGE2D_MAX_WIDTH, icd.DEVICE_IMAGE_MAX_ARRAY_SIZE},
+	icd.MEM_OBJECT_IMAGE2D:        {icd.DEVICE_IMAGE2D_MAX_WIDTH, icd.DEVICE_IMAGE2D_MAX_HEIGHT},
+	icd.MEM_OBJECT_IMAGE2D_ARRAY:  {icd.DEVICE_IMAGE2D_MAX_WIDTH, icd.DEVICE_IMAGE2D_MAX_HEIGHT, icd.DEVICE_IMAGE_MAX_ARRAY_SIZE},
+	icd.MEM_OBJECT_IMAGE3D:        {icd.DEVICE_IMAGE3D_MAX_WIDTH, icd.DEVICE_IMAGE3D_MAX_HEIGHT, icd.DEVICE_IMAGE3D_MAX_DEPTH},
 }
 
 var channelCounts = map[uint32]int{
-	opencl.R: 1, opencl.A: 1, opencl.INTENSITY: 1, opencl.LUMINANCE: 1, opencl.DEPTH: 1,
-	opencl.RG: 2, opencl.RA: 2, opencl.Rx: 2,
-	opencl.RGB: 3, opencl.RGx: 3, opencl.SRGB: 3,
-	opencl.RGBA: 4, opencl.BGRA: 4, opencl.ARGB: 4, opencl.ABGR: 4, opencl.RGBx: 4,
-	opencl.SRGBA: 4, opencl.SBGRA: 4, opencl.SRGBx: 4,
+	icd.R: 1, icd.A: 1, icd.INTENSITY: 1, icd.LUMINANCE: 1, icd.DEPTH: 1,
+	icd.RG: 2, icd.RA: 2, icd.Rx: 2,
+	icd.RGB: 3, icd.RGx: 3, icd.SRGB: 3,
+	icd.RGBA: 4, icd.BGRA: 4, icd.ARGB: 4, icd.ABGR: 4, icd.RGBx: 4,
+	icd.SRGBA: 4, icd.SBGRA: 4, icd.SRGBx: 4,
 }
 
 // pixelSize is 0 for what is not a format.
-func pixelSize(format opencl.ImageFormat) int {
+func pixelSize(format icd.ImageFormat) int {
 	channels := channelCounts[format.Order]
-	packs := format.Order == opencl.RGB || format.Order == opencl.RGBx
+	packs := format.Order == icd.RGB || format.Order == icd.RGBx
 	switch format.Type {
-	case opencl.SNORM_INT8, opencl.UNORM_INT8, opencl.SIGNED_INT8, opencl.UNSIGNED_INT8:
+	case icd.SNORM_INT8, icd.UNORM_INT8, icd.SIGNED_INT8, icd.UNSIGNED_INT8:
 		return channels
-	case opencl.SNORM_INT16, opencl.UNORM_INT16, opencl.SIGNED_INT16, opencl.UNSIGNED_INT16, opencl.HALF_FLOAT:
+	case icd.SNORM_INT16, icd.UNORM_INT16, icd.SIGNED_INT16, icd.UNSIGNED_INT16, icd.HALF_FLOAT:
 		return 2 * channels
-	case opencl.SIGNED_INT32, opencl.UNSIGNED_INT32, opencl.FLOAT:
+	case icd.SIGNED_INT32, icd.UNSIGNED_INT32, icd.FLOAT:
 		return 4 * channels
-	case opencl.UNORM_SHORT_565, opencl.UNORM_SHORT_555:
+	case icd.UNORM_SHORT_565, icd.UNORM_SHORT_555:
 		if packs {
 			return 2
 		}
-	case opencl.UNORM_INT_101010, opencl.UNORM_INT_101010_2:
-		if packs && format.Type == opencl.UNORM_INT_101010 || channels == 4 && !packs && format.Type == opencl.UNORM_INT_101010_2 {
+	case icd.UNORM_INT_101010, icd.UNORM_INT_101010_2:
+		if packs && format.Type == icd.UNORM_INT_101010 || channels == 4 && !packs && format.Type == icd.UNORM_INT_101010_2 {
 			return 4
 		}
 	}
@@ -57,27 +57,27 @@ func pixelSize(format opencl.ImageFormat) int {
 }
 
 // extent is the image's size on the three axes of origins and regions. A layer counts on the first unused axis.
-func (i *image) extent() opencl.Point {
+func (i *image) extent() icd.Point {
 	switch i.Type {
-	case opencl.MEM_OBJECT_IMAGE1D_ARRAY:
-		return opencl.Point{i.Width, i.Layers, 1}
-	case opencl.MEM_OBJECT_IMAGE2D:
-		return opencl.Point{i.Width, i.Height, 1}
-	case opencl.MEM_OBJECT_IMAGE2D_ARRAY:
-		return opencl.Point{i.Width, i.Height, i.Layers}
-	case opencl.MEM_OBJECT_IMAGE3D:
-		return opencl.Point{i.Width, i.Height, i.Depth}
+	case icd.MEM_OBJECT_IMAGE1D_ARRAY:
+		return icd.Point{i.Width, i.Layers, 1}
+	case icd.MEM_OBJECT_IMAGE2D:
+		return icd.Point{i.Width, i.Height, 1}
+	case icd.MEM_OBJECT_IMAGE2D_ARRAY:
+		return icd.Point{i.Width, i.Height, i.Layers}
+	case icd.MEM_OBJECT_IMAGE3D:
+		return icd.Point{i.Width, i.Height, i.Depth}
 	}
-	return opencl.Point{i.Width, 1, 1}
+	return icd.Point{i.Width, 1, 1}
 }
 
-func (i *image) isRowArray() bool { return i.Type == opencl.MEM_OBJECT_IMAGE1D_ARRAY }
+func (i *image) isRowArray() bool { return i.Type == icd.MEM_OBJECT_IMAGE1D_ARRAY }
 func (i *image) hasSlices() bool  { return i.isRowArray() || len(imageTypes[i.Type]) == 3 }
 
-func (i *image) bytesIn(region opencl.Point) int { return product(volume(region), i.pixelSize) }
+func (i *image) bytesIn(region icd.Point) int { return product(volume(region), i.pixelSize) }
 
 // layout fills in the defaults of the pitches of a region in host memory, and reports whether they leave room for it.
-func (i *image) layout(region opencl.Point, given opencl.Pitch) (p opencl.Pitch, valid bool) {
+func (i *image) layout(region icd.Point, given icd.Pitch) (p icd.Pitch, valid bool) {
 	p, row := given, product(region[0], i.pixelSize)
 	if p.Row == 0 {
 		p.Row = row
@@ -92,13 +92,13 @@ func (i *image) layout(region opencl.Point, given opencl.Pitch) (p opencl.Pitch,
 	return p, p.Row >= row && p.Slice >= slice && product(p.Slice, numSlices) < tooLarge
 }
 
-func (i *image) packed(region opencl.Point) opencl.Pitch {
-	p, _ := i.layout(region, opencl.Pitch{})
+func (i *image) packed(region icd.Point) icd.Pitch {
+	p, _ := i.layout(region, icd.Pitch{})
 	return p
 }
 
 // reported is a pitch as the API passes it, with no slice pitch for a type that has no slices.
-func (i *image) reported(p opencl.Pitch) opencl.Pitch {
+func (i *image) reported(p icd.Pitch) icd.Pitch {
 	if !i.hasSlices() {
 		p.Slice = 0
 	}
@@ -106,7 +106,7 @@ func (i *image) reported(p opencl.Pitch) opencl.Pitch {
 }
 
 // offsetOf is where a pixel is in the host memory that the image was made over.
-func (i *image) offsetOf(pixel opencl.Point) int {
+func (i *image) offsetOf(pixel icd.Point) int {
 	if i.isRowArray() {
 		return pixel[0]*i.pixelSize + pixel[1]*i.Slice
 	}
@@ -114,7 +114,7 @@ func (i *image) offsetOf(pixel opencl.Point) int {
 }
 
 // NewImage is clCreateImageWithProperties. The parent, whose bytes the image shares, may be nil.
-func (c *Context) NewImage(properties []uint64, flags uint64, format opencl.ImageFormat, shape opencl.ImageShape,
+func (c *Context) NewImage(properties []uint64, flags uint64, format icd.ImageFormat, shape icd.ImageShape,
 	parent *Mem, host unsafe.Pointer) (*Mem, error) {
 	if err := cmp.Or(checkNoProperties(properties), checkMemFlags(flags)); err != nil {
 		return nil, err
@@ -140,31 +140,31 @@ func (c *Context) NewImage(properties []uint64, flags uint64, format opencl.Imag
 	return c.newMem(m, host)
 }
 
-func newImage(format opencl.ImageFormat, shape opencl.ImageShape, backed bool) (*image, error) {
+func newImage(format icd.ImageFormat, shape icd.ImageShape, backed bool) (*image, error) {
 	i := &image{ImageShape: shape, format: format, pixelSize: pixelSize(format)}
 	if i.pixelSize == 0 {
-		return nil, Refuse(opencl.INVALID_IMAGE_FORMAT_DESCRIPTOR, "channel order %#x with data type %#x is not a format",
+		return nil, Refuse(icd.INVALID_IMAGE_FORMAT_DESCRIPTOR, "channel order %#x with data type %#x is not a format",
 			format.Order, format.Type)
 	}
 	if imageTypes[i.Type] == nil {
-		return nil, Refuse(opencl.INVALID_IMAGE_DESCRIPTOR, "image_type %#x is not a type of image", i.Type)
+		return nil, Refuse(icd.INVALID_IMAGE_DESCRIPTOR, "image_type %#x is not a type of image", i.Type)
 	}
 	if i.isRowArray() || len(imageTypes[i.Type]) == 1 {
 		i.Height = 0
 	}
-	if i.Type != opencl.MEM_OBJECT_IMAGE3D {
+	if i.Type != icd.MEM_OBJECT_IMAGE3D {
 		i.Depth = 0
 	}
-	if !i.isRowArray() && i.Type != opencl.MEM_OBJECT_IMAGE2D_ARRAY {
+	if !i.isRowArray() && i.Type != icd.MEM_OBJECT_IMAGE2D_ARRAY {
 		i.Layers = 0
 	}
 	if size := i.bytesIn(i.extent()); size == 0 || size == tooLarge {
-		return nil, Refuse(opencl.INVALID_IMAGE_SIZE, "the extents %v are 0 or overflow", i.extent())
+		return nil, Refuse(icd.INVALID_IMAGE_SIZE, "the extents %v are 0 or overflow", i.extent())
 	}
 	var valid bool
 	i.Pitch, valid = i.layout(i.extent(), shape.Pitch)
-	if !valid || i.Row%i.pixelSize != 0 || i.Slice%i.Row != 0 || !backed && i.reported(shape.Pitch) != (opencl.Pitch{}) {
-		return nil, Refuse(opencl.INVALID_IMAGE_DESCRIPTOR, "the pitches %d and %d do not suit %v pixels of %d bytes; "+
+	if !valid || i.Row%i.pixelSize != 0 || i.Slice%i.Row != 0 || !backed && i.reported(shape.Pitch) != (icd.Pitch{}) {
+		return nil, Refuse(icd.INVALID_IMAGE_DESCRIPTOR, "the pitches %d and %d do not suit %v pixels of %d bytes; "+
 			"without host_ptr they must be 0", shape.Row, shape.Slice, i.extent(), i.pixelSize)
 	}
 	return i, nil
@@ -173,51 +173,51 @@ func newImage(format opencl.ImageFormat, shape opencl.ImageShape, backed bool) (
 func (c *Context) checkImageParent(m *Mem) error {
 	i, parent := m.image, m.parent
 	switch {
-	case parent == nil && i.Type == opencl.MEM_OBJECT_IMAGE1D_BUFFER:
-		return Refuse(opencl.INVALID_IMAGE_DESCRIPTOR, "CL_MEM_OBJECT_IMAGE1D_BUFFER needs a mem_object")
+	case parent == nil && i.Type == icd.MEM_OBJECT_IMAGE1D_BUFFER:
+		return Refuse(icd.INVALID_IMAGE_DESCRIPTOR, "CL_MEM_OBJECT_IMAGE1D_BUFFER needs a mem_object")
 	case parent == nil:
 		return nil
 	case parent.context != c:
-		return Refuse(opencl.INVALID_IMAGE_DESCRIPTOR, "mem_object belongs to another context")
-	case i.Type != opencl.MEM_OBJECT_IMAGE2D && (i.Type != opencl.MEM_OBJECT_IMAGE1D_BUFFER || parent.image != nil):
-		return Refuse(opencl.INVALID_IMAGE_DESCRIPTOR, "image_type %#x cannot be made over this mem_object", i.Type)
+		return Refuse(icd.INVALID_IMAGE_DESCRIPTOR, "mem_object belongs to another context")
+	case i.Type != icd.MEM_OBJECT_IMAGE2D && (i.Type != icd.MEM_OBJECT_IMAGE1D_BUFFER || parent.image != nil):
+		return Refuse(icd.INVALID_IMAGE_DESCRIPTOR, "image_type %#x cannot be made over this mem_object", i.Type)
 	case parent.image != nil && (parent.image.Type != i.Type || parent.image.extent() != i.extent() || parent.image.pixelSize != i.pixelSize):
-		return Refuse(opencl.INVALID_IMAGE_DESCRIPTOR, "the extents %v or the pixels differ from those of mem_object", i.extent())
+		return Refuse(icd.INVALID_IMAGE_DESCRIPTOR, "the extents %v or the pixels differ from those of mem_object", i.extent())
 	case m.size > parent.size:
-		return Refuse(opencl.INVALID_IMAGE_SIZE, "the image needs %d bytes, and mem_object has %d", m.size, parent.size)
+		return Refuse(icd.INVALID_IMAGE_SIZE, "the image needs %d bytes, and mem_object has %d", m.size, parent.size)
 	}
 	return nil
 }
 
 // create makes a driver's image, if one of its devices advertises the size and the format.
-func (i *image) create(at *member, flags uint64, parent opencl.Mem, host unsafe.Pointer) (opencl.Mem, error) {
-	extent, isView := i.extent(), parent != (opencl.Mem{})
+func (i *image) create(at *member, flags uint64, parent icd.Mem, host unsafe.Pointer) (icd.Mem, error) {
+	extent, isView := i.extent(), parent != (icd.Mem{})
 	for axis, param := range imageTypes[i.Type] {
 		if limit := at.largest(param); extent[axis] > limit {
-			return opencl.Mem{}, Refuse(opencl.INVALID_IMAGE_SIZE, "the extents %v are past the limit %d of %s on axis %d",
+			return icd.Mem{}, Refuse(icd.INVALID_IMAGE_SIZE, "the extents %v are past the limit %d of %s on axis %d",
 				extent, limit, at.devices[0].name, axis)
 		}
 	}
-	if isView && i.Type == opencl.MEM_OBJECT_IMAGE2D && !at.devices[0].has(opencl.DEVICE_IMAGE_PITCH_ALIGNMENT) {
-		return opencl.Mem{}, Refuse(opencl.INVALID_OPERATION, "%s cannot make a 2D image over mem_object", at.devices[0].name)
+	if isView && i.Type == icd.MEM_OBJECT_IMAGE2D && !at.devices[0].has(icd.DEVICE_IMAGE_PITCH_ALIGNMENT) {
+		return icd.Mem{}, Refuse(icd.INVALID_OPERATION, "%s cannot make a 2D image over mem_object", at.devices[0].name)
 	}
 	formats, err := at.imageFormats(flags&kernelAccessFlags, i.Type)
 	if err != nil {
-		return opencl.Mem{}, err
+		return icd.Mem{}, err
 	}
 	if !slices.Contains(formats, i.format) {
-		return opencl.Mem{}, Refuse(opencl.IMAGE_FORMAT_NOT_SUPPORTED, "%s does not have channel order %#x with data type %#x",
+		return icd.Mem{}, Refuse(icd.IMAGE_FORMAT_NOT_SUPPORTED, "%s does not have channel order %#x with data type %#x",
 			at.devices[0].name, i.format.Order, i.format.Type)
 	}
 	shape := i.ImageShape
 	if shape.Pitch = i.reported(i.Pitch); host == nil && i.Pitch == i.packed(extent) || host == nil && !isView {
-		shape.Pitch = opencl.Pitch{}
+		shape.Pitch = icd.Pitch{}
 	}
 	native, err := at.native.NewImage(flags, i.format, shape, parent, host)
 	return native, at.refused(err)
 }
 
-func (m *member) imageFormats(flags uint64, imageType uint32) ([]opencl.ImageFormat, error) {
+func (m *member) imageFormats(flags uint64, imageType uint32) ([]icd.ImageFormat, error) {
 	formats, err := m.native.ImageFormats(withAccess(flags), imageType)
 	return formats, m.refused(err)
 }
@@ -234,12 +234,12 @@ func (m *member) hasImages() bool {
 }
 
 // ImageFormats is clGetSupportedImageFormats: the union of the vendors' lists.
-func (c *Context) ImageFormats(flags uint64, imageType uint32) (all []opencl.ImageFormat, err error) {
-	if err := checkMemFlags(flags &^ opencl.MEM_KERNEL_READ_AND_WRITE); err != nil {
+func (c *Context) ImageFormats(flags uint64, imageType uint32) (all []icd.ImageFormat, err error) {
+	if err := checkMemFlags(flags &^ icd.MEM_KERNEL_READ_AND_WRITE); err != nil {
 		return nil, err
 	}
 	if imageTypes[imageType] == nil {
-		return nil, Refuse(opencl.INVALID_VALUE, "image_type %#x is not a type of image", imageType)
+		return nil, Refuse(icd.INVALID_VALUE, "image_type %#x is not a type of image", imageType)
 	}
 	for _, m := range c.members {
 		if !m.hasImages() {
@@ -268,25 +268,25 @@ func (m *Mem) ImageInfo(param uint32) ([]byte, error) {
 		return nil, m.checkImage("image")
 	}
 	switch param {
-	case opencl.IMAGE_FORMAT:
+	case icd.IMAGE_FORMAT:
 		return answer(i.format)
-	case opencl.IMAGE_ELEMENT_SIZE:
+	case icd.IMAGE_ELEMENT_SIZE:
 		return answer(i.pixelSize)
-	case opencl.IMAGE_ROW_PITCH:
+	case icd.IMAGE_ROW_PITCH:
 		return answer(i.Row)
-	case opencl.IMAGE_SLICE_PITCH:
+	case icd.IMAGE_SLICE_PITCH:
 		return answer(i.reported(i.Pitch).Slice)
-	case opencl.IMAGE_WIDTH:
+	case icd.IMAGE_WIDTH:
 		return answer(i.Width)
-	case opencl.IMAGE_HEIGHT:
+	case icd.IMAGE_HEIGHT:
 		return answer(i.Height)
-	case opencl.IMAGE_DEPTH:
+	case icd.IMAGE_DEPTH:
 		return answer(i.Depth)
-	case opencl.IMAGE_ARRAY_SIZE:
+	case icd.IMAGE_ARRAY_SIZE:
 		return answer(i.Layers)
-	case opencl.IMAGE_BUFFER:
-		return m.Info(opencl.MEM_ASSOCIATED_MEMOBJECT)
-	case opencl.IMAGE_NUM_MIP_LEVELS, opencl.IMAGE_NUM_SAMPLES:
+	case icd.IMAGE_BUFFER:
+		return m.Info(icd.MEM_ASSOCIATED_MEMOBJECT)
+	case icd.IMAGE_NUM_MIP_LEVELS, icd.IMAGE_NUM_SAMPLES:
 		return answer[uint32](0)
 	}
 	return unknownQuery(param)

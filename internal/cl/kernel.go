@@ -6,7 +6,7 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"ceedgo/backends/opencl"
+	"ceedgo/internal/device/icd"
 )
 
 // A Kernel is one driver's kernel for each vendor that the program was built for, and the arguments for all of them.
@@ -16,20 +16,20 @@ type Kernel struct {
 	name     string
 	devices  []*Device
 	params   []param
-	required opencl.Point // reqd_work_group_size, or zero
+	required icd.Point    // reqd_work_group_size, or zero
 	numHeld  atomic.Int32 // launches
 
 	mu      sync.Mutex // guards the rest, and the drivers' kernels
 	natives []nativeKernel
 	state   kernelState
-	space   opencl.NDRange // of the launch in progress, since what C sees must be on the heap
-	edits   uint64         // numbers the arguments' values
-	uses    []use          // of state; nil when it has changed. Never changed in place.
+	space   icd.NDRange // of the launch in progress, since what C sees must be on the heap
+	edits   uint64      // numbers the arguments' values
+	uses    []use       // of state; nil when it has changed. Never changed in place.
 }
 
 // A nativeKernel is a driver's kernel, and which values its arguments have. A held launch sets older ones again.
 type nativeKernel struct {
-	opencl.Kernel
+	icd.Kernel
 	edits []uint64 // by argument, and then one for the execution info
 }
 
@@ -46,7 +46,7 @@ func (p *Program) NewKernel(name string) (*Kernel, error) {
 
 	var err error
 	if building {
-		err = Refuse(opencl.INVALID_PROGRAM_EXECUTABLE, "another thread is building the program")
+		err = Refuse(icd.INVALID_PROGRAM_EXECUTABLE, "another thread is building the program")
 	} else if k.devices, err = p.runnable(); err == nil {
 		err = k.createNatives()
 	}
@@ -55,7 +55,7 @@ func (p *Program) NewKernel(name string) (*Kernel, error) {
 		return nil, err
 	}
 	k.state.args = make([]argument, len(k.params))
-	k.required = opencl.Value[opencl.Point](k.WorkGroupInfo(k.devices[0], opencl.KERNEL_COMPILE_WORK_GROUP_SIZE))
+	k.required = icd.Value[icd.Point](k.WorkGroupInfo(k.devices[0], icd.KERNEL_COMPILE_WORK_GROUP_SIZE))
 	return k, nil
 }
 
@@ -70,16 +70,16 @@ func (k *Kernel) createNatives() error {
 			return m.refused(Refuse(StatusOf(err), "kernel_name %q", k.name))
 		}
 		k.natives[i].Kernel = native
-		reply, err := native.Info(opencl.KERNEL_NUM_ARGS)
+		reply, err := native.Info(icd.KERNEL_NUM_ARGS)
 		if err != nil {
 			return m.refused(err)
 		}
-		n := int(opencl.Value[uint32](reply, nil))
+		n := int(icd.Value[uint32](reply, nil))
 		if first {
 			k.params, first = make([]param, n), false
 		}
 		if n != len(k.params) {
-			return Refuse(opencl.INVALID_KERNEL_DEFINITION, "%s has %d arguments for %s, and %d for another device",
+			return Refuse(icd.INVALID_KERNEL_DEFINITION, "%s has %d arguments for %s, and %d for another device",
 				k.name, n, m.devices[0].name, len(k.params))
 		}
 		k.natives[i].edits = make([]uint64, n+1)
@@ -124,7 +124,7 @@ func (k *Kernel) Kind() string { return "cl_kernel" }
 
 func (k *Kernel) destroy() {
 	for _, native := range k.natives {
-		if native.Kernel != (opencl.Kernel{}) {
+		if native.Kernel != (icd.Kernel{}) {
 			native.Release()
 		}
 	}
@@ -142,17 +142,17 @@ func (k *Kernel) primary() *member { return k.context.memberOf(k.devices[0]) }
 // Info is clGetKernelInfo.
 func (k *Kernel) Info(param uint32) ([]byte, error) {
 	switch param {
-	case opencl.KERNEL_FUNCTION_NAME:
+	case icd.KERNEL_FUNCTION_NAME:
 		return answerText(k.name)
-	case opencl.KERNEL_NUM_ARGS:
+	case icd.KERNEL_NUM_ARGS:
 		return answer(uint32(len(k.params)))
-	case opencl.KERNEL_REFERENCE_COUNT:
+	case icd.KERNEL_REFERENCE_COUNT:
 		return k.referenceCount()
-	case opencl.KERNEL_CONTEXT:
+	case icd.KERNEL_CONTEXT:
 		return answer(k.context.handle)
-	case opencl.KERNEL_PROGRAM:
+	case icd.KERNEL_PROGRAM:
 		return answer(k.program.handle)
-	case opencl.KERNEL_ATTRIBUTES:
+	case icd.KERNEL_ATTRIBUTES:
 		m := k.primary()
 		reply, err := k.natives[m.index].Info(param)
 		return reply, m.refused(err)
@@ -165,13 +165,13 @@ func (k *Kernel) ArgInfo(index int, param uint32) ([]byte, error) {
 	if err := k.checkIndex(index); err != nil {
 		return nil, err
 	}
-	if param < opencl.KERNEL_ARG_ADDRESS_QUALIFIER || param > opencl.KERNEL_ARG_NAME {
+	if param < icd.KERNEL_ARG_ADDRESS_QUALIFIER || param > icd.KERNEL_ARG_NAME {
 		return unknownQuery(param)
 	}
 	options := k.program.buildFor(k.devices[0]).options
 	asked := strings.Contains(options.Text, argInfoOption) || options.IsNull && !k.context.strict
 	if k.program.origin == fromSource && !asked {
-		return nil, Refuse(opencl.KERNEL_ARG_INFO_NOT_AVAILABLE, "the program was built without %s", argInfoOption)
+		return nil, Refuse(icd.KERNEL_ARG_INFO_NOT_AVAILABLE, "the program was built without %s", argInfoOption)
 	}
 	m := k.primary()
 	reply, err := k.natives[m.index].ArgInfo(index, param)
@@ -180,9 +180,9 @@ func (k *Kernel) ArgInfo(index int, param uint32) ([]byte, error) {
 
 // ask puts a question to the kernel of a device, which may be nil if there is only one. Some answers depend on the
 // sizes of local arguments.
-func (k *Kernel) ask(d *Device, question func(opencl.Kernel, *Device) error) error {
+func (k *Kernel) ask(d *Device, question func(icd.Kernel, *Device) error) error {
 	if d == nil && len(k.program.devices) > 1 {
-		return Refuse(opencl.INVALID_DEVICE, "device is NULL, and the kernel has %d", len(k.program.devices))
+		return Refuse(icd.INVALID_DEVICE, "device is NULL, and the kernel has %d", len(k.program.devices))
 	}
 	if d == nil {
 		d = k.devices[0]
@@ -205,7 +205,7 @@ func (k *Kernel) ask(d *Device, question func(opencl.Kernel, *Device) error) err
 
 // WorkGroupInfo is clGetKernelWorkGroupInfo.
 func (k *Kernel) WorkGroupInfo(d *Device, param uint32) (reply []byte, err error) {
-	err = k.ask(d, func(native opencl.Kernel, d *Device) (err error) {
+	err = k.ask(d, func(native icd.Kernel, d *Device) (err error) {
 		reply, err = native.WorkGroupInfo(d.native, param)
 		return err
 	})
@@ -215,11 +215,11 @@ func (k *Kernel) WorkGroupInfo(d *Device, param uint32) (reply []byte, err error
 // SubGroupInfo is clGetKernelSubGroupInfo. It returns the size of the reply.
 func (k *Kernel) SubGroupInfo(d *Device, param uint32, input, reply []byte) (size int, err error) {
 	if !slices.ContainsFunc(k.devices, func(other *Device) bool {
-		return (d == nil || d == other) && (other.has(opencl.DEVICE_MAX_NUM_SUB_GROUPS) || other.native.Has("cl_khr_subgroups"))
+		return (d == nil || d == other) && (other.has(icd.DEVICE_MAX_NUM_SUB_GROUPS) || other.native.Has("cl_khr_subgroups"))
 	}) {
-		return 0, Refuse(opencl.INVALID_OPERATION, "the device has no sub-groups")
+		return 0, Refuse(icd.INVALID_OPERATION, "the device has no sub-groups")
 	}
-	err = k.ask(d, func(native opencl.Kernel, d *Device) (err error) {
+	err = k.ask(d, func(native icd.Kernel, d *Device) (err error) {
 		size, err = native.SubGroupInfo(d.native, param, input, reply)
 		return err
 	})

@@ -6,27 +6,27 @@ import (
 	"slices"
 	"unsafe"
 
-	"ceedgo/backends/opencl"
+	"ceedgo/internal/device/icd"
 	"ceedgo/internal/trace"
 )
 
 // Launch is clEnqueueNDRangeKernel. The range has one to three dimensions; hasLocal says that its Local was given.
-func (c Command) Launch(k *Kernel, r *opencl.NDRange, hasLocal bool) error {
-	return c.launch(opencl.COMMAND_NDRANGE_KERNEL, k, r, hasLocal)
+func (c Command) Launch(k *Kernel, r *icd.NDRange, hasLocal bool) error {
+	return c.launch(icd.COMMAND_NDRANGE_KERNEL, k, r, hasLocal)
 }
 
 // Task is clEnqueueTask.
 func (c Command) Task(k *Kernel) error {
-	return c.launch(opencl.COMMAND_TASK, k, &opencl.NDRange{Dimensions: 1, Global: opencl.Point{1}, Local: opencl.Point{1}}, true)
+	return c.launch(icd.COMMAND_TASK, k, &icd.NDRange{Dimensions: 1, Global: icd.Point{1}, Local: icd.Point{1}}, true)
 }
 
-func (c *Command) launch(kind uint32, k *Kernel, r *opencl.NDRange, hasLocal bool) error {
+func (c *Command) launch(kind uint32, k *Kernel, r *icd.NDRange, hasLocal bool) error {
 	q := c.Queue
 	if err := k.checkIn(q.context, "kernel"); err != nil {
 		return err
 	}
 	if !slices.Contains(k.devices, q.device) {
-		return Refuse(opencl.INVALID_PROGRAM_EXECUTABLE, "%s has not been built for %s", k.name, q.device.name)
+		return Refuse(icd.INVALID_PROGRAM_EXECUTABLE, "%s has not been built for %s", k.name, q.device.name)
 	}
 	uses, err := k.checkArgs(q)
 	if err = cmp.Or(err, k.checkRange(q.device, r, hasLocal)); err != nil {
@@ -35,7 +35,7 @@ func (c *Command) launch(kind uint32, k *Kernel, r *opencl.NDRange, hasLocal boo
 	if slices.Contains(r.Global[:r.Dimensions], 0) {
 		return c.submit(work{kind: kind})
 	}
-	w := work{kind: kind, uses: uses, issue: func(native opencl.Command) error { return k.issue(q, native, &k.state, r) }}
+	w := work{kind: kind, uses: uses, issue: func(native icd.Command) error { return k.issue(q, native, &k.state, r) }}
 	switch direct, err := c.admit(&w); {
 	case err != nil:
 		return err
@@ -48,7 +48,7 @@ func (c *Command) launch(kind uint32, k *Kernel, r *opencl.NDRange, hasLocal boo
 }
 
 // holdLaunch holds a launch with a copy of the kernel's arguments.
-func (c Command) holdLaunch(kind uint32, uses []use, k *Kernel, r opencl.NDRange) error {
+func (c Command) holdLaunch(kind uint32, uses []use, k *Kernel, r icd.NDRange) error {
 	k.mu.Lock()
 	state, kept := k.state.clone(), []*Object{&k.Object}
 	k.mu.Unlock()
@@ -60,11 +60,11 @@ func (c Command) holdLaunch(kind uint32, uses []use, k *Kernel, r opencl.NDRange
 	k.numHeld.Add(1)
 	return c.submitHeld(work{
 		kind: kind, uses: uses, finally: func() { k.numHeld.Add(-1) },
-		issue: func(native opencl.Command) error { return k.issue(c.Queue, native, &state, &r) },
+		issue: func(native icd.Command) error { return k.issue(c.Queue, native, &state, &r) },
 	}, kept...)
 }
 
-func (k *Kernel) issue(q *Queue, native opencl.Command, state *kernelState, r *opencl.NDRange) error {
+func (k *Kernel) issue(q *Queue, native icd.Command, state *kernelState, r *icd.NDRange) error {
 	if trace.Enabled() {
 		defer trace.Begin(trace.Kernel, k.name).End()
 	}
@@ -85,11 +85,11 @@ func (k *Kernel) checkArgs(q *Queue) ([]use, error) {
 	for i := range k.state.args {
 		switch arg := &k.state.args[i]; {
 		case arg.edit == 0:
-			return nil, Refuse(opencl.INVALID_KERNEL_ARGS, "argument %d of %s has not been set", i, k.name)
+			return nil, Refuse(icd.INVALID_KERNEL_ARGS, "argument %d of %s has not been set", i, k.name)
 		case arg.mem != nil && !arg.mem.alive(), arg.sampler != nil && !arg.sampler.alive():
-			return nil, Refuse(opencl.INVALID_KERNEL_ARGS, "argument %d of %s has been released", i, k.name)
+			return nil, Refuse(icd.INVALID_KERNEL_ARGS, "argument %d of %s has been released", i, k.name)
 		case arg.sampler != nil && !q.device.images:
-			return nil, Refuse(opencl.INVALID_OPERATION, "argument %d of %s is a sampler, and %s has no images", i, k.name, q.device.name)
+			return nil, Refuse(icd.INVALID_OPERATION, "argument %d of %s is a sampler, and %s has no images", i, k.name, q.device.name)
 		case arg.isLocal:
 			local = sum(local, arg.size)
 		case arg.isSVM:
@@ -99,7 +99,7 @@ func (k *Kernel) checkArgs(q *Queue) ([]use, error) {
 		}
 	}
 	if local > q.device.localMemory {
-		return nil, Refuse(opencl.OUT_OF_RESOURCES, "the arguments of %s take %d bytes of local memory, and %s has %d",
+		return nil, Refuse(icd.OUT_OF_RESOURCES, "the arguments of %s take %d bytes of local memory, and %s has %d",
 			k.name, local, q.device.name, q.device.localMemory)
 	}
 	for _, p := range k.state.svmPointers {
@@ -110,7 +110,7 @@ func (k *Kernel) checkArgs(q *Queue) ([]use, error) {
 	if k.uses == nil {
 		for i := range k.state.args {
 			if m, p := k.state.args[i].mem, k.params[i]; m != nil {
-				k.uses = append(k.uses, m.useInKernel(p.constant || p.access == opencl.KERNEL_ARG_ACCESS_READ_ONLY))
+				k.uses = append(k.uses, m.useInKernel(p.constant || p.access == icd.KERNEL_ARG_ACCESS_READ_ONLY))
 			}
 		}
 	}
@@ -126,38 +126,38 @@ func (q *Queue) checkReaches(p unsafe.Pointer) error {
 
 // useInKernel assumes the most that a kernel may do. A const pointer proves nothing, since a cast removes it.
 func (m *Mem) useInKernel(readOnly bool) use {
-	if readOnly || m.flags&opencl.MEM_READ_ONLY != 0 {
+	if readOnly || m.flags&icd.MEM_READ_ONLY != 0 {
 		return m.useAll(reads)
 	}
 	return m.useAll(reads | writes)
 }
 
-func (k *Kernel) checkRange(d *Device, r *opencl.NDRange, hasLocal bool) error {
-	group := opencl.Point{1, 1, 1}
+func (k *Kernel) checkRange(d *Device, r *icd.NDRange, hasLocal bool) error {
+	group := icd.Point{1, 1, 1}
 	for axis := range r.Dimensions {
 		global, local := r.Global[axis], r.Local[axis]
 		if _, carry := bits.Add(uint(r.Offset[axis]), uint(global), 0); carry != 0 {
-			return Refuse(opencl.INVALID_GLOBAL_OFFSET, "global_work_offset %v + global_work_size %v overflows", r.Offset, r.Global)
+			return Refuse(icd.INVALID_GLOBAL_OFFSET, "global_work_offset %v + global_work_size %v overflows", r.Offset, r.Global)
 		}
 		switch {
 		case global < 0:
-			return Refuse(opencl.INVALID_GLOBAL_WORK_SIZE, "global_work_size %v is too large", r.Global)
+			return Refuse(icd.INVALID_GLOBAL_WORK_SIZE, "global_work_size %v is too large", r.Global)
 		case !hasLocal:
 		case local == 0:
-			return Refuse(opencl.INVALID_WORK_GROUP_SIZE, "local_work_size[%d] is 0", axis)
+			return Refuse(icd.INVALID_WORK_GROUP_SIZE, "local_work_size[%d] is 0", axis)
 		case axis < len(d.maxItemSizes) && exceeds(local, d.maxItemSizes[axis]):
-			return Refuse(opencl.INVALID_WORK_ITEM_SIZE, "local_work_size[%d] is %d, and %s allows %d", axis, local, d.name, d.maxItemSizes[axis])
+			return Refuse(icd.INVALID_WORK_ITEM_SIZE, "local_work_size[%d] is %d, and %s allows %d", axis, local, d.name, d.maxItemSizes[axis])
 		case !d.nonUniform && global%local != 0:
-			return Refuse(opencl.INVALID_WORK_GROUP_SIZE, "local_work_size[%d] %d does not divide global_work_size[%d] %d", axis, local, axis, global)
+			return Refuse(icd.INVALID_WORK_GROUP_SIZE, "local_work_size[%d] %d does not divide global_work_size[%d] %d", axis, local, axis, global)
 		default:
 			group[axis] = local
 		}
 	}
 	switch {
 	case volume(group) > d.maxGroupSize:
-		return Refuse(opencl.INVALID_WORK_GROUP_SIZE, "local_work_size %v has %d items, and %s allows %d", group, volume(group), d.name, d.maxGroupSize)
-	case hasLocal && k.required != (opencl.Point{}) && k.required != group:
-		return Refuse(opencl.INVALID_WORK_GROUP_SIZE, "local_work_size %v is not the %v that %s requires", group, k.required, k.name)
+		return Refuse(icd.INVALID_WORK_GROUP_SIZE, "local_work_size %v has %d items, and %s allows %d", group, volume(group), d.name, d.maxGroupSize)
+	case hasLocal && k.required != (icd.Point{}) && k.required != group:
+		return Refuse(icd.INVALID_WORK_GROUP_SIZE, "local_work_size %v is not the %v that %s requires", group, k.required, k.name)
 	}
 	return nil
 }
@@ -165,8 +165,8 @@ func (k *Kernel) checkRange(d *Device, r *opencl.NDRange, hasLocal bool) error {
 // CallNative is clEnqueueNativeKernel. The function gets a copy of args with the address of mems[i] at offsets[i].
 func (c Command) CallNative(function unsafe.Pointer, args []byte, mems []*Mem, offsets []int) error {
 	q := c.Queue
-	if property[uint64](q.device, opencl.DEVICE_EXECUTION_CAPABILITIES)&opencl.EXEC_NATIVE_KERNEL == 0 {
-		return Refuse(opencl.INVALID_OPERATION, "%s runs no native kernels", q.device.name)
+	if property[uint64](q.device, icd.DEVICE_EXECUTION_CAPABILITIES)&icd.EXEC_NATIVE_KERNEL == 0 {
+		return Refuse(icd.INVALID_OPERATION, "%s runs no native kernels", q.device.name)
 	}
 	uses := make([]use, len(mems))
 	for i, m := range mems {
@@ -174,13 +174,13 @@ func (c Command) CallNative(function unsafe.Pointer, args []byte, mems []*Mem, o
 			return err
 		}
 		if sum(offsets[i], handleSize) > len(args) {
-			return Refuse(opencl.INVALID_VALUE, "args_mem_loc[%d] is outside the %d bytes of args", i, len(args))
+			return Refuse(icd.INVALID_VALUE, "args_mem_loc[%d] is outside the %d bytes of args", i, len(args))
 		}
 		uses[i] = m.useInKernel(false)
 	}
 	args = slices.Clone(args)
-	return c.submit(work{kind: opencl.COMMAND_NATIVE_KERNEL, uses: uses, issue: func(native opencl.Command) error {
-		natives := make([]opencl.Mem, len(uses))
+	return c.submit(work{kind: icd.COMMAND_NATIVE_KERNEL, uses: uses, issue: func(native icd.Command) error {
+		natives := make([]icd.Mem, len(uses))
 		for i, u := range uses {
 			natives[i] = u.mem.natives[q.member.index]
 		}

@@ -9,7 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
-	"ceedgo/backends/opencl"
+	"ceedgo/internal/device/icd"
 	"ceedgo/internal/memory"
 )
 
@@ -56,7 +56,7 @@ func oneDevice(t *testing.T) []*Device {
 }
 
 func newContext(t *testing.T, devices []*Device) *Context {
-	c, err := NewContext(nil, devices, opencl.Listener{})
+	c, err := NewContext(nil, devices, icd.Listener{})
 	require.NoError(t, err)
 	t.Cleanup(func() { c.Release() })
 	return c
@@ -79,7 +79,7 @@ func setMem(t require.TestingT, k *Kernel, index int, m *Mem) {
 }
 
 func setScalar[T any](t require.TestingT, k *Kernel, index int, value T) {
-	bytes := opencl.Bytes(value)
+	bytes := icd.Bytes(value)
 	require.NoError(t, k.SetArg(index, len(bytes), memory.Address(bytes), func(uintptr) (any, bool) { return nil, false }))
 }
 
@@ -88,7 +88,7 @@ const addSource = `kernel void add(global uchar *x, uchar amount) { x[get_global
 func add(t require.TestingT, c Command, k *Kernel, m *Mem, amount byte) error {
 	setMem(t, k, 0, m)
 	setScalar(t, k, 1, amount)
-	return c.Launch(k, &opencl.NDRange{Dimensions: 1, Global: opencl.Point{m.size}, Local: opencl.Point{64}}, true)
+	return c.Launch(k, &icd.NDRange{Dimensions: 1, Global: icd.Point{m.size}, Local: icd.Point{64}}, true)
 }
 
 // newSpin returns a task that keeps a GPU busy for about a millisecond.

@@ -5,7 +5,7 @@ import (
 	"sync/atomic"
 	"unsafe"
 
-	"ceedgo/backends/opencl"
+	"ceedgo/internal/device/icd"
 	"ceedgo/internal/memory"
 )
 
@@ -17,11 +17,11 @@ import (
 type mapping struct {
 	Object         // held by the map command and by the list of mappings, which passes its hold to the unmap command
 	mem            *Mem
-	origin, region opencl.Point // for a buffer, bytes along x
+	origin, region icd.Point // for a buffer, bytes along x
 	how            access
 
 	address unsafe.Pointer
-	pitch   opencl.Pitch
+	pitch   icd.Pitch
 	member  *member // whose driver mapped it; nil if it is staged
 	staging []byte
 	filled  atomic.Bool // the map command was issued, and did not fail before that
@@ -33,24 +33,24 @@ func (c Command) MapBuffer(m *Mem, flags uint64, offset, size int) (unsafe.Point
 		return nil, err
 	}
 	if size == 0 {
-		return nil, Refuse(opencl.INVALID_VALUE, "size is 0")
+		return nil, Refuse(icd.INVALID_VALUE, "size is 0")
 	}
-	p := &mapping{mem: m, origin: opencl.Point{offset}, region: opencl.Point{size, 1, 1}}
-	if err := c.mapRegion(opencl.COMMAND_MAP_BUFFER, p, flags); err != nil {
+	p := &mapping{mem: m, origin: icd.Point{offset}, region: icd.Point{size, 1, 1}}
+	if err := c.mapRegion(icd.COMMAND_MAP_BUFFER, p, flags); err != nil {
 		return nil, err
 	}
 	return p.address, nil
 }
 
 // MapImage is clEnqueueMapImage.
-func (c Command) MapImage(m *Mem, flags uint64, origin, region opencl.Point) (unsafe.Pointer, opencl.Pitch, error) {
+func (c Command) MapImage(m *Mem, flags uint64, origin, region icd.Point) (unsafe.Pointer, icd.Pitch, error) {
 	p := &mapping{mem: m, origin: origin, region: region}
 	err := m.checkPixels("image", origin, region)
 	if err == nil {
-		err = c.mapRegion(opencl.COMMAND_MAP_IMAGE, p, flags)
+		err = c.mapRegion(icd.COMMAND_MAP_IMAGE, p, flags)
 	}
 	if err != nil {
-		return nil, opencl.Pitch{}, err
+		return nil, icd.Pitch{}, err
 	}
 	return p.address, m.image.reported(p.pitch), nil
 }
@@ -58,14 +58,14 @@ func (c Command) MapImage(m *Mem, flags uint64, origin, region opencl.Point) (un
 // mapAccess is what the host may do with a mapping.
 func mapAccess(flags uint64) (access, error) {
 	switch flags {
-	case opencl.MAP_READ:
+	case icd.MAP_READ:
 		return reads, nil
-	case opencl.MAP_WRITE, opencl.MAP_WRITE_INVALIDATE_REGION:
+	case icd.MAP_WRITE, icd.MAP_WRITE_INVALIDATE_REGION:
 		return writes, nil
-	case 0, opencl.MAP_READ | opencl.MAP_WRITE:
+	case 0, icd.MAP_READ | icd.MAP_WRITE:
 		return reads | writes, nil
 	}
-	return 0, Refuse(opencl.INVALID_VALUE, "map_flags %#x has unknown bits, or CL_MAP_WRITE_INVALIDATE_REGION with another", flags)
+	return 0, Refuse(icd.INVALID_VALUE, "map_flags %#x has unknown bits, or CL_MAP_WRITE_INVALIDATE_REGION with another", flags)
 }
 
 func (c Command) mapRegion(kind uint32, p *mapping, flags uint64) (err error) {
@@ -74,14 +74,14 @@ func (c Command) mapRegion(kind uint32, p *mapping, flags uint64) (err error) {
 		return err
 	}
 	if flags == 0 {
-		flags = opencl.MAP_READ | opencl.MAP_WRITE
+		flags = icd.MAP_READ | icd.MAP_WRITE
 	} else if err := m.checkHostAccess(p.how); err != nil {
 		return err
 	}
 	if err := p.checkAlone(); err != nil {
 		return err
 	}
-	keep := flags != opencl.MAP_WRITE_INVALIDATE_REGION
+	keep := flags != icd.MAP_WRITE_INVALIDATE_REGION
 	needed := p.use(0)
 	if keep || m.image != nil {
 		needed.how = reads
@@ -99,7 +99,7 @@ func (c Command) mapRegion(kind uint32, p *mapping, flags uint64) (err error) {
 			}
 			return p.stage()
 		},
-		issue: func(native opencl.Command) (err error) {
+		issue: func(native icd.Command) (err error) {
 			switch {
 			case p.member == nil && keep:
 				err = p.copy(q, native, reads)
@@ -136,7 +136,7 @@ func (p *mapping) checkAlone() error {
 			overlaps = p.mem == other.mem && pixelsOverlap(p.origin, p.region, other.origin, other.region)
 		}
 		if overlaps && (p.how|other.how)&writes != 0 {
-			return Refuse(opencl.INVALID_OPERATION, "region %v at %v overlaps the mapped region %v at %v, and one is for writing",
+			return Refuse(icd.INVALID_OPERATION, "region %v at %v overlaps the mapped region %v at %v, and one is for writing",
 				p.region, p.origin, other.region, other.origin)
 		}
 	}
@@ -173,7 +173,7 @@ func (p *mapping) stage() (err error) {
 }
 
 // copy reads or writes the region of a staged mapping.
-func (p *mapping) copy(q *Queue, native opencl.Command, how access) error {
+func (p *mapping) copy(q *Queue, native icd.Command, how access) error {
 	m := p.mem
 	switch {
 	case m.image != nil && how == reads:
@@ -200,16 +200,16 @@ func (c Command) Unmap(m *Mem, address unsafe.Pointer) error {
 	}
 	p := m.takeMapping(address)
 	if p == nil {
-		return Refuse(opencl.INVALID_VALUE, "mapped_ptr %p is not one of the %d mappings of memobj", address, m.mapCount())
+		return Refuse(icd.INVALID_VALUE, "mapped_ptr %p is not one of the %d mappings of memobj", address, m.mapCount())
 	}
 	p.hold()
 	written := p.use(p.how & writes)
-	w := work{kind: opencl.COMMAND_UNMAP_MEM_OBJECT, uses: []use{written}, finally: p.drop}
+	w := work{kind: icd.COMMAND_UNMAP_MEM_OBJECT, uses: []use{written}, finally: p.drop}
 	switch p.member {
 	case q.member:
-		w.issue = func(native opencl.Command) error { return native.Unmap(m.on(q), address) }
+		w.issue = func(native icd.Command) error { return native.Unmap(m.on(q), address) }
 	case nil:
-		w.issue = func(native opencl.Command) error {
+		w.issue = func(native icd.Command) error {
 			if p.how&writes != 0 && p.filled.Load() {
 				return p.copy(q, native, writes)
 			}
@@ -219,7 +219,7 @@ func (c Command) Unmap(m *Mem, address unsafe.Pointer) error {
 	default:
 		w.uses[0].how = 0
 		w.onHost = func() error {
-			err := p.member.blockingCommand(p.member.devices[0], func(c opencl.Command) error {
+			err := p.member.blockingCommand(p.member.devices[0], func(c icd.Command) error {
 				return c.Unmap(m.whole().natives[p.member.index], address)
 			})
 			if err == nil && p.how&writes != 0 {

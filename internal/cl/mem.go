@@ -6,14 +6,14 @@ import (
 	"slices"
 	"unsafe"
 
-	"ceedgo/backends/opencl"
+	"ceedgo/internal/device/icd"
 	"ceedgo/internal/memory"
 )
 
 const (
-	kernelAccessFlags = opencl.MEM_READ_WRITE | opencl.MEM_WRITE_ONLY | opencl.MEM_READ_ONLY
-	hostAccessFlags   = opencl.MEM_HOST_WRITE_ONLY | opencl.MEM_HOST_READ_ONLY | opencl.MEM_HOST_NO_ACCESS
-	hostPointerFlags  = opencl.MEM_USE_HOST_PTR | opencl.MEM_ALLOC_HOST_PTR | opencl.MEM_COPY_HOST_PTR
+	kernelAccessFlags = icd.MEM_READ_WRITE | icd.MEM_WRITE_ONLY | icd.MEM_READ_ONLY
+	hostAccessFlags   = icd.MEM_HOST_WRITE_ONLY | icd.MEM_HOST_READ_ONLY | icd.MEM_HOST_NO_ACCESS
+	hostPointerFlags  = icd.MEM_USE_HOST_PTR | icd.MEM_ALLOC_HOST_PTR | icd.MEM_COPY_HOST_PTR
 )
 
 // A Mem is a buffer, a sub-buffer or an image.
@@ -30,33 +30,33 @@ type Mem struct {
 	offset int      // in store
 
 	// natives has an object for each member that has needed one. Each is set once, under store.mu.
-	natives     []opencl.Mem
+	natives     []icd.Mem
 	destructors []func() // guarded by store.mu
 }
 
 func checkMemFlags(flags uint64) error {
 	switch {
 	case flags&^(kernelAccessFlags|hostAccessFlags|hostPointerFlags) != 0:
-		return Refuse(opencl.INVALID_VALUE, "flags %#x has unknown bits", flags)
+		return Refuse(icd.INVALID_VALUE, "flags %#x has unknown bits", flags)
 	case bits.OnesCount64(flags&kernelAccessFlags) > 1 || bits.OnesCount64(flags&hostAccessFlags) > 1:
-		return Refuse(opencl.INVALID_VALUE, "flags %#x gives two kinds of access", flags)
-	case flags&opencl.MEM_USE_HOST_PTR != 0 && flags&hostPointerFlags != opencl.MEM_USE_HOST_PTR:
-		return Refuse(opencl.INVALID_VALUE, "flags %#x both uses host_ptr and allocates or copies", flags)
+		return Refuse(icd.INVALID_VALUE, "flags %#x gives two kinds of access", flags)
+	case flags&icd.MEM_USE_HOST_PTR != 0 && flags&hostPointerFlags != icd.MEM_USE_HOST_PTR:
+		return Refuse(icd.INVALID_VALUE, "flags %#x both uses host_ptr and allocates or copies", flags)
 	}
 	return nil
 }
 
 // withAccess spells out the default, which NVIDIA's driver does not always assume.
 func withAccess(flags uint64) uint64 {
-	if flags&(kernelAccessFlags|opencl.MEM_KERNEL_READ_AND_WRITE) == 0 {
-		flags |= opencl.MEM_READ_WRITE
+	if flags&(kernelAccessFlags|icd.MEM_KERNEL_READ_AND_WRITE) == 0 {
+		flags |= icd.MEM_READ_WRITE
 	}
 	return flags
 }
 
 func checkHostPointer(flags uint64, host unsafe.Pointer) error {
-	if wanted := flags&(opencl.MEM_USE_HOST_PTR|opencl.MEM_COPY_HOST_PTR) != 0; wanted != (host != nil) {
-		return Refuse(opencl.INVALID_HOST_PTR, "host_ptr is %p with flags %#x; CL_MEM_USE_HOST_PTR and "+
+	if wanted := flags&(icd.MEM_USE_HOST_PTR|icd.MEM_COPY_HOST_PTR) != 0; wanted != (host != nil) {
+		return Refuse(icd.INVALID_HOST_PTR, "host_ptr is %p with flags %#x; CL_MEM_USE_HOST_PTR and "+
 			"CL_MEM_COPY_HOST_PTR need one, and nothing else takes one", host, flags)
 	}
 	return nil
@@ -64,7 +64,7 @@ func checkHostPointer(flags uint64, host unsafe.Pointer) error {
 
 func checkNoProperties(properties []uint64) error {
 	if len(properties) > 1 {
-		return Refuse(opencl.INVALID_PROPERTY, "property %#x is not supported", properties[0])
+		return Refuse(icd.INVALID_PROPERTY, "property %#x is not supported", properties[0])
 	}
 	return nil
 }
@@ -78,10 +78,10 @@ func (m *Mem) inherit(flags uint64) (uint64, error) {
 	parentKernel, parentHost := m.flags&kernelAccessFlags, m.flags&hostAccessFlags
 	switch {
 	case flags&hostPointerFlags != 0:
-		return 0, Refuse(opencl.INVALID_VALUE, "flags %#x says where the memory is, which only the parent can", flags)
-	case kernel != 0 && parentKernel&^opencl.MEM_READ_WRITE != 0 && kernel != parentKernel,
-		host&^opencl.MEM_HOST_NO_ACCESS != 0 && parentHost != 0 && host != parentHost:
-		return 0, Refuse(opencl.INVALID_VALUE, "flags %#x allows access that the parent's flags %#x do not", flags, m.flags)
+		return 0, Refuse(icd.INVALID_VALUE, "flags %#x says where the memory is, which only the parent can", flags)
+	case kernel != 0 && parentKernel&^icd.MEM_READ_WRITE != 0 && kernel != parentKernel,
+		host&^icd.MEM_HOST_NO_ACCESS != 0 && parentHost != 0 && host != parentHost:
+		return 0, Refuse(icd.INVALID_VALUE, "flags %#x allows access that the parent's flags %#x do not", flags, m.flags)
 	}
 	if kernel == 0 {
 		flags |= parentKernel
@@ -98,8 +98,8 @@ func (c *Context) NewBuffer(properties []uint64, flags uint64, size int, host un
 		checkHostPointer(flags, host)); err != nil {
 		return nil, err
 	}
-	if block, ok := c.svmBlockAt(host); ok && flags&opencl.MEM_USE_HOST_PTR != 0 && !block.holds(host, size) {
-		return nil, Refuse(opencl.INVALID_BUFFER_SIZE, "size %d runs past the shared virtual memory at host_ptr", size)
+	if block, ok := c.svmBlockAt(host); ok && flags&icd.MEM_USE_HOST_PTR != 0 && !block.holds(host, size) {
+		return nil, Refuse(icd.INVALID_BUFFER_SIZE, "size %d runs past the shared virtual memory at host_ptr", size)
 	}
 	return c.newMem(&Mem{flags: flags, size: size, properties: slices.Clone(properties)}, host)
 }
@@ -110,7 +110,7 @@ func (c *Context) checkBufferSize(size int) error {
 		limit = max(limit, d.maxAlloc)
 	}
 	if size == 0 || exceeds(size, limit) {
-		return Refuse(opencl.INVALID_BUFFER_SIZE, "size %d is not between 1 and CL_DEVICE_MAX_MEM_ALLOC_SIZE %d", size, limit)
+		return Refuse(icd.INVALID_BUFFER_SIZE, "size %d is not between 1 and CL_DEVICE_MAX_MEM_ALLOC_SIZE %d", size, limit)
 	}
 	return nil
 }
@@ -118,22 +118,22 @@ func (c *Context) checkBufferSize(size int) error {
 // SubBuffer is clCreateSubBuffer.
 func (m *Mem) SubBuffer(flags uint64, offset, size int) (*Mem, error) {
 	if m.image != nil || m.parent != nil {
-		return nil, Refuse(opencl.INVALID_MEM_OBJECT, "buffer is an image or a sub-buffer")
+		return nil, Refuse(icd.INVALID_MEM_OBJECT, "buffer is an image or a sub-buffer")
 	}
 	flags, err := m.inherit(flags)
 	if err = cmp.Or(err, m.checkRange("buffer", offset, size)); err != nil {
 		return nil, err
 	}
 	if size == 0 {
-		return nil, Refuse(opencl.INVALID_BUFFER_SIZE, "the region's size is 0")
+		return nil, Refuse(icd.INVALID_BUFFER_SIZE, "the region's size is 0")
 	}
 	return m.context.newMem(&Mem{flags: flags, size: size, parent: m, offset: offset}, nil)
 }
 
 // newMem completes m, and gives it to the first vendor that can take it. That one alone sees the host's pointer.
 func (c *Context) newMem(m *Mem, host unsafe.Pointer) (*Mem, error) {
-	m.natives = make([]opencl.Mem, len(c.members))
-	if m.flags&opencl.MEM_USE_HOST_PTR != 0 {
+	m.natives = make([]icd.Mem, len(c.members))
+	if m.flags&icd.MEM_USE_HOST_PTR != 0 {
 		m.host = host
 	}
 	if m.parent == nil {
@@ -169,7 +169,7 @@ func (c *Context) newMem(m *Mem, host unsafe.Pointer) (*Mem, error) {
 
 // materialize makes the driver's object for a member, if there is none. The caller holds store.mu.
 func (m *Mem) materialize(at *member, host unsafe.Pointer) (err error) {
-	if m.natives[at.index] != (opencl.Mem{}) {
+	if m.natives[at.index] != (icd.Mem{}) {
 		return nil
 	}
 	for _, d := range at.devices {
@@ -182,14 +182,14 @@ func (m *Mem) materialize(at *member, host unsafe.Pointer) (err error) {
 	}
 	// The host's access is checked here, and transfers between vendors need all of it.
 	flags := withAccess(m.flags) &^ hostAccessFlags
-	var parent, native opencl.Mem
+	var parent, native icd.Mem
 	if m.parent != nil {
 		if err := m.parent.materialize(at, nil); err != nil {
 			return err
 		}
 		parent, flags = m.parent.natives[at.index], flags&^hostPointerFlags
 	} else if host == nil {
-		flags &^= opencl.MEM_USE_HOST_PTR | opencl.MEM_COPY_HOST_PTR
+		flags &^= icd.MEM_USE_HOST_PTR | icd.MEM_COPY_HOST_PTR
 	}
 	switch {
 	case m.image != nil:
@@ -211,12 +211,12 @@ func (m *Mem) materialize(at *member, host unsafe.Pointer) (err error) {
 func (m *Mem) suits(d *Device) error {
 	switch {
 	case m.image != nil && !d.images:
-		return Refuse(opencl.INVALID_OPERATION, "%s has no images", d.name)
+		return Refuse(icd.INVALID_OPERATION, "%s has no images", d.name)
 	case m.offset&(d.alignment-1) != 0:
-		return Refuse(opencl.MISALIGNED_SUB_BUFFER_OFFSET, "the sub-buffer's origin %d is not a multiple of the %d bytes "+
+		return Refuse(icd.MISALIGNED_SUB_BUFFER_OFFSET, "the sub-buffer's origin %d is not a multiple of the %d bytes "+
 			"that %s needs", m.offset, d.alignment, d.name)
 	case m.size > d.maxAlloc:
-		return Refuse(opencl.MEM_OBJECT_ALLOCATION_FAILURE, "%d bytes are more than the %d that %s can allocate",
+		return Refuse(icd.MEM_OBJECT_ALLOCATION_FAILURE, "%d bytes are more than the %d that %s can allocate",
 			m.size, d.maxAlloc, d.name)
 	}
 	return nil
@@ -225,10 +225,10 @@ func (m *Mem) suits(d *Device) error {
 // prepareFor checks that a queue can use m, and sees that its driver has an object for it.
 func (m *Mem) prepareFor(q *Queue) error {
 	if !m.alive() {
-		return Refuse(opencl.INVALID_MEM_OBJECT, "memory object %p has been released", m.handle)
+		return Refuse(icd.INVALID_MEM_OBJECT, "memory object %p has been released", m.handle)
 	}
 	if s := m.store.share; s != nil && s.away.Load() {
-		return Refuse(opencl.INVALID_OPERATION, "buffer %p has been handed over; CeedgoTakeBack returns it", m.handle)
+		return Refuse(icd.INVALID_OPERATION, "buffer %p has been handed over; CeedgoTakeBack returns it", m.handle)
 	}
 	if err := cmp.Or(m.checkIn(q.context, "a memory object"), m.suits(q.device)); err != nil || !q.context.mixed() {
 		return err
@@ -240,7 +240,7 @@ func (m *Mem) prepareFor(q *Queue) error {
 
 // on is the driver's object for a transfer, on a queue that m has been prepared for. For a sub-buffer it is the parent,
 // and offsets start at m.offset: PoCL crashes on some transfers of sub-buffers.
-func (m *Mem) on(q *Queue) opencl.Mem { return m.whole().natives[q.member.index] }
+func (m *Mem) on(q *Queue) icd.Mem { return m.whole().natives[q.member.index] }
 
 func (m *Mem) whole() *Mem {
 	if m.image == nil {
@@ -278,7 +278,7 @@ func (m *Mem) destroy() {
 
 func (m *Mem) free() {
 	for _, native := range m.natives {
-		if native != (opencl.Mem{}) {
+		if native != (icd.Mem{}) {
 			native.Release()
 		}
 	}
@@ -293,24 +293,24 @@ func (m *Mem) free() {
 
 func (m *Mem) checkBuffer(argument string) error {
 	if m.image != nil {
-		return Refuse(opencl.INVALID_MEM_OBJECT, "%s is an image, not a buffer", argument)
+		return Refuse(icd.INVALID_MEM_OBJECT, "%s is an image, not a buffer", argument)
 	}
 	return nil
 }
 
 func (m *Mem) checkRange(argument string, offset, size int) error {
 	if m.image == nil && sum(offset, size) > m.size {
-		return Refuse(opencl.INVALID_VALUE, "offset %d + size %d is past the %d bytes of %s", offset, size, m.size, argument)
+		return Refuse(icd.INVALID_VALUE, "offset %d + size %d is past the %d bytes of %s", offset, size, m.size, argument)
 	}
 	return m.checkBuffer(argument)
 }
 
 func (m *Mem) checkHostAccess(how access) error {
-	if how&reads != 0 && m.flags&(opencl.MEM_HOST_WRITE_ONLY|opencl.MEM_HOST_NO_ACCESS) != 0 {
-		return Refuse(opencl.INVALID_OPERATION, "the object's flags %#x do not let the host read it", m.flags)
+	if how&reads != 0 && m.flags&(icd.MEM_HOST_WRITE_ONLY|icd.MEM_HOST_NO_ACCESS) != 0 {
+		return Refuse(icd.INVALID_OPERATION, "the object's flags %#x do not let the host read it", m.flags)
 	}
-	if how&writes != 0 && m.flags&(opencl.MEM_HOST_READ_ONLY|opencl.MEM_HOST_NO_ACCESS) != 0 {
-		return Refuse(opencl.INVALID_OPERATION, "the object's flags %#x do not let the host write it", m.flags)
+	if how&writes != 0 && m.flags&(icd.MEM_HOST_READ_ONLY|icd.MEM_HOST_NO_ACCESS) != 0 {
+		return Refuse(icd.INVALID_OPERATION, "the object's flags %#x do not let the host write it", m.flags)
 	}
 	return nil
 }
@@ -318,40 +318,40 @@ func (m *Mem) checkHostAccess(how access) error {
 // Info is clGetMemObjectInfo.
 func (m *Mem) Info(param uint32) ([]byte, error) {
 	switch param {
-	case opencl.MEM_TYPE:
+	case icd.MEM_TYPE:
 		if m.image != nil {
 			return answer(m.image.Type)
 		}
-		return answer[uint32](opencl.MEM_OBJECT_BUFFER)
-	case opencl.MEM_FLAGS:
+		return answer[uint32](icd.MEM_OBJECT_BUFFER)
+	case icd.MEM_FLAGS:
 		if m.flags == 0 {
-			return answer[uint64](opencl.MEM_READ_WRITE)
+			return answer[uint64](icd.MEM_READ_WRITE)
 		}
 		return answer(m.flags)
-	case opencl.MEM_SIZE:
+	case icd.MEM_SIZE:
 		return answer(m.size)
-	case opencl.MEM_HOST_PTR:
+	case icd.MEM_HOST_PTR:
 		return answer(m.host)
-	case opencl.MEM_MAP_COUNT:
+	case icd.MEM_MAP_COUNT:
 		return answer(m.mapCount())
-	case opencl.MEM_REFERENCE_COUNT:
+	case icd.MEM_REFERENCE_COUNT:
 		return m.referenceCount()
-	case opencl.MEM_CONTEXT:
+	case icd.MEM_CONTEXT:
 		return answer(m.context.handle)
-	case opencl.MEM_ASSOCIATED_MEMOBJECT:
+	case icd.MEM_ASSOCIATED_MEMOBJECT:
 		if m.parent == nil {
 			return answer[unsafe.Pointer](nil)
 		}
 		return answer(m.parent.handle)
-	case opencl.MEM_OFFSET:
+	case icd.MEM_OFFSET:
 		if m.image != nil {
 			return answer(0)
 		}
 		return answer(m.offset)
-	case opencl.MEM_USES_SVM_POINTER:
+	case icd.MEM_USES_SVM_POINTER:
 		_, shared := m.context.svmBlockAt(m.host)
 		return answerBool(shared)
-	case opencl.MEM_PROPERTIES:
+	case icd.MEM_PROPERTIES:
 		return answer(m.properties...)
 	}
 	return unknownQuery(param)

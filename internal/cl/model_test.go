@@ -9,7 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
-	"ceedgo/backends/opencl"
+	"ceedgo/internal/device/icd"
 	"ceedgo/internal/memory"
 )
 
@@ -19,7 +19,7 @@ const (
 	imageSide  = 8
 )
 
-var rgba8 = opencl.ImageFormat{Order: opencl.RGBA, Type: opencl.UNSIGNED_INT8}
+var rgba8 = icd.ImageFormat{Order: icd.RGBA, Type: icd.UNSIGNED_INT8}
 
 // A modelled object has a byte array that does at once what its commands will do.
 type modelled struct {
@@ -56,13 +56,13 @@ func (m *machine) host(t *rapid.T, size int) []byte {
 func newMachine(t *rapid.T, c *Context, k, spin *Kernel) *machine {
 	m := &machine{context: c, kernel: k, spin: spin}
 	for _, d := range c.devices {
-		for _, properties := range []uint64{0, opencl.QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE} {
+		for _, properties := range []uint64{0, icd.QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE} {
 			q, err := c.NewQueue(d, properties)
 			require.NoError(t, err)
 			m.queues = append(m.queues, q)
 		}
 	}
-	placement := rapid.SampledFrom([]uint64{opencl.MEM_COPY_HOST_PTR, opencl.MEM_USE_HOST_PTR, opencl.MEM_COPY_HOST_PTR | opencl.MEM_ALLOC_HOST_PTR})
+	placement := rapid.SampledFrom([]uint64{icd.MEM_COPY_HOST_PTR, icd.MEM_USE_HOST_PTR, icd.MEM_COPY_HOST_PTR | icd.MEM_ALLOC_HOST_PTR})
 	for range 2 {
 		initial := m.host(t, modelBytes)
 		want := slices.Clone(initial)
@@ -75,8 +75,8 @@ func newMachine(t *rapid.T, c *Context, k, spin *Kernel) *machine {
 	pixels := m.host(t, 4*imageSide*imageSide)
 	m.image.want = slices.Clone(pixels)
 	var err error
-	m.image.Mem, err = c.NewImage(nil, opencl.MEM_COPY_HOST_PTR, rgba8,
-		opencl.ImageShape{Type: opencl.MEM_OBJECT_IMAGE2D, Width: imageSide, Height: imageSide}, nil, memory.Address(pixels))
+	m.image.Mem, err = c.NewImage(nil, icd.MEM_COPY_HOST_PTR, rgba8,
+		icd.ImageShape{Type: icd.MEM_OBJECT_IMAGE2D, Width: imageSide, Height: imageSide}, nil, memory.Address(pixels))
 	require.NoError(t, err)
 	return m
 }
@@ -110,7 +110,7 @@ func (m *machine) do(t *rapid.T, run func(Command) error) {
 
 func (m *machine) openGates(t *rapid.T) {
 	for _, gate := range slices.Backward(m.gates) {
-		require.NoError(t, gate.SetStatus(opencl.COMPLETE))
+		require.NoError(t, gate.SetStatus(icd.COMPLETE))
 		gate.Release()
 	}
 	m.gates = nil
@@ -195,7 +195,7 @@ func scatter(dst []byte, to []int, src []byte, from []int) {
 func (m *machine) copyBetween(t *rapid.T, src, dst modelled, from, to []int, run func(Command) error) {
 	err := m.enqueue(t, false, run)
 	if src.store == dst.store && shareAByte(shift(from, src.offset), shift(to, dst.offset)) {
-		require.ErrorIs(t, err, opencl.MEM_COPY_OVERLAP)
+		require.ErrorIs(t, err, icd.MEM_COPY_OVERLAP)
 		return
 	}
 	require.NoError(t, err)
@@ -206,7 +206,7 @@ func (m *machine) copy(t *rapid.T) {
 	src, from, size := m.span(t)
 	dst, to, limit := m.span(t)
 	size = min(size, limit)
-	run := bytesOf(opencl.Window{}, opencl.Point{size, 1, 1})
+	run := bytesOf(icd.Window{}, icd.Point{size, 1, 1})
 	m.copyBetween(t, src, dst, shift(run, from), shift(run, to), func(c Command) error { return c.CopyBuffer(src.Mem, dst.Mem, from, to, size) })
 }
 
@@ -235,17 +235,17 @@ func (m *machine) transferRect(t *rapid.T) {
 	m.expect(t, want, host)
 }
 
-var mapFlags = rapid.SampledFrom([]uint64{opencl.MAP_READ, opencl.MAP_WRITE, opencl.MAP_READ | opencl.MAP_WRITE, opencl.MAP_WRITE_INVALIDATE_REGION})
+var mapFlags = rapid.SampledFrom([]uint64{icd.MAP_READ, icd.MAP_WRITE, icd.MAP_READ | icd.MAP_WRITE, icd.MAP_WRITE_INVALIDATE_REGION})
 
 // useMapping checks a mapping's bytes and changes them, as its flags allow. The offsets pair it with the model.
 func (m *machine) useMapping(t *rapid.T, b modelled, flags uint64, p unsafe.Pointer, inModel, inMapping []int) {
 	m.settle(t)
 	mapped, data := memory.Bytes(p, slices.Max(inMapping)+1), m.host(t, len(inModel))
 	for i := range inModel {
-		if flags != opencl.MAP_WRITE_INVALIDATE_REGION && b.want[inModel[i]] != mapped[inMapping[i]] {
+		if flags != icd.MAP_WRITE_INVALIDATE_REGION && b.want[inModel[i]] != mapped[inMapping[i]] {
 			t.Fatalf("byte %d is mapped as %d, not %d", inModel[i], mapped[inMapping[i]], b.want[inModel[i]])
 		}
-		if flags != opencl.MAP_READ {
+		if flags != icd.MAP_READ {
 			b.want[inModel[i]], mapped[inMapping[i]] = data[i], data[i]
 		}
 	}
@@ -263,14 +263,14 @@ func (m *machine) mapBuffer(t *rapid.T) {
 	if b.host != nil {
 		require.Equal(t, unsafe.Add(b.host, offset), p)
 	}
-	run := bytesOf(opencl.Window{}, opencl.Point{size, 1, 1})
+	run := bytesOf(icd.Window{}, icd.Point{size, 1, 1})
 	m.useMapping(t, b, flags, p, shift(run, offset), run)
 }
 
 func (m *machine) migrate(t *rapid.T) {
 	b, flags := m.buffer(t), rapid.Uint64Range(0, 3).Draw(t, "flags")
 	m.do(t, func(c Command) error { return c.Migrate([]*Mem{b.Mem}, flags) })
-	if flags&opencl.MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED != 0 {
+	if flags&icd.MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED != 0 {
 		data := m.host(t, b.size)
 		copy(b.want, data)
 		m.do(t, func(c Command) error { return c.WriteBuffer(b.Mem, 0, b.size, memory.Address(data)) })
@@ -291,20 +291,20 @@ func (m *machine) stall(t *rapid.T) {
 }
 
 // pixels draws a region of the image, and returns the offsets of its bytes in the model.
-func (m *machine) pixels(t *rapid.T) (origin, region opencl.Point, offsets []int) {
+func (m *machine) pixels(t *rapid.T) (origin, region icd.Point, offsets []int) {
 	for axis := range 2 {
 		origin[axis] = rapid.IntRange(0, imageSide-1).Draw(t, "origin")
 		region[axis] = rapid.IntRange(1, imageSide-origin[axis]).Draw(t, "extent")
 	}
 	region[2] = 1
-	w := opencl.Window{Origin: opencl.Point{4 * origin[0], origin[1]}, Pitch: opencl.Pitch{Row: 4 * imageSide}}
-	return origin, region, bytesOf(w, opencl.Point{4 * region[0], region[1], 1})
+	w := icd.Window{Origin: icd.Point{4 * origin[0], origin[1]}, Pitch: icd.Pitch{Row: 4 * imageSide}}
+	return origin, region, bytesOf(w, icd.Point{4 * region[0], region[1], 1})
 }
 
 func (m *machine) copyPixels(t *rapid.T) {
 	origin, region, inImage := m.pixels(t)
 	b, offset := m.buffer(t), 4*rapid.IntRange(0, partBytes/4).Draw(t, "offset")
-	inBuffer := bytesOf(opencl.Window{Origin: opencl.Point{offset}}, opencl.Point{len(inImage), 1, 1})
+	inBuffer := bytesOf(icd.Window{Origin: icd.Point{offset}}, icd.Point{len(inImage), 1, 1})
 	if rapid.Bool().Draw(t, "to the image") {
 		scatter(m.image.want, inImage, b.want, inBuffer)
 		m.do(t, func(c Command) error { return c.CopyBufferToImage(b.Mem, m.image.Mem, offset, origin, region) })
@@ -318,12 +318,12 @@ func (m *machine) mapImage(t *rapid.T) {
 	origin, region, inImage := m.pixels(t)
 	flags := mapFlags.Draw(t, "flags")
 	var p unsafe.Pointer
-	var w opencl.Window
+	var w icd.Window
 	require.NoError(t, m.enqueue(t, rapid.Bool().Draw(t, "blocking"), func(c Command) (err error) {
 		p, w.Pitch, err = c.MapImage(m.image.Mem, flags, origin, region)
 		return err
 	}))
-	m.useMapping(t, m.image, flags, p, inImage, bytesOf(w, opencl.Point{4 * region[0], region[1], 1}))
+	m.useMapping(t, m.image, flags, p, inImage, bytesOf(w, icd.Point{4 * region[0], region[1], 1}))
 }
 
 func (m *machine) close(t *rapid.T) {

@@ -13,8 +13,8 @@ import (
 	"sync/atomic"
 	"unsafe"
 
-	"ceedgo/backends/opencl"
 	"ceedgo/internal/device"
+	"ceedgo/internal/device/icd"
 )
 
 // An Object is the lifetime of something that a client can have a handle to.
@@ -91,12 +91,12 @@ func addIfPositive(counter *atomic.Int32, delta int32) bool {
 }
 
 // Refuse is the error for a call that breaks a rule. The text names the argument and gives the numbers.
-func Refuse(status opencl.Status, format string, args ...any) error {
+func Refuse(status icd.Status, format string, args ...any) error {
 	for i, arg := range args {
 		switch arg := arg.(type) {
 		case int:
 			args[i] = uint(arg)
-		case opencl.Point:
+		case icd.Point:
 			args[i] = [3]uint{uint(arg[0]), uint(arg[1]), uint(arg[2])}
 		}
 	}
@@ -104,35 +104,35 @@ func Refuse(status opencl.Status, format string, args ...any) error {
 }
 
 // StatusOf is the code that OpenCL has for an error.
-func StatusOf(err error) opencl.Status {
-	var status opencl.Status
+func StatusOf(err error) icd.Status {
+	var status icd.Status
 	switch {
 	case err == nil, errors.As(err, &status):
 		return status
 	case errors.Is(err, device.ErrOutOfMemory):
-		return opencl.OUT_OF_HOST_MEMORY
+		return icd.OUT_OF_HOST_MEMORY
 	}
-	return opencl.OUT_OF_RESOURCES
+	return icd.OUT_OF_RESOURCES
 }
 
 // answer is the reply to an info query. The type of the values is the C type of the reply.
-func answer[T any](values ...T) ([]byte, error) { return opencl.Bytes(values...), nil }
+func answer[T any](values ...T) ([]byte, error) { return icd.Bytes(values...), nil }
 
 func answerText(text string) ([]byte, error) { return append([]byte(text), 0), nil }
 
 func answerBool(b bool) ([]byte, error) {
 	if b {
-		return answer[uint32](opencl.TRUE)
+		return answer[uint32](icd.TRUE)
 	}
-	return answer[uint32](opencl.FALSE)
+	return answer[uint32](icd.FALSE)
 }
 
 func unknownQuery(param uint32) ([]byte, error) {
-	return nil, Refuse(opencl.INVALID_VALUE, "param_name %#x is not a query of this call", param)
+	return nil, Refuse(icd.INVALID_VALUE, "param_name %#x is not a query of this call", param)
 }
 
 // eachProperty visits the pairs of a list that is empty or ends with 0. A key that comes twice is refused.
-func eachProperty(list []uint64, repeated opencl.Status, visit func(key, value uint64) error) error {
+func eachProperty(list []uint64, repeated icd.Status, visit func(key, value uint64) error) error {
 	for i := 0; i+1 < len(list); i += 2 {
 		for j := 0; j < i; j += 2 {
 			if list[j] == list[i] {

@@ -3,25 +3,25 @@ package cl
 import (
 	"slices"
 
-	"ceedgo/backends/opencl"
+	"ceedgo/internal/device/icd"
 )
 
 // A nativeEvent is the driver's side of a command.
 type nativeEvent struct {
-	opencl.Event
+	icd.Event
 	// timed, if set, is the command itself, and Event is a marker behind it.
-	timed opencl.Event
+	timed icd.Event
 }
 
 func (e nativeEvent) Time(param uint32) (uint64, error) {
-	if e.timed != (opencl.Event{}) {
+	if e.timed != (icd.Event{}) {
 		return e.timed.Time(param)
 	}
 	return e.Event.Time(param)
 }
 
 func (e nativeEvent) Release() {
-	if e.timed != (opencl.Event{}) {
+	if e.timed != (icd.Event{}) {
 		e.timed.Release()
 	}
 	e.Event.Release()
@@ -30,23 +30,23 @@ func (e nativeEvent) Release() {
 // isPlacement is true of a command that only puts bytes somewhere, and so has nothing to do if they are there already.
 func isPlacement(kind uint32) bool {
 	switch kind {
-	case opencl.COMMAND_MAP_BUFFER, opencl.COMMAND_MAP_IMAGE, opencl.COMMAND_UNMAP_MEM_OBJECT, opencl.COMMAND_MIGRATE_MEM_OBJECTS,
-		opencl.COMMAND_SVM_MAP, opencl.COMMAND_SVM_UNMAP, opencl.COMMAND_SVM_MIGRATE_MEM:
+	case icd.COMMAND_MAP_BUFFER, icd.COMMAND_MAP_IMAGE, icd.COMMAND_UNMAP_MEM_OBJECT, icd.COMMAND_MIGRATE_MEM_OBJECTS,
+		icd.COMMAND_SVM_MAP, icd.COMMAND_SVM_UNMAP, icd.COMMAND_SVM_MIGRATE_MEM:
 		return true
 	}
 	return false
 }
 
 // issueWithMarker is for a command that the driver may complete ahead of its turn. A marker behind it stands for it.
-func (q *Queue) issueWithMarker(issue func(opencl.Command) error, native opencl.Command, done *nativeEvent) error {
-	var itself, marker opencl.Event
+func (q *Queue) issueWithMarker(issue func(icd.Command) error, native icd.Command, done *nativeEvent) error {
+	var itself, marker icd.Event
 	native.Done = &itself
 	if err := issue(native); err != nil {
 		return err
 	}
 	result := nativeEvent{Event: itself}
 	after := append(slices.Clip(native.After), itself)
-	err := opencl.Command{Queue: q.native, After: after, Done: &marker}.Marker()
+	err := icd.Command{Queue: q.native, After: after, Done: &marker}.Marker()
 	if err == nil {
 		result = nativeEvent{marker, itself}
 	}

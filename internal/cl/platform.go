@@ -5,7 +5,7 @@ import (
 	"strings"
 	"sync"
 
-	"ceedgo/backends/opencl"
+	"ceedgo/internal/device/icd"
 	"ceedgo/internal/diag"
 )
 
@@ -19,7 +19,7 @@ type Platform struct {
 // ThePlatform opens the vendors' drivers on first use.
 var ThePlatform = sync.OnceValue(func() *Platform {
 	p := &Platform{}
-	vendors, err := opencl.Platforms()
+	vendors, err := icd.Platforms()
 	if err != nil {
 		diag.Log.Warn("the OpenCL platform has no devices", "reason", err)
 	}
@@ -34,7 +34,7 @@ var ThePlatform = sync.OnceValue(func() *Platform {
 		}
 	}
 	slices.SortStableFunc(p.Devices, func(a, b *Device) int {
-		return int(b.kind&opencl.DEVICE_TYPE_GPU) - int(a.kind&opencl.DEVICE_TYPE_GPU)
+		return int(b.kind&icd.DEVICE_TYPE_GPU) - int(a.kind&icd.DEVICE_TYPE_GPU)
 	})
 	return p
 })
@@ -45,7 +45,7 @@ func version(major, minor uint32) uint32 { return major<<22 | minor<<12 }
 // A nameVersion has the layout of cl_name_version.
 type nameVersion struct {
 	version uint32
-	name    [opencl.NAME_VERSION_MAX_NAME_SIZE]byte
+	name    [icd.NAME_VERSION_MAX_NAME_SIZE]byte
 }
 
 func named(name string, version uint32) nameVersion {
@@ -54,7 +54,7 @@ func named(name string, version uint32) nameVersion {
 	return entry
 }
 
-func (n nameVersion) String() string { return opencl.Text(n.name[:], nil) }
+func (n nameVersion) String() string { return icd.Text(n.name[:], nil) }
 
 func joinNames(entries []nameVersion) string {
 	names := make([]string, len(entries))
@@ -69,21 +69,21 @@ func (p *Platform) Info(param uint32) ([]byte, error) {
 	const icdSuffix = 0x0920
 	extensions := []nameVersion{named("cl_khr_icd", version(1, 0))}
 	switch param {
-	case opencl.PLATFORM_PROFILE:
+	case icd.PLATFORM_PROFILE:
 		return answerText("FULL_PROFILE")
-	case opencl.PLATFORM_VERSION:
+	case icd.PLATFORM_VERSION:
 		return answerText("OpenCL 3.0 ceedgo")
-	case opencl.PLATFORM_NUMERIC_VERSION:
+	case icd.PLATFORM_NUMERIC_VERSION:
 		return answer(version(3, 0))
-	case opencl.PLATFORM_NAME:
+	case icd.PLATFORM_NAME:
 		return answerText("ceedgo")
-	case opencl.PLATFORM_VENDOR:
+	case icd.PLATFORM_VENDOR:
 		return answerText("libceedgo")
-	case opencl.PLATFORM_EXTENSIONS:
+	case icd.PLATFORM_EXTENSIONS:
 		return answerText(joinNames(extensions))
-	case opencl.PLATFORM_EXTENSIONS_WITH_VERSION:
+	case icd.PLATFORM_EXTENSIONS_WITH_VERSION:
 		return answer(extensions...)
-	case opencl.PLATFORM_HOST_TIMER_RESOLUTION:
+	case icd.PLATFORM_HOST_TIMER_RESOLUTION:
 		return answer[uint64](0) // The vendors share no clock.
 	case icdSuffix:
 		return answerText("CEEDGO")
@@ -93,19 +93,19 @@ func (p *Platform) Info(param uint32) ([]byte, error) {
 
 // DevicesOfType is clGetDeviceIDs.
 func (p *Platform) DevicesOfType(kinds uint64) ([]*Device, error) {
-	const known = opencl.DEVICE_TYPE_DEFAULT | opencl.DEVICE_TYPE_CPU | opencl.DEVICE_TYPE_GPU |
-		opencl.DEVICE_TYPE_ACCELERATOR | opencl.DEVICE_TYPE_CUSTOM
-	if uint32(kinds) != opencl.DEVICE_TYPE_ALL && (kinds == 0 || kinds&^known != 0) {
-		return nil, Refuse(opencl.INVALID_DEVICE_TYPE, "device_type %#x is not a set of device types", kinds)
+	const known = icd.DEVICE_TYPE_DEFAULT | icd.DEVICE_TYPE_CPU | icd.DEVICE_TYPE_GPU |
+		icd.DEVICE_TYPE_ACCELERATOR | icd.DEVICE_TYPE_CUSTOM
+	if uint32(kinds) != icd.DEVICE_TYPE_ALL && (kinds == 0 || kinds&^known != 0) {
+		return nil, Refuse(icd.INVALID_DEVICE_TYPE, "device_type %#x is not a set of device types", kinds)
 	}
 	var found []*Device
 	for i, d := range p.Devices {
-		if kinds&d.kind != 0 || i == 0 && kinds&opencl.DEVICE_TYPE_DEFAULT != 0 {
+		if kinds&d.kind != 0 || i == 0 && kinds&icd.DEVICE_TYPE_DEFAULT != 0 {
 			found = append(found, d)
 		}
 	}
 	if len(found) == 0 {
-		return nil, Refuse(opencl.DEVICE_NOT_FOUND, "none of the %d devices has device_type %#x", len(p.Devices), kinds)
+		return nil, Refuse(icd.DEVICE_NOT_FOUND, "none of the %d devices has device_type %#x", len(p.Devices), kinds)
 	}
 	return found, nil
 }

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"sync"
 
-	"ceedgo/backends/opencl"
+	"ceedgo/internal/device/icd"
 )
 
 type programOrigin int
@@ -25,7 +25,7 @@ type Program struct {
 	origin  programOrigin
 	text    []byte // the source or the IL
 	devices []*Device
-	natives []opencl.Program // by member; zero for one that has none of the devices
+	natives []icd.Program // by member; zero for one that has none of the devices
 
 	mu         sync.Mutex // guards the rest
 	builds     map[*Device]build
@@ -42,10 +42,10 @@ type build struct {
 
 // newProgram calls create for each vendor among the devices. A failed call may still return a program.
 func (c *Context) newProgram(origin programOrigin, text []byte, devices []*Device,
-	create func(*member, []*Device) (opencl.Program, error)) (p *Program, err error) {
+	create func(*member, []*Device) (icd.Program, error)) (p *Program, err error) {
 	p = &Program{
 		origin: origin, text: slices.Clone(text), devices: slices.Clone(devices),
-		natives: make([]opencl.Program, len(c.members)), builds: map[*Device]build{},
+		natives: make([]icd.Program, len(c.members)), builds: map[*Device]build{},
 	}
 	p.adopt(c, p)
 	for i, m := range c.members {
@@ -54,7 +54,7 @@ func (c *Context) newProgram(origin programOrigin, text []byte, devices []*Devic
 			p.natives[i], err = native, cmp.Or(err, m.refused(failure))
 		}
 	}
-	if err != nil && (origin != fromLink || StatusOf(err) != opencl.LINK_PROGRAM_FAILURE) {
+	if err != nil && (origin != fromLink || StatusOf(err) != icd.LINK_PROGRAM_FAILURE) {
 		p.drop()
 		return nil, err
 	}
@@ -63,41 +63,41 @@ func (c *Context) newProgram(origin programOrigin, text []byte, devices []*Devic
 
 // ProgramFromSource is clCreateProgramWithSource.
 func (c *Context) ProgramFromSource(source string) (*Program, error) {
-	return c.newProgram(fromSource, []byte(source), c.devices, func(m *member, _ []*Device) (opencl.Program, error) {
+	return c.newProgram(fromSource, []byte(source), c.devices, func(m *member, _ []*Device) (icd.Program, error) {
 		return m.native.ProgramFromSource(source + "\n") // Drivers refuse an empty one.
 	})
 }
 
-func (d *Device) takesIL() bool { return opencl.Text(d.native.Info(opencl.DEVICE_IL_VERSION)) != "" }
+func (d *Device) takesIL() bool { return icd.Text(d.native.Info(icd.DEVICE_IL_VERSION)) != "" }
 
 // ProgramFromIL is clCreateProgramWithIL. The program's devices are those that take IL.
 func (c *Context) ProgramFromIL(il []byte) (*Program, error) {
 	devices := slices.DeleteFunc(slices.Clone(c.devices), func(d *Device) bool { return !d.takesIL() })
 	switch {
 	case len(devices) == 0:
-		return nil, Refuse(opencl.INVALID_OPERATION, "no device of the context takes an intermediate language")
+		return nil, Refuse(icd.INVALID_OPERATION, "no device of the context takes an intermediate language")
 	case len(il) == 0:
-		return nil, Refuse(opencl.INVALID_VALUE, "il is NULL, or length is 0")
+		return nil, Refuse(icd.INVALID_VALUE, "il is NULL, or length is 0")
 	}
-	return c.newProgram(fromIL, il, devices, func(m *member, _ []*Device) (opencl.Program, error) { return m.native.ProgramFromIL(il) })
+	return c.newProgram(fromIL, il, devices, func(m *member, _ []*Device) (icd.Program, error) { return m.native.ProgramFromIL(il) })
 }
 
 // ProgramFromBinaries is clCreateProgramWithBinary. It sets a status for each binary, which is the vendor's own, unwrapped.
-func (c *Context) ProgramFromBinaries(devices []*Device, binaries [][]byte, statuses []opencl.Status) (*Program, error) {
+func (c *Context) ProgramFromBinaries(devices []*Device, binaries [][]byte, statuses []icd.Status) (*Program, error) {
 	err := checkAmong(c.devices, "context", devices...)
 	for i, binary := range binaries {
 		if len(binary) == 0 {
-			statuses[i] = opencl.INVALID_VALUE
-			err = cmp.Or(err, Refuse(opencl.INVALID_VALUE, "binaries[%d] is NULL, or its length is 0", i))
+			statuses[i] = icd.INVALID_VALUE
+			err = cmp.Or(err, Refuse(icd.INVALID_VALUE, "binaries[%d] is NULL, or its length is 0", i))
 		}
 		if slices.Index(devices, devices[i]) < i {
-			err = cmp.Or(err, Refuse(opencl.INVALID_DEVICE, "device_list has %s twice", devices[i].name))
+			err = cmp.Or(err, Refuse(icd.INVALID_DEVICE, "device_list has %s twice", devices[i].name))
 		}
 	}
 	if err != nil {
 		return nil, err
 	}
-	return c.newProgram(fromBinaries, nil, devices, func(m *member, own []*Device) (opencl.Program, error) {
+	return c.newProgram(fromBinaries, nil, devices, func(m *member, own []*Device) (icd.Program, error) {
 		ownBinaries := make([][]byte, len(own))
 		for i, d := range own {
 			ownBinaries[i] = binaries[slices.Index(devices, d)]
@@ -116,21 +116,21 @@ func (c *Context) ProgramFromBuiltIns(devices []*Device, names string) (*Program
 		return nil, err
 	}
 	for _, d := range devices {
-		offered := strings.Split(opencl.Text(d.native.Info(opencl.DEVICE_BUILT_IN_KERNELS)), ";")
+		offered := strings.Split(icd.Text(d.native.Info(icd.DEVICE_BUILT_IN_KERNELS)), ";")
 		for name := range strings.SplitSeq(names, ";") {
 			if name = strings.TrimSpace(name); name == "" || !slices.Contains(offered, name) {
-				return nil, Refuse(opencl.INVALID_VALUE, "%s has no built-in kernel %q", d.name, name)
+				return nil, Refuse(icd.INVALID_VALUE, "%s has no built-in kernel %q", d.name, name)
 			}
 		}
 	}
-	p, err := c.newProgram(fromBuiltIns, nil, devices, func(m *member, own []*Device) (opencl.Program, error) {
+	p, err := c.newProgram(fromBuiltIns, nil, devices, func(m *member, own []*Device) (icd.Program, error) {
 		return m.native.ProgramFromBuiltIns(nativesOf(own), names)
 	})
 	if err != nil {
 		return nil, err
 	}
 	for _, d := range devices {
-		p.builds[d] = build{status: opencl.BUILD_SUCCESS, executable: true}
+		p.builds[d] = build{status: icd.BUILD_SUCCESS, executable: true}
 	}
 	return p, nil
 }
@@ -140,14 +140,14 @@ func (p *Program) Kind() string { return "cl_program" }
 
 func (p *Program) destroy() {
 	for _, native := range p.natives {
-		if native != (opencl.Program{}) {
+		if native != (icd.Program{}) {
 			native.Release()
 		}
 	}
 	p.context.drop()
 }
 
-func (p *Program) nativeFor(d *Device) opencl.Program { return p.natives[p.context.memberOf(d).index] }
+func (p *Program) nativeFor(d *Device) icd.Program { return p.natives[p.context.memberOf(d).index] }
 
 func (p *Program) buildFor(d *Device) build {
 	p.mu.Lock()
@@ -155,14 +155,14 @@ func (p *Program) buildFor(d *Device) build {
 	if b, attempted := p.builds[d]; attempted {
 		return b
 	}
-	return build{status: opencl.BUILD_NONE}
+	return build{status: icd.BUILD_NONE}
 }
 
 // runnable lists the devices that have an executable. It is an error if there are none.
 func (p *Program) runnable() ([]*Device, error) {
 	devices := slices.DeleteFunc(slices.Clone(p.devices), func(d *Device) bool { return !p.buildFor(d).executable })
 	if len(devices) == 0 {
-		return nil, Refuse(opencl.INVALID_PROGRAM_EXECUTABLE, "the program has not been built for any of its %d devices", len(p.devices))
+		return nil, Refuse(icd.INVALID_PROGRAM_EXECUTABLE, "the program has not been built for any of its %d devices", len(p.devices))
 	}
 	return devices, nil
 }
@@ -171,14 +171,14 @@ func (p *Program) runnable() ([]*Device, error) {
 func (p *Program) Specialize(id uint32, value []byte) (err error) {
 	switch {
 	case !slices.ContainsFunc(p.devices, (*Device).takesIL):
-		return Refuse(opencl.INVALID_OPERATION, "no device of the program takes an intermediate language")
+		return Refuse(icd.INVALID_OPERATION, "no device of the program takes an intermediate language")
 	case p.origin != fromIL:
-		return Refuse(opencl.INVALID_PROGRAM, "the program was not made from an intermediate language")
+		return Refuse(icd.INVALID_PROGRAM, "the program was not made from an intermediate language")
 	case len(value) == 0:
-		return Refuse(opencl.INVALID_VALUE, "spec_value is NULL, or spec_size is 0")
+		return Refuse(icd.INVALID_VALUE, "spec_value is NULL, or spec_size is 0")
 	}
 	for i, native := range p.natives {
-		if native != (opencl.Program{}) {
+		if native != (icd.Program{}) {
 			err = cmp.Or(err, p.context.members[i].refused(native.Specialize(id, value)))
 		}
 	}
@@ -190,13 +190,13 @@ func (p *Program) Binaries() ([][]byte, error) {
 	all := make([][]byte, len(p.devices))
 	for _, m := range p.context.members {
 		own := slices.DeleteFunc(m.among(p.devices), func(d *Device) bool {
-			return p.origin == fromBuiltIns || p.origin != fromBinaries && p.buildFor(d).status != opencl.BUILD_SUCCESS
+			return p.origin == fromBuiltIns || p.origin != fromBinaries && p.buildFor(d).status != icd.BUILD_SUCCESS
 		})
 		if len(own) == 0 {
 			continue
 		}
 		native := p.natives[m.index]
-		listed, err := native.Info(opencl.PROGRAM_DEVICES)
+		listed, err := native.Info(icd.PROGRAM_DEVICES)
 		if err != nil {
 			return nil, m.refused(err)
 		}
@@ -207,7 +207,7 @@ func (p *Program) Binaries() ([][]byte, error) {
 		for _, d := range own {
 			// A driver may list a sub-device's parent in its place.
 			for ancestor := d; ancestor != nil; ancestor = ancestor.parent {
-				if i := slices.Index(opencl.Values[opencl.Device](listed, nil), ancestor.native); i >= 0 && i < len(binaries) {
+				if i := slices.Index(icd.Values[icd.Device](listed, nil), ancestor.native); i >= 0 && i < len(binaries) {
 					all[slices.Index(p.devices, d)] = binaries[i]
 					break
 				}
@@ -224,48 +224,48 @@ func (p *Program) KernelNames() ([]string, error) {
 		return nil, err
 	}
 	native, m := p.nativeFor(devices[0]), p.context.memberOf(devices[0])
-	if count, err := native.Info(opencl.PROGRAM_NUM_KERNELS); err != nil || opencl.Value[int](count, nil) == 0 {
+	if count, err := native.Info(icd.PROGRAM_NUM_KERNELS); err != nil || icd.Value[int](count, nil) == 0 {
 		return nil, m.refused(err)
 	}
-	names, err := native.Info(opencl.PROGRAM_KERNEL_NAMES)
-	return strings.Split(opencl.Text(names, nil), ";"), m.refused(err)
+	names, err := native.Info(icd.PROGRAM_KERNEL_NAMES)
+	return strings.Split(icd.Text(names, nil), ";"), m.refused(err)
 }
 
 // Info is clGetProgramInfo, except for CL_PROGRAM_BINARIES.
 func (p *Program) Info(param uint32) ([]byte, error) {
 	switch param {
-	case opencl.PROGRAM_REFERENCE_COUNT:
+	case icd.PROGRAM_REFERENCE_COUNT:
 		return p.referenceCount()
-	case opencl.PROGRAM_CONTEXT:
+	case icd.PROGRAM_CONTEXT:
 		return answer(p.context.handle)
-	case opencl.PROGRAM_NUM_DEVICES:
+	case icd.PROGRAM_NUM_DEVICES:
 		return answer(uint32(len(p.devices)))
-	case opencl.PROGRAM_DEVICES:
+	case icd.PROGRAM_DEVICES:
 		return answer(handlesOf(p.devices)...)
-	case opencl.PROGRAM_SOURCE:
+	case icd.PROGRAM_SOURCE:
 		if p.origin != fromSource {
 			return answerText("")
 		}
 		return answerText(string(p.text))
-	case opencl.PROGRAM_IL:
+	case icd.PROGRAM_IL:
 		if p.origin != fromIL {
 			return nil, nil
 		}
 		return p.text, nil
-	case opencl.PROGRAM_BINARY_SIZES:
+	case icd.PROGRAM_BINARY_SIZES:
 		binaries, err := p.Binaries()
 		sizes := make([]int, len(binaries))
 		for i, binary := range binaries {
 			sizes[i] = len(binary)
 		}
-		return opencl.Bytes(sizes...), err
-	case opencl.PROGRAM_NUM_KERNELS:
+		return icd.Bytes(sizes...), err
+	case icd.PROGRAM_NUM_KERNELS:
 		names, err := p.KernelNames()
-		return opencl.Bytes(len(names)), err
-	case opencl.PROGRAM_KERNEL_NAMES:
+		return icd.Bytes(len(names)), err
+	case icd.PROGRAM_KERNEL_NAMES:
 		names, err := p.KernelNames()
 		return append([]byte(strings.Join(names, ";")), 0), err
-	case opencl.PROGRAM_SCOPE_GLOBAL_CTORS_PRESENT, opencl.PROGRAM_SCOPE_GLOBAL_DTORS_PRESENT:
+	case icd.PROGRAM_SCOPE_GLOBAL_CTORS_PRESENT, icd.PROGRAM_SCOPE_GLOBAL_DTORS_PRESENT:
 		return answerBool(false)
 	}
 	return unknownQuery(param)
@@ -279,20 +279,20 @@ func (p *Program) BuildInfo(d *Device, param uint32) ([]byte, error) {
 	b, native := p.buildFor(d), p.nativeFor(d)
 	var nothing []byte
 	switch param {
-	case opencl.PROGRAM_BUILD_STATUS:
+	case icd.PROGRAM_BUILD_STATUS:
 		return answer(b.status)
-	case opencl.PROGRAM_BUILD_OPTIONS:
+	case icd.PROGRAM_BUILD_OPTIONS:
 		return answerText(b.options.Text)
-	case opencl.PROGRAM_BUILD_LOG:
+	case icd.PROGRAM_BUILD_LOG:
 		nothing = []byte{0}
-	case opencl.PROGRAM_BINARY_TYPE:
-		nothing = opencl.Bytes[uint32](opencl.PROGRAM_BINARY_TYPE_NONE)
-	case opencl.PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE:
-		nothing = opencl.Bytes(0)
+	case icd.PROGRAM_BINARY_TYPE:
+		nothing = icd.Bytes[uint32](icd.PROGRAM_BINARY_TYPE_NONE)
+	case icd.PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE:
+		nothing = icd.Bytes(0)
 	default:
 		return unknownQuery(param)
 	}
-	if native == (opencl.Program{}) || b.status == opencl.BUILD_IN_PROGRESS || b.status == opencl.BUILD_NONE && p.origin != fromBinaries {
+	if native == (icd.Program{}) || b.status == icd.BUILD_IN_PROGRESS || b.status == icd.BUILD_NONE && p.origin != fromBinaries {
 		return nothing, nil
 	}
 	reply, err := native.BuildInfo(d.native, param)

@@ -5,18 +5,18 @@ import (
 	"sync/atomic"
 	"unsafe"
 
-	"ceedgo/backends/opencl"
+	"ceedgo/internal/device/icd"
 )
 
 // Every device has both. The graph reorders held commands, whether or not the driver reorders the rest.
-const hostQueueProperties = opencl.QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | opencl.QUEUE_PROFILING_ENABLE
+const hostQueueProperties = icd.QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | icd.QUEUE_PROFILING_ENABLE
 
 // A Queue is a driver's queue, and the commands that the driver cannot be given yet.
 type Queue struct {
 	child
 	device     *Device
 	member     *member
-	native     opencl.Queue
+	native     icd.Queue
 	properties uint64
 	list       []uint64 // the properties as they were given
 
@@ -36,25 +36,25 @@ type Queue struct {
 func (c *Context) NewQueueWithProperties(d *Device, list []uint64) (*Queue, error) {
 	var properties uint64
 	sized := false
-	err := eachProperty(list, opencl.INVALID_VALUE, func(key, value uint64) error {
+	err := eachProperty(list, icd.INVALID_VALUE, func(key, value uint64) error {
 		switch key {
-		case opencl.QUEUE_PROPERTIES:
+		case icd.QUEUE_PROPERTIES:
 			properties = value
-		case opencl.QUEUE_SIZE:
+		case icd.QUEUE_SIZE:
 			sized = true
 		default:
-			return Refuse(opencl.INVALID_VALUE, "property %#x is not a property of a queue", key)
+			return Refuse(icd.INVALID_VALUE, "property %#x is not a property of a queue", key)
 		}
 		return nil
 	})
-	const onDevice = opencl.QUEUE_ON_DEVICE | opencl.QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE
+	const onDevice = icd.QUEUE_ON_DEVICE | icd.QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE
 	switch {
 	case err != nil:
 		return nil, err
 	case properties&onDevice == onDevice:
-		return nil, Refuse(opencl.INVALID_QUEUE_PROPERTIES, "CL_QUEUE_ON_DEVICE is not supported")
+		return nil, Refuse(icd.INVALID_QUEUE_PROPERTIES, "CL_QUEUE_ON_DEVICE is not supported")
 	case sized:
-		return nil, Refuse(opencl.INVALID_VALUE, "CL_QUEUE_SIZE is only for a queue on the device")
+		return nil, Refuse(icd.INVALID_VALUE, "CL_QUEUE_SIZE is only for a queue on the device")
 	}
 	q, err := c.NewQueue(d, properties)
 	if err == nil {
@@ -69,7 +69,7 @@ func (c *Context) NewQueue(d *Device, properties uint64) (*Queue, error) {
 		return nil, err
 	}
 	if properties&^hostQueueProperties != 0 {
-		return nil, Refuse(opencl.INVALID_VALUE, "properties %#x has bits besides out-of-order and profiling", properties)
+		return nil, Refuse(icd.INVALID_VALUE, "properties %#x has bits besides out-of-order and profiling", properties)
 	}
 	m := c.memberOf(d)
 	native, err := m.native.NewQueue(d.native, properties&d.queueProperties)
@@ -109,7 +109,7 @@ func (q *Queue) destroy() {
 	c.drop()
 }
 
-func (q *Queue) inOrder() bool { return q.properties&opencl.QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE == 0 }
+func (q *Queue) inOrder() bool { return q.properties&icd.QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE == 0 }
 
 func (q *Queue) idle() bool { return q.finished.Load() == q.issued.Load() }
 
@@ -141,12 +141,12 @@ func (q *Queue) markIssued() *Event {
 		return nil
 	}
 	defer q.drop()
-	var native opencl.Event
-	if (opencl.Command{Queue: q.native, Done: &native}).Marker() != nil {
+	var native icd.Event
+	if (icd.Command{Queue: q.native, Done: &native}).Marker() != nil {
 		_ = q.device.finish(q.native) // Either way the driver is done with the commands.
 		return nil
 	}
-	return (&Command{Queue: q}).issuedEvent(opencl.COMMAND_MARKER, nativeEvent{Event: native})
+	return (&Command{Queue: q}).issuedEvent(icd.COMMAND_MARKER, nativeEvent{Event: native})
 }
 
 func (q *Queue) awaitIssued() {
@@ -159,20 +159,20 @@ func (q *Queue) awaitIssued() {
 // Info is clGetCommandQueueInfo.
 func (q *Queue) Info(param uint32) ([]byte, error) {
 	switch param {
-	case opencl.QUEUE_CONTEXT:
+	case icd.QUEUE_CONTEXT:
 		return answer(q.context.handle)
-	case opencl.QUEUE_DEVICE:
+	case icd.QUEUE_DEVICE:
 		return answer(q.device.handle)
-	case opencl.QUEUE_REFERENCE_COUNT:
+	case icd.QUEUE_REFERENCE_COUNT:
 		return q.referenceCount()
-	case opencl.QUEUE_PROPERTIES:
+	case icd.QUEUE_PROPERTIES:
 		return answer(q.properties)
-	case opencl.QUEUE_PROPERTIES_ARRAY:
+	case icd.QUEUE_PROPERTIES_ARRAY:
 		return answer(q.list...)
-	case opencl.QUEUE_DEVICE_DEFAULT:
+	case icd.QUEUE_DEVICE_DEFAULT:
 		return answer[unsafe.Pointer](nil)
-	case opencl.QUEUE_SIZE:
-		return nil, Refuse(opencl.INVALID_COMMAND_QUEUE, "CL_QUEUE_SIZE is only for a queue on the device")
+	case icd.QUEUE_SIZE:
+		return nil, Refuse(icd.INVALID_COMMAND_QUEUE, "CL_QUEUE_SIZE is only for a queue on the device")
 	}
 	return unknownQuery(param)
 }

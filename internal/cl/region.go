@@ -4,7 +4,7 @@ import (
 	"math"
 	"math/bits"
 
-	"ceedgo/backends/opencl"
+	"ceedgo/internal/device/icd"
 	"ceedgo/internal/memory"
 )
 
@@ -33,21 +33,21 @@ func exceeds(value, limit int) bool { return uint(value) > uint(limit) }
 
 func isPowerOfTwo(n int) bool { return bits.OnesCount(uint(n)) == 1 }
 
-func volume(region opencl.Point) int { return product(product(region[0], region[1]), region[2]) }
+func volume(region icd.Point) int { return product(product(region[0], region[1]), region[2]) }
 
 func intersect(a, b memory.Range) bool { return max(a.Start, b.Start) < min(a.End, b.End) }
 
 // A box is a rectangular set of bytes in linear memory. Its rows are disjoint and in ascending order.
 type box struct {
 	start  int
-	region opencl.Point
-	opencl.Pitch
+	region icd.Point
+	icd.Pitch
 }
 
 // place fills in a window's default pitches, and checks them. The side is the prefix of the arguments' names.
-func place(side string, w opencl.Window, region opencl.Point) (box, error) {
+func place(side string, w icd.Window, region icd.Point) (box, error) {
 	if volume(region) == 0 {
-		return box{}, Refuse(opencl.INVALID_VALUE, "region %v has an extent of 0", region)
+		return box{}, Refuse(icd.INVALID_VALUE, "region %v has an extent of 0", region)
 	}
 	if w.Row == 0 {
 		w.Row = region[0]
@@ -59,14 +59,14 @@ func place(side string, w opencl.Window, region opencl.Point) (box, error) {
 	b := box{sum(w.Origin[0], product(w.Origin[1], w.Row), product(w.Origin[2], w.Slice)), region, w.Pitch}
 	switch {
 	case exceeds(region[0], w.Row):
-		return b, Refuse(opencl.INVALID_VALUE, "%s_row_pitch %d is less than region[0] %d", side, w.Row, region[0])
+		return b, Refuse(icd.INVALID_VALUE, "%s_row_pitch %d is less than region[0] %d", side, w.Row, region[0])
 	case rows == tooLarge || w.Slice < 0 || b.bounds().End == tooLarge:
-		return b, Refuse(opencl.INVALID_VALUE, "%s_origin %v and region %v at the pitches %d and %d overflow",
+		return b, Refuse(icd.INVALID_VALUE, "%s_origin %v and region %v at the pitches %d and %d overflow",
 			side, w.Origin, region, w.Row, w.Slice)
 	case w.Slice < rows:
-		return b, Refuse(opencl.INVALID_VALUE, "%s_slice_pitch %d is less than %d rows of %d bytes", side, w.Slice, region[1], w.Row)
+		return b, Refuse(icd.INVALID_VALUE, "%s_slice_pitch %d is less than %d rows of %d bytes", side, w.Slice, region[1], w.Row)
 	case w.Slice%w.Row != 0:
-		return b, Refuse(opencl.INVALID_VALUE, "%s_slice_pitch %d is not a multiple of the row pitch %d", side, w.Slice, w.Row)
+		return b, Refuse(icd.INVALID_VALUE, "%s_slice_pitch %d is not a multiple of the row pitch %d", side, w.Slice, w.Row)
 	}
 	return b, nil
 }
@@ -78,8 +78,8 @@ func (b box) bounds() memory.Range {
 }
 
 // window is the box with its origin inside the pitches, which is all that some drivers' own checks expect.
-func (b box) window() opencl.Window {
-	return opencl.Window{Origin: opencl.Point{b.start % b.Row, b.start % b.Slice / b.Row, b.start / b.Slice}, Pitch: b.Pitch}
+func (b box) window() icd.Window {
+	return icd.Window{Origin: icd.Point{b.start % b.Row, b.start % b.Slice / b.Row, b.start / b.Slice}, Pitch: b.Pitch}
 }
 
 func (b box) shifted(by int) box {

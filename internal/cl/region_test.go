@@ -8,11 +8,11 @@ import (
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
-	"ceedgo/backends/opencl"
+	"ceedgo/internal/device/icd"
 )
 
 // bytesOf lists the offsets of a region's bytes, straight from the specification's formula.
-func bytesOf(w opencl.Window, region opencl.Point) (offsets []int) {
+func bytesOf(w icd.Window, region icd.Point) (offsets []int) {
 	for z := range region[2] {
 		for y := range region[1] {
 			for x := range region[0] {
@@ -23,15 +23,15 @@ func bytesOf(w opencl.Window, region opencl.Point) (offsets []int) {
 	return offsets
 }
 
-func drawRegion(t *rapid.T) opencl.Point {
-	return opencl.Point{rapid.IntRange(1, 12).Draw(t, "width"), rapid.IntRange(1, 4).Draw(t, "rows"), rapid.IntRange(1, 3).Draw(t, "slices")}
+func drawRegion(t *rapid.T) icd.Point {
+	return icd.Point{rapid.IntRange(1, 12).Draw(t, "width"), rapid.IntRange(1, 4).Draw(t, "rows"), rapid.IntRange(1, 3).Draw(t, "slices")}
 }
 
 // drawWindow may put the origin beyond the pitches, which is valid.
-func drawWindow(t *rapid.T, region opencl.Point) (w opencl.Window) {
+func drawWindow(t *rapid.T, region icd.Point) (w icd.Window) {
 	w.Row = region[0] + rapid.IntRange(0, 14).Draw(t, "row padding")
 	w.Slice = w.Row * (region[1] + rapid.IntRange(0, 2).Draw(t, "slice padding"))
-	w.Origin = opencl.Point{rapid.IntRange(0, 40).Draw(t, "x"), rapid.IntRange(0, 4).Draw(t, "y"), rapid.IntRange(0, 1).Draw(t, "z")}
+	w.Origin = icd.Point{rapid.IntRange(0, 40).Draw(t, "x"), rapid.IntRange(0, 4).Draw(t, "y"), rapid.IntRange(0, 1).Draw(t, "z")}
 	return w
 }
 
@@ -66,11 +66,11 @@ func TestAnAcceptedBoxEndsWhereUnboundedArithmeticSays(t *testing.T) {
 	accepted := 0
 	check(t, 5000, func(t *rapid.T) {
 		n := rapid.SliceOfN(rapid.OneOf(rapid.IntRange(0, 2), edges), 8, 8).Draw(t, "numbers")
-		w := opencl.Window{Origin: opencl.Point(n[:3]), Pitch: opencl.Pitch{Row: n[3], Slice: n[4]}}
-		region := opencl.Point(n[5:])
+		w := icd.Window{Origin: icd.Point(n[:3]), Pitch: icd.Pitch{Row: n[3], Slice: n[4]}}
+		region := icd.Point(n[5:])
 		b, err := place("buffer", w, region)
 		if err != nil {
-			require.ErrorIs(t, err, opencl.INVALID_VALUE)
+			require.ErrorIs(t, err, icd.INVALID_VALUE)
 			return
 		}
 		accepted++

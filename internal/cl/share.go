@@ -10,8 +10,8 @@ import (
 	"unsafe"
 
 	"ceedgo/backends/cuda"
-	"ceedgo/backends/opencl"
 	"ceedgo/internal/device"
+	"ceedgo/internal/device/icd"
 	"ceedgo/internal/memory"
 	"ceedgo/internal/trace"
 )
@@ -22,7 +22,7 @@ type share struct {
 	onDevice bool
 	device   *Device
 	// handOver and takeBack are what the driver needs at each change of hands. They run on its service queue.
-	handOver, takeBack func(opencl.Command) error
+	handOver, takeBack func(icd.Command) error
 
 	mu   sync.Mutex  // orders the changes of hands
 	away atomic.Bool // OpenCL may not use the buffer
@@ -42,7 +42,7 @@ func (s *share) close(home *member) {
 // NewSharedBuffer makes a buffer that the queue's device shares with another, which is nil for the host.
 func (q *Queue) NewSharedBuffer(other device.Device, size int) (*Mem, error) {
 	c := q.context
-	m := &Mem{flags: opencl.MEM_READ_WRITE, size: size, natives: make([]opencl.Mem, len(c.members))}
+	m := &Mem{flags: icd.MEM_READ_WRITE, size: size, natives: make([]icd.Mem, len(c.members))}
 	if err := cmp.Or(c.checkBufferSize(size), m.suits(q.device)); err != nil {
 		return nil, err
 	}
@@ -62,12 +62,12 @@ func (q *Queue) NewSharedBuffer(other device.Device, size int) (*Mem, error) {
 }
 
 func cannotShare(q *Queue, other, reason string) error {
-	return Refuse(opencl.INVALID_OPERATION, "OpenCL's %s cannot share memory with libCEED's %s: %s", q.device.name, other, reason)
+	return Refuse(icd.INVALID_OPERATION, "OpenCL's %s cannot share memory with libCEED's %s: %s", q.device.name, other, reason)
 }
 
 // shareWithHost gives a CPU's driver our memory to use in place. To the driver, a hand-over is a mapping.
 func (m *Mem) shareWithHost(q *Queue) error {
-	if q.device.kind != opencl.DEVICE_TYPE_CPU {
+	if q.device.kind != icd.DEVICE_TYPE_CPU {
 		return cannotShare(q, "host", "it is not a CPU")
 	}
 	const page = 4096 // Drivers copy memory that is less well aligned.
@@ -77,18 +77,18 @@ func (m *Mem) shareWithHost(q *Queue) error {
 	}
 	m.destructors = append(m.destructors, func() { memory.Free(block) })
 	m.host = alignedIn(block, page)
-	native, err := q.member.native.NewBuffer(opencl.MEM_USE_HOST_PTR, m.size, m.host)
+	native, err := q.member.native.NewBuffer(icd.MEM_USE_HOST_PTR, m.size, m.host)
 	if err != nil {
 		return q.member.refused(err)
 	}
 	m.natives[q.member.index] = native
 	m.store.share = &share{
 		address: m.host, device: q.device,
-		handOver: func(c opencl.Command) error {
-			_, err := c.MapBuffer(native, opencl.MAP_READ|opencl.MAP_WRITE, 0, m.size)
+		handOver: func(c icd.Command) error {
+			_, err := c.MapBuffer(native, icd.MAP_READ|icd.MAP_WRITE, 0, m.size)
 			return err
 		},
-		takeBack: func(c opencl.Command) error { return c.Unmap(native, m.host) },
+		takeBack: func(c icd.Command) error { return c.Unmap(native, m.host) },
 	}
 	return nil
 }
@@ -110,7 +110,7 @@ func (m *Mem) shareWithCUDA(q *Queue, other device.Device) error {
 	if err != nil {
 		return err
 	}
-	if ownUUID, _ := d.native.Info(opencl.DeviceUUID); !bytes.Equal(ownUUID, uuid[:]) {
+	if ownUUID, _ := d.native.Info(icd.DeviceUUID); !bytes.Equal(ownUUID, uuid[:]) {
 		return cannotShare(q, name, "they are different devices")
 	}
 	if !d.native.Has("cl_khr_external_memory_opaque_fd") {
@@ -118,7 +118,7 @@ func (m *Mem) shareWithCUDA(q *Queue, other device.Device) error {
 	}
 	export, err := exporter.Alloc(m.size)
 	if err != nil {
-		return Refuse(opencl.MEM_OBJECT_ALLOCATION_FAILURE, "%v", err)
+		return Refuse(icd.MEM_OBJECT_ALLOCATION_FAILURE, "%v", err)
 	}
 	m.destructors = append(m.destructors, func() { _ = exporter.Free(export) }) // Nobody is left to tell.
 	native, err := q.member.native.ImportBuffer(d.native, export.Size, export.Descriptor)
@@ -128,8 +128,8 @@ func (m *Mem) shareWithCUDA(q *Queue, other device.Device) error {
 	m.natives[q.member.index] = native
 	s := &share{
 		address: export.Address, onDevice: true, device: d,
-		handOver: func(c opencl.Command) error { return d.vendor.ReleaseExternal(c.Queue, native) },
-		takeBack: func(c opencl.Command) error {
+		handOver: func(c icd.Command) error { return d.vendor.ReleaseExternal(c.Queue, native) },
+		takeBack: func(c icd.Command) error {
 			if err := exporter.Synchronize(); err != nil {
 				return err
 			}
@@ -144,7 +144,7 @@ func (m *Mem) shareWithCUDA(q *Queue, other device.Device) error {
 func (m *Mem) SharedPointer() (address unsafe.Pointer, onDevice bool, err error) {
 	s := m.store.share
 	if s == nil || m.parent != nil {
-		return nil, false, Refuse(opencl.INVALID_MEM_OBJECT, "buffer %p did not come from CeedgoCreateSharedBuffer", m.handle)
+		return nil, false, Refuse(icd.INVALID_MEM_OBJECT, "buffer %p did not come from CeedgoCreateSharedBuffer", m.handle)
 	}
 	return s.address, s.onDevice, nil
 }
@@ -186,7 +186,7 @@ func (q *Queue) checkShared(buffers []*Mem) error {
 			return err
 		}
 		if sharer := m.store.share.device; sharer != q.device {
-			return Refuse(opencl.INVALID_COMMAND_QUEUE, "buffers[%d] is shared by %s, and the queue is for %s",
+			return Refuse(icd.INVALID_COMMAND_QUEUE, "buffers[%d] is shared by %s, and the queue is for %s",
 				i, sharer.name, q.device.name)
 		}
 	}

@@ -4,7 +4,7 @@ import (
 	"sync"
 	"unsafe"
 
-	"ceedgo/backends/opencl"
+	"ceedgo/internal/device/icd"
 	"ceedgo/internal/memory"
 	"ceedgo/internal/trace"
 )
@@ -127,12 +127,12 @@ func (s *storage) move(t memory.Transfer, cause string) (err error) {
 	defer trace.Begin(trace.Transfer, name).EndTransfer(t.Len(), cause)
 	m := root.context.members[max(t.From, t.To)-memory.Host-1]
 	native, host := root.natives[m.index], unsafe.Pointer(&s.hostCopy[t.Start])
-	return m.blockingCommand(m.devices[0], func(c opencl.Command) error {
+	return m.blockingCommand(m.devices[0], func(c icd.Command) error {
 		switch {
 		case root.image != nil && upload:
-			return c.WriteImage(native, opencl.Point{}, root.image.extent(), opencl.Pitch{}, host)
+			return c.WriteImage(native, icd.Point{}, root.image.extent(), icd.Pitch{}, host)
 		case root.image != nil:
-			return c.ReadImage(native, opencl.Point{}, root.image.extent(), opencl.Pitch{}, host)
+			return c.ReadImage(native, icd.Point{}, root.image.extent(), icd.Pitch{}, host)
 		case upload:
 			return c.WriteBuffer(native, t.Start, t.Len(), host)
 		}
@@ -153,20 +153,20 @@ func (c Command) Migrate(mems []*Mem, flags uint64) error {
 		return err
 	}
 	how := reads
-	if flags&opencl.MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED != 0 {
+	if flags&icd.MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED != 0 {
 		how = writes
 	}
-	if flags&opencl.MIGRATE_MEM_OBJECT_HOST != 0 {
+	if flags&icd.MIGRATE_MEM_OBJECT_HOST != 0 {
 		how |= toHost
 	}
 	uses := make([]use, len(mems))
 	for i, m := range mems {
 		uses[i] = m.useAll(how)
 	}
-	w := work{kind: opencl.COMMAND_MIGRATE_MEM_OBJECTS, uses: uses, issue: func(native opencl.Command) error {
+	w := work{kind: icd.COMMAND_MIGRATE_MEM_OBJECTS, uses: uses, issue: func(native icd.Command) error {
 		// Within a vendor a migration is only a hint. A driver has crashed on one that moves nothing, so views, undefined
 		// content and bytes that we have already fetched are left out.
-		var natives []opencl.Mem
+		var natives []icd.Mem
 		mayEvict := !c.Queue.context.mixed() && !c.Queue.device.losesEvicted
 		for _, u := range uses {
 			if u.mem.parent == nil && how&reads != 0 && (how&toHost == 0 || mayEvict) {
@@ -186,8 +186,8 @@ func (c Command) Migrate(mems []*Mem, flags uint64) error {
 }
 
 func checkMigrationFlags(flags uint64) error {
-	if flags&^(opencl.MIGRATE_MEM_OBJECT_HOST|opencl.MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED) != 0 {
-		return Refuse(opencl.INVALID_VALUE, "flags %#x has unknown bits", flags)
+	if flags&^(icd.MIGRATE_MEM_OBJECT_HOST|icd.MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED) != 0 {
+		return Refuse(icd.INVALID_VALUE, "flags %#x has unknown bits", flags)
 	}
 	return nil
 }

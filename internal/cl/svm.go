@@ -6,7 +6,7 @@ import (
 	"slices"
 	"unsafe"
 
-	"ceedgo/backends/opencl"
+	"ceedgo/internal/device/icd"
 )
 
 // An svmBlock is an allocation of shared virtual memory. Only its vendor's devices can reach it.
@@ -39,22 +39,22 @@ func (c *Context) svmBlockAt(p unsafe.Pointer) (svmBlock, bool) {
 
 // AllocSVM is clSVMAlloc. The memory comes from the first vendor whose devices all have what the flags ask for.
 func (c *Context) AllocSVM(flags uint64, size, alignment int) (unsafe.Pointer, error) {
-	const grain = opencl.MEM_SVM_FINE_GRAIN_BUFFER | opencl.MEM_SVM_ATOMICS
+	const grain = icd.MEM_SVM_FINE_GRAIN_BUFFER | icd.MEM_SVM_ATOMICS
 	switch {
-	case flags&^(kernelAccessFlags|grain) != 0 || bits.OnesCount64(flags&kernelAccessFlags) > 1 || flags&grain == opencl.MEM_SVM_ATOMICS:
-		return nil, Refuse(opencl.INVALID_VALUE, "flags %#x has unknown bits, or ones that contradict each other", flags)
+	case flags&^(kernelAccessFlags|grain) != 0 || bits.OnesCount64(flags&kernelAccessFlags) > 1 || flags&grain == icd.MEM_SVM_ATOMICS:
+		return nil, Refuse(icd.INVALID_VALUE, "flags %#x has unknown bits, or ones that contradict each other", flags)
 	case alignment != 0 && !isPowerOfTwo(alignment):
-		return nil, Refuse(opencl.INVALID_VALUE, "alignment %d is not a power of two", alignment)
+		return nil, Refuse(icd.INVALID_VALUE, "alignment %d is not a power of two", alignment)
 	}
 	if err := c.checkBufferSize(size); err != nil {
 		return nil, err
 	}
-	needed := uint64(opencl.DEVICE_SVM_COARSE_GRAIN_BUFFER)
-	if flags&opencl.MEM_SVM_FINE_GRAIN_BUFFER != 0 {
-		needed |= opencl.DEVICE_SVM_FINE_GRAIN_BUFFER
+	needed := uint64(icd.DEVICE_SVM_COARSE_GRAIN_BUFFER)
+	if flags&icd.MEM_SVM_FINE_GRAIN_BUFFER != 0 {
+		needed |= icd.DEVICE_SVM_FINE_GRAIN_BUFFER
 	}
-	if flags&opencl.MEM_SVM_ATOMICS != 0 {
-		needed |= opencl.DEVICE_SVM_ATOMICS
+	if flags&icd.MEM_SVM_ATOMICS != 0 {
+		needed |= icd.DEVICE_SVM_ATOMICS
 	}
 	for _, m := range c.members {
 		if slices.ContainsFunc(m.devices, func(d *Device) bool { return d.svm&needed != needed }) {
@@ -62,14 +62,14 @@ func (c *Context) AllocSVM(flags uint64, size, alignment int) (unsafe.Pointer, e
 		}
 		p := m.native.AllocSVM(flags, size, alignment)
 		if p == nil {
-			return nil, m.refused(Refuse(opencl.MEM_OBJECT_ALLOCATION_FAILURE, "no %d bytes at alignment %d", size, alignment))
+			return nil, m.refused(Refuse(icd.MEM_OBJECT_ALLOCATION_FAILURE, "no %d bytes at alignment %d", size, alignment))
 		}
 		c.mu.Lock()
 		defer c.mu.Unlock()
 		c.svm = slices.Insert(c.svm, c.searchSVM(p), svmBlock{p, size, m})
 		return p, nil
 	}
-	return nil, Refuse(opencl.INVALID_OPERATION, "no vendor in the context has shared virtual memory with flags %#x", flags)
+	return nil, Refuse(icd.INVALID_OPERATION, "no vendor in the context has shared virtual memory with flags %#x", flags)
 }
 
 // FreeSVM is clSVMFree.
@@ -81,7 +81,7 @@ func (c *Context) FreeSVM(p unsafe.Pointer) error {
 	i := c.searchSVM(p)
 	if i == len(c.svm) || c.svm[i].address != p {
 		c.mu.Unlock()
-		return Refuse(opencl.INVALID_VALUE, "%p did not come from clSVMAlloc in this context, or has been freed", p)
+		return Refuse(icd.INVALID_VALUE, "%p did not come from clSVMAlloc in this context, or has been freed", p)
 	}
 	m := c.svm[i].member
 	c.svm = slices.Delete(c.svm, i, i+1)
@@ -92,7 +92,7 @@ func (c *Context) FreeSVM(p unsafe.Pointer) error {
 
 func (q *Queue) checkHasSVM() error {
 	if q.device.svm == 0 {
-		return Refuse(opencl.INVALID_OPERATION, "%s has no shared virtual memory", q.device.name)
+		return Refuse(icd.INVALID_OPERATION, "%s has no shared virtual memory", q.device.name)
 	}
 	return nil
 }
@@ -103,13 +103,13 @@ func (q *Queue) checkSVM(argument string, p unsafe.Pointer, size int, anyMemory 
 		return err
 	}
 	switch block, known := q.context.svmBlockAt(p); {
-	case !known && !anyMemory && q.device.svm&opencl.DEVICE_SVM_FINE_GRAIN_SYSTEM == 0:
-		return Refuse(opencl.INVALID_VALUE, "%s %p is not in memory from clSVMAlloc", argument, p)
+	case !known && !anyMemory && q.device.svm&icd.DEVICE_SVM_FINE_GRAIN_SYSTEM == 0:
+		return Refuse(icd.INVALID_VALUE, "%s %p is not in memory from clSVMAlloc", argument, p)
 	case known && block.member != q.member:
-		return Refuse(opencl.INVALID_OPERATION, "%s %p is memory of the driver of %s, which %s cannot reach",
+		return Refuse(icd.INVALID_OPERATION, "%s %p is memory of the driver of %s, which %s cannot reach",
 			argument, p, block.member.devices[0].name, q.device.name)
 	case known && !block.holds(p, size), sum(int(uintptr(p)), size) == tooLarge:
-		return Refuse(opencl.INVALID_VALUE, "%d bytes at %s %p run past the end of the allocation", size, argument, p)
+		return Refuse(icd.INVALID_VALUE, "%d bytes at %s %p run past the end of the allocation", size, argument, p)
 	}
 	return nil
 }
@@ -120,7 +120,7 @@ func (c Command) FreeSVM(pointers []unsafe.Pointer, free func([]unsafe.Pointer))
 		return err
 	}
 	pointers = slices.Clone(pointers)
-	return c.submit(work{kind: opencl.COMMAND_SVM_FREE, onHost: func() (err error) {
+	return c.submit(work{kind: icd.COMMAND_SVM_FREE, onHost: func() (err error) {
 		if free != nil {
 			free(pointers)
 			return nil
@@ -138,11 +138,11 @@ func (c Command) CopySVM(dst, src unsafe.Pointer, size int) error {
 		return err
 	}
 	if max(uintptr(dst), uintptr(src))-min(uintptr(dst), uintptr(src)) < uintptr(size) {
-		return Refuse(opencl.MEM_COPY_OVERLAP, "the %d bytes at dst_ptr %p and at src_ptr %p overlap", size, dst, src)
+		return Refuse(icd.MEM_COPY_OVERLAP, "the %d bytes at dst_ptr %p and at src_ptr %p overlap", size, dst, src)
 	}
 	return c.transfer("shared virtual memory", size, work{
-		kind:  opencl.COMMAND_SVM_MEMCPY,
-		issue: func(native opencl.Command) error { return native.CopySVM(dst, src, size) },
+		kind:  icd.COMMAND_SVM_MEMCPY,
+		issue: func(native icd.Command) error { return native.CopySVM(dst, src, size) },
 	})
 }
 
@@ -152,9 +152,9 @@ func (c Command) FillSVM(p, pattern unsafe.Pointer, patternSize, size int) error
 	if err = cmp.Or(c.Queue.checkSVM("svm_ptr", p, size, true), err); err != nil {
 		return err
 	}
-	w := work{kind: opencl.COMMAND_SVM_MEMFILL}
+	w := work{kind: icd.COMMAND_SVM_MEMFILL}
 	if size > 0 {
-		w.issue = func(native opencl.Command) error { return native.FillSVM(p, value, size) }
+		w.issue = func(native icd.Command) error { return native.FillSVM(p, value, size) }
 	}
 	return c.submit(w)
 }
@@ -166,11 +166,11 @@ func (c Command) MapSVM(p unsafe.Pointer, flags uint64, size int) error {
 		return err
 	}
 	if size == 0 {
-		return Refuse(opencl.INVALID_VALUE, "size is 0")
+		return Refuse(icd.INVALID_VALUE, "size is 0")
 	}
 	return c.submit(work{
-		kind:  opencl.COMMAND_SVM_MAP,
-		issue: func(native opencl.Command) error { return native.MapSVM(p, flags, size) },
+		kind:  icd.COMMAND_SVM_MAP,
+		issue: func(native icd.Command) error { return native.MapSVM(p, flags, size) },
 	})
 }
 
@@ -179,7 +179,7 @@ func (c Command) UnmapSVM(p unsafe.Pointer) error {
 	if err := c.Queue.checkSVM("svm_ptr", p, 0, false); err != nil {
 		return err
 	}
-	return c.submit(work{kind: opencl.COMMAND_SVM_UNMAP, issue: func(native opencl.Command) error { return native.UnmapSVM(p) }})
+	return c.submit(work{kind: icd.COMMAND_SVM_UNMAP, issue: func(native icd.Command) error { return native.UnmapSVM(p) }})
 }
 
 // MigrateSVM is clEnqueueSVMMigrateMem. Without sizes, it moves whole allocations.
@@ -194,9 +194,9 @@ func (c Command) MigrateSVM(pointers []unsafe.Pointer, sizes []int, flags uint64
 	if err := checkMigrationFlags(flags); err != nil {
 		return err
 	}
-	w := work{kind: opencl.COMMAND_SVM_MIGRATE_MEM}
+	w := work{kind: icd.COMMAND_SVM_MIGRATE_MEM}
 	if c.Queue.device.driverVersion >= version(2, 1) {
-		w.issue = func(native opencl.Command) error { return native.MigrateSVM(pointers, extents, flags) }
+		w.issue = func(native icd.Command) error { return native.MigrateSVM(pointers, extents, flags) }
 	}
 	return c.submit(w)
 }

@@ -7,24 +7,24 @@ import (
 	"strings"
 	"unsafe"
 
-	"ceedgo/backends/opencl"
 	"ceedgo/internal/cl"
+	"ceedgo/internal/device/icd"
 )
 
 // These are the entry points of optional features that the platform does not advertise.
 
 func absent(feature string) error {
-	return cl.Refuse(opencl.INVALID_OPERATION, "the platform has no %s", feature)
+	return cl.Refuse(icd.INVALID_OPERATION, "the platform has no %s", feature)
 }
 
 //export goRefuseGraphics
 func goRefuseGraphics(function *C.const_char, subject unsafe.Pointer) C.cl_int {
-	name, status := text(function), opencl.INVALID_CONTEXT
+	name, status := text(function), icd.INVALID_CONTEXT
 	switch {
 	case name == "clGetGLContextInfoKHR":
-		status = opencl.INVALID_OPERATION
+		status = icd.INVALID_OPERATION
 	case strings.HasPrefix(name, "clGetGL"):
-		status = opencl.INVALID_GL_OBJECT
+		status = icd.INVALID_GL_OBJECT
 	}
 	return report(name, subject, cl.Refuse(status, "the platform shares nothing with GL or EGL"))
 }
@@ -37,7 +37,7 @@ func clCreatePipe(context C.cl_context, flags C.cl_mem_flags, packetSize, maxPac
 
 //export clGetPipeInfo
 func clGetPipeInfo(pipe C.cl_mem, param C.cl_pipe_info, size C.size_t, value unsafe.Pointer, needed *C.size_t) C.cl_int {
-	return mems.call(pipe, func(*cl.Mem) error { return cl.Refuse(opencl.INVALID_MEM_OBJECT, "pipe is not one") })
+	return mems.call(pipe, func(*cl.Mem) error { return cl.Refuse(icd.INVALID_MEM_OBJECT, "pipe is not one") })
 }
 
 //export clSetDefaultDeviceCommandQueue

@@ -3,8 +3,8 @@
 
 #include "names.h"
 // The names come first.
-#include "../../backends/opencl/handoff.h"
-#include "../../backends/opencl/khronos.h"
+#include "../../internal/device/icd/handoff.h"
+#include "../../internal/device/icd/khronos.h"
 #include "../boundary/boundary.h"
 
 // cgo has no const, and no function types.

@@ -6,21 +6,21 @@ import "C"
 import (
 	"unsafe"
 
-	"ceedgo/backends/opencl"
 	"ceedgo/internal/cl"
+	"ceedgo/internal/device/icd"
 )
 
-func point(p *C.const_size, argument string) opencl.Point {
+func point(p *C.const_size, argument string) icd.Point {
 	if p == nil {
-		refuse(opencl.INVALID_VALUE, "%s is NULL", argument)
+		refuse(icd.INVALID_VALUE, "%s is NULL", argument)
 	}
-	return *(*opencl.Point)(unsafe.Pointer(p))
+	return *(*icd.Point)(unsafe.Pointer(p))
 }
 
-func pitch(row, slice C.size_t) opencl.Pitch { return opencl.Pitch{Row: int(row), Slice: int(slice)} }
+func pitch(row, slice C.size_t) icd.Pitch { return icd.Pitch{Row: int(row), Slice: int(slice)} }
 
-func window(origin *C.const_size, argument string, row, slice C.size_t) opencl.Window {
-	return opencl.Window{Origin: point(origin, argument), Pitch: pitch(row, slice)}
+func window(origin *C.const_size, argument string, row, slice C.size_t) icd.Window {
+	return icd.Window{Origin: point(origin, argument), Pitch: pitch(row, slice)}
 }
 
 //export clCreateBuffer
@@ -43,7 +43,7 @@ func clCreateSubBuffer(buffer C.cl_mem, flags C.cl_mem_flags, how C.cl_buffer_cr
 	errcode *C.cl_int) C.cl_mem {
 	return mems.create(address(buffer), errcode, func() (*cl.Mem, error) {
 		parent := mems.get(buffer, "buffer")
-		require(how == opencl.BUFFER_CREATE_TYPE_REGION, "buffer_create_type is not CL_BUFFER_CREATE_TYPE_REGION")
+		require(how == icd.BUFFER_CREATE_TYPE_REGION, "buffer_create_type is not CL_BUFFER_CREATE_TYPE_REGION")
 		require(info != nil, "buffer_create_info is NULL")
 		region := (*C.cl_buffer_region)(unsafe.Pointer(info))
 		return parent.SubBuffer(uint64(flags), int(region.origin), int(region.size))

@@ -16,9 +16,9 @@ import (
 	"strings"
 	"unsafe"
 
-	"ceedgo/backends/opencl"
 	_ "ceedgo/include" // so that editing a header rebuilds this package
 	"ceedgo/internal/cl"
+	"ceedgo/internal/device/icd"
 	"ceedgo/libceedgo/boundary"
 )
 
@@ -34,20 +34,20 @@ type object interface {
 // A kind pairs the C type of a handle with its Go object.
 type kind[H any, T object] struct {
 	argument string // its usual name
-	invalid  opencl.Status
+	invalid  icd.Status
 }
 
 var (
-	platforms = kind[C.cl_platform_id, *cl.Platform]{"platform", opencl.INVALID_PLATFORM}
-	devices   = kind[C.cl_device_id, *cl.Device]{"device", opencl.INVALID_DEVICE}
-	contexts  = kind[C.cl_context, *cl.Context]{"context", opencl.INVALID_CONTEXT}
-	queues    = kind[C.cl_command_queue, *cl.Queue]{"command_queue", opencl.INVALID_COMMAND_QUEUE}
-	mems      = kind[C.cl_mem, *cl.Mem]{"memobj", opencl.INVALID_MEM_OBJECT}
-	samplers  = kind[C.cl_sampler, *cl.Sampler]{"sampler", opencl.INVALID_SAMPLER}
-	programs  = kind[C.cl_program, *cl.Program]{"program", opencl.INVALID_PROGRAM}
-	kernels   = kind[C.cl_kernel, *cl.Kernel]{"kernel", opencl.INVALID_KERNEL}
-	events    = kind[C.cl_event, *cl.Event]{"event", opencl.INVALID_EVENT}
-	waitLists = kind[C.cl_event, *cl.Event]{"event", opencl.INVALID_EVENT_WAIT_LIST}
+	platforms = kind[C.cl_platform_id, *cl.Platform]{"platform", icd.INVALID_PLATFORM}
+	devices   = kind[C.cl_device_id, *cl.Device]{"device", icd.INVALID_DEVICE}
+	contexts  = kind[C.cl_context, *cl.Context]{"context", icd.INVALID_CONTEXT}
+	queues    = kind[C.cl_command_queue, *cl.Queue]{"command_queue", icd.INVALID_COMMAND_QUEUE}
+	mems      = kind[C.cl_mem, *cl.Mem]{"memobj", icd.INVALID_MEM_OBJECT}
+	samplers  = kind[C.cl_sampler, *cl.Sampler]{"sampler", icd.INVALID_SAMPLER}
+	programs  = kind[C.cl_program, *cl.Program]{"program", icd.INVALID_PROGRAM}
+	kernels   = kind[C.cl_kernel, *cl.Kernel]{"kernel", icd.INVALID_KERNEL}
+	events    = kind[C.cl_event, *cl.Event]{"event", icd.INVALID_EVENT}
+	waitLists = kind[C.cl_event, *cl.Event]{"event", icd.INVALID_EVENT_WAIT_LIST}
 )
 
 func address[H any](handle H) unsafe.Pointer { return *(*unsafe.Pointer)(unsafe.Pointer(&handle)) }
@@ -60,14 +60,14 @@ func (kind[H, T]) handleOf(o T) H {
 // A refusal is the panic of a helper that met a bad argument.
 type refusal struct{ error }
 
-func refuse(status opencl.Status, format string, args ...any) {
+func refuse(status icd.Status, format string, args ...any) {
 	panic(refusal{cl.Refuse(status, format, args...)})
 }
 
 // require refuses with CL_INVALID_VALUE.
 func require(condition bool, problem string) {
 	if !condition {
-		refuse(opencl.INVALID_VALUE, "%s", problem)
+		refuse(icd.INVALID_VALUE, "%s", problem)
 	}
 }
 
@@ -93,8 +93,8 @@ func (k kind[H, T]) get(handle H, argument string) T {
 // list reads an array of handles, which is either NULL and empty, or neither.
 func (k kind[H, T]) list(handles unsafe.Pointer, count C.cl_uint, argument string) []T {
 	if (handles == nil) != (count == 0) {
-		status := opencl.INVALID_VALUE
-		if k.invalid == opencl.INVALID_EVENT_WAIT_LIST {
+		status := icd.INVALID_VALUE
+		if k.invalid == icd.INVALID_EVENT_WAIT_LIST {
 			status = k.invalid
 		}
 		refuse(status, "%s is %p, and its length is %d", argument, handles, count)
@@ -108,7 +108,7 @@ func (k kind[H, T]) list(handles unsafe.Pointer, count C.cl_uint, argument strin
 
 func (k kind[H, T]) nonEmptyList(handles unsafe.Pointer, count C.cl_uint, argument string) []T {
 	if count == 0 {
-		refuse(opencl.INVALID_VALUE, "%s is empty", argument)
+		refuse(icd.INVALID_VALUE, "%s is empty", argument)
 	}
 	return k.list(handles, count, argument)
 }
@@ -249,7 +249,7 @@ func (r reply) give(answer []byte, err error) error {
 	}
 	if r.value != nil {
 		if r.size < C.size_t(len(answer)) {
-			return cl.Refuse(opencl.INVALID_VALUE, "param_value_size is %d, and the answer has %d bytes", r.size, len(answer))
+			return cl.Refuse(icd.INVALID_VALUE, "param_value_size is %d, and the answer has %d bytes", r.size, len(answer))
 		}
 		copy(unsafe.Slice((*byte)(r.value), len(answer)), answer)
 	}

@@ -6,14 +6,14 @@ import "C"
 import (
 	"unsafe"
 
-	"ceedgo/backends/opencl"
 	"ceedgo/internal/cl"
+	"ceedgo/internal/device/icd"
 )
 
 // createContext tells the callback of a failure too, though there is no context.
 func createContext(properties *C.const_intptr, callback C.error_callback, data unsafe.Pointer, errcode *C.cl_int,
 	choose func() []*cl.Device) C.cl_context {
-	listener := opencl.Listener{Function: unsafe.Pointer(callback), Data: data}
+	listener := icd.Listener{Function: unsafe.Pointer(callback), Data: data}
 	return contexts.create(nil, errcode, func() (*cl.Context, error) {
 		checkCallback(listener.Function, data)
 		ownPlatform()

@@ -6,8 +6,8 @@ import "C"
 import (
 	"unsafe"
 
-	"ceedgo/backends/opencl"
 	"ceedgo/internal/cl"
+	"ceedgo/internal/device/icd"
 )
 
 // An order is the arguments that all clEnqueue* calls have.
@@ -26,7 +26,7 @@ func (o order) enqueueOrHandOff(later *C.handoff, run func(cl.Command) error) (s
 	end := outcome{subject: address(o.queue)}
 	defer end.settle(&status)
 	c := cl.Command{Queue: queues.get(o.queue, queues.argument), Blocking: o.blocking != C.CL_FALSE}
-	c.Later = (*opencl.Handoff)(unsafe.Pointer(later))
+	c.Later = (*icd.Handoff)(unsafe.Pointer(later))
 	if o.numWaits != 0 || o.waits != nil {
 		c.After = waitLists.list(unsafe.Pointer(o.waits), o.numWaits, "event_wait_list")
 	}
@@ -46,7 +46,7 @@ func goHandoffRefused(call *C.const_char, queue C.cl_command_queue, event C.cl_e
 		if event != nil {
 			unused = events.get(event, "event")
 		}
-		err := queues.get(queue, queues.argument).RefusedHandoff(opencl.Status(status), unused)
+		err := queues.get(queue, queues.argument).RefusedHandoff(icd.Status(status), unused)
 		status = report(text(call), address(queue), err)
 		return nil
 	})

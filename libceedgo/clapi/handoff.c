@@ -1,6 +1,6 @@
 // The frequent enqueues. Go decides everything, but mostly leaves the driver's call until it has returned. A driver
 // goes so deep that the processor mispredicts every return above it, and Go's twenty would double our cost.
-#include "../../backends/opencl/calls.h"
+#include "../../internal/device/icd/calls.h"
 #include "_cgo_export.h"
 
 // The body of an export whose last parameters are num_waits, waits and event. The first list is Go's arguments before

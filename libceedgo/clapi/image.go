@@ -6,15 +6,15 @@ import "C"
 import (
 	"unsafe"
 
-	"ceedgo/backends/opencl"
 	"ceedgo/internal/cl"
+	"ceedgo/internal/device/icd"
 )
 
-func imageFormat(format *C.const_format) opencl.ImageFormat {
+func imageFormat(format *C.const_format) icd.ImageFormat {
 	if format == nil {
-		refuse(opencl.INVALID_IMAGE_FORMAT_DESCRIPTOR, "image_format is NULL")
+		refuse(icd.INVALID_IMAGE_FORMAT_DESCRIPTOR, "image_format is NULL")
 	}
-	return *(*opencl.ImageFormat)(unsafe.Pointer(format))
+	return *(*icd.ImageFormat)(unsafe.Pointer(format))
 }
 
 func createImage(context C.cl_context, properties *C.const_properties, flags C.cl_mem_flags, format *C.const_format,
@@ -22,13 +22,13 @@ func createImage(context C.cl_context, properties *C.const_properties, flags C.c
 	return mems.createIn(context, errcode, func(c *cl.Context) (*cl.Mem, error) {
 		pixels := imageFormat(format)
 		if desc == nil || desc.num_mip_levels != 0 || desc.num_samples != 0 {
-			refuse(opencl.INVALID_IMAGE_DESCRIPTOR, "image_desc is NULL, or has mip levels or samples")
+			refuse(icd.INVALID_IMAGE_DESCRIPTOR, "image_desc is NULL, or has mip levels or samples")
 		}
 		var parent *cl.Mem
 		if handle := *(*C.cl_mem)(unsafe.Pointer(&desc.anon0)); handle != nil {
-			parent = kind[C.cl_mem, *cl.Mem]{invalid: opencl.INVALID_IMAGE_DESCRIPTOR}.get(handle, "mem_object")
+			parent = kind[C.cl_mem, *cl.Mem]{invalid: icd.INVALID_IMAGE_DESCRIPTOR}.get(handle, "mem_object")
 		}
-		return c.NewImage(propertyList(unsafe.Pointer(properties)), uint64(flags), pixels, opencl.ImageShape{
+		return c.NewImage(propertyList(unsafe.Pointer(properties)), uint64(flags), pixels, icd.ImageShape{
 			Type: uint32(desc.image_type), Width: int(desc.image_width), Height: int(desc.image_height), Depth: int(desc.image_depth),
 			Layers: int(desc.image_array_size), Pitch: pitch(desc.image_row_pitch, desc.image_slice_pitch),
 		}, parent, host)
@@ -48,12 +48,12 @@ func clCreateImageWithProperties(context C.cl_context, properties *C.const_prope
 }
 
 // createOldImage is for the calls of OpenCL 1.0, which have no descriptor to blame.
-func createOldImage(context C.cl_context, flags C.cl_mem_flags, format *C.const_format, shape opencl.ImageShape,
+func createOldImage(context C.cl_context, flags C.cl_mem_flags, format *C.const_format, shape icd.ImageShape,
 	host unsafe.Pointer, errcode *C.cl_int) C.cl_mem {
 	return mems.createIn(context, errcode, func(c *cl.Context) (*cl.Mem, error) {
 		image, err := c.NewImage(nil, uint64(flags), imageFormat(format), shape, nil, host)
-		if err != nil && cl.StatusOf(err) == opencl.INVALID_IMAGE_DESCRIPTOR {
-			err = cl.Refuse(opencl.INVALID_IMAGE_SIZE, "%v", err)
+		if err != nil && cl.StatusOf(err) == icd.INVALID_IMAGE_DESCRIPTOR {
+			err = cl.Refuse(icd.INVALID_IMAGE_SIZE, "%v", err)
 		}
 		return image, err
 	})
@@ -62,15 +62,15 @@ func createOldImage(context C.cl_context, flags C.cl_mem_flags, format *C.const_
 //export clCreateImage2D
 func clCreateImage2D(context C.cl_context, flags C.cl_mem_flags, format *C.const_format, width, height, row C.size_t,
 	host unsafe.Pointer, errcode *C.cl_int) C.cl_mem {
-	shape := opencl.ImageShape{Type: opencl.MEM_OBJECT_IMAGE2D, Width: int(width), Height: int(height), Pitch: pitch(row, 0)}
+	shape := icd.ImageShape{Type: icd.MEM_OBJECT_IMAGE2D, Width: int(width), Height: int(height), Pitch: pitch(row, 0)}
 	return createOldImage(context, flags, format, shape, host, errcode)
 }
 
 //export clCreateImage3D
 func clCreateImage3D(context C.cl_context, flags C.cl_mem_flags, format *C.const_format, width, height, depth, row, slice C.size_t,
 	host unsafe.Pointer, errcode *C.cl_int) C.cl_mem {
-	shape := opencl.ImageShape{
-		Type: opencl.MEM_OBJECT_IMAGE3D, Width: int(width), Height: int(height), Depth: int(depth), Pitch: pitch(row, slice),
+	shape := icd.ImageShape{
+		Type: icd.MEM_OBJECT_IMAGE3D, Width: int(width), Height: int(height), Depth: int(depth), Pitch: pitch(row, slice),
 	}
 	return createOldImage(context, flags, format, shape, host, errcode)
 }
@@ -79,7 +79,7 @@ func clCreateImage3D(context C.cl_context, flags C.cl_mem_flags, format *C.const
 func clGetSupportedImageFormats(context C.cl_context, flags C.cl_mem_flags, imageType C.cl_mem_object_type, capacity C.cl_uint,
 	out *C.cl_image_format, total *C.cl_uint) C.cl_int {
 	return contexts.call(context, func(c *cl.Context) error {
-		giveList(must(c.ImageFormats(uint64(flags), uint32(imageType))), capacity, (*opencl.ImageFormat)(unsafe.Pointer(out)), total)
+		giveList(must(c.ImageFormats(uint64(flags), uint32(imageType))), capacity, (*icd.ImageFormat)(unsafe.Pointer(out)), total)
 		return nil
 	})
 }
@@ -148,7 +148,7 @@ func clEnqueueMapImage(queue C.cl_command_queue, image C.cl_mem, blocking C.cl_b
 		m := mems.get(image, "image")
 		require(row != nil, "image_row_pitch is NULL")
 		require(slice != nil || !m.HasSlices(), "image_slice_pitch is NULL, and the image has slices")
-		var layout opencl.Pitch
+		var layout icd.Pitch
 		mapped, layout, err = c.MapImage(m, uint64(flags), point(origin, "origin"), point(region, "region"))
 		set(row, C.size_t(layout.Row))
 		set(slice, C.size_t(layout.Slice))

@@ -7,8 +7,8 @@ import (
 	"errors"
 	"unsafe"
 
-	"ceedgo/backends/opencl"
 	"ceedgo/internal/cl"
+	"ceedgo/internal/device/icd"
 	"ceedgo/libceedgo/boundary"
 )
 
@@ -27,7 +27,7 @@ func clCreateKernelsInProgram(program C.cl_program, capacity C.cl_uint, out *C.c
 		names := must(p.KernelNames())
 		if out != nil {
 			if int(capacity) < len(names) {
-				return cl.Refuse(opencl.INVALID_VALUE, "num_kernels is %d, and the program has %d", capacity, len(names))
+				return cl.Refuse(icd.INVALID_VALUE, "num_kernels is %d, and the program has %d", capacity, len(names))
 			}
 			kernels.publishAll(must(p.NewKernels(names)), out)
 		}
@@ -122,9 +122,9 @@ func clGetKernelSubGroupInfoKHR(kernel C.cl_kernel, device C.cl_device_id, param
 func goEnqueueNDRangeKernel(later *C.handoff, queue C.cl_command_queue, kernel C.cl_kernel, dimensions C.cl_uint, offset, global, local *C.const_size,
 	numWaits C.cl_uint, waits *C.const_event, event *C.cl_event) C.cl_int {
 	return order{queue, C.CL_FALSE, numWaits, waits, event}.enqueueOrHandOff(later, func(c cl.Command) error {
-		k, r := kernels.get(kernel, "kernel"), opencl.NDRange{Dimensions: int(dimensions)}
+		k, r := kernels.get(kernel, "kernel"), icd.NDRange{Dimensions: int(dimensions)}
 		if r.Dimensions < 1 || r.Dimensions > len(r.Global) {
-			return cl.Refuse(opencl.INVALID_WORK_DIMENSION, "work_dim is %d, not 1, 2 or 3", r.Dimensions)
+			return cl.Refuse(icd.INVALID_WORK_DIMENSION, "work_dim is %d, not 1, 2 or 3", r.Dimensions)
 		}
 		for axis := range r.Dimensions {
 			r.Offset[axis], r.Global[axis], r.Local[axis] = entry(offset, axis), entry(global, axis), entry(local, axis)

@@ -8,8 +8,8 @@ import (
 	"sync"
 	"unsafe"
 
-	"ceedgo/backends/opencl"
 	"ceedgo/internal/cl"
+	"ceedgo/internal/device/icd"
 	"ceedgo/libceedgo/boundary"
 )
 
@@ -47,7 +47,7 @@ func listPlatforms(capacity C.cl_uint, out *C.cl_platform_id, total *C.cl_uint, 
 	require(out != nil || total != nil, "platforms and num_platforms are both NULL")
 	all := []C.cl_platform_id{platforms.handleOf(ownPlatform())}
 	if withVendors {
-		vendors, _ := opencl.Platforms() // Our platform has logged why there are none.
+		vendors, _ := icd.Platforms() // Our platform has logged why there are none.
 		for _, vendor := range vendors {
 			all = append(all, C.cl_platform_id(vendor.Handle()))
 		}
@@ -91,9 +91,9 @@ func vendorExtensionFunction(name string) unsafe.Pointer {
 	if strings.HasSuffix(name, "KHR") || strings.HasSuffix(name, "EXT") {
 		return nil // A loader probes for these while it opens drivers, which is no time to open them ourselves.
 	}
-	vendors, _ := opencl.Platforms()
+	vendors, _ := icd.Platforms()
 	for _, vendor := range vendors {
-		if suffix := opencl.Text(vendor.Info(C.CL_PLATFORM_ICD_SUFFIX_KHR)); suffix != "" && strings.HasSuffix(name, suffix) {
+		if suffix := icd.Text(vendor.Info(C.CL_PLATFORM_ICD_SUFFIX_KHR)); suffix != "" && strings.HasSuffix(name, suffix) {
 			return vendor.ExtensionFunction(name)
 		}
 	}
@@ -147,7 +147,7 @@ func partitionList(list unsafe.Pointer) []int {
 	last := func(n int) int { return view[int](list, n)[n-1] }
 	require(last(1) != 0, "properties is empty")
 	n := 2
-	for last(1) == opencl.DEVICE_PARTITION_BY_COUNTS && last(n) != opencl.DEVICE_PARTITION_BY_COUNTS_LIST_END {
+	for last(1) == icd.DEVICE_PARTITION_BY_COUNTS && last(n) != icd.DEVICE_PARTITION_BY_COUNTS_LIST_END {
 		n++
 	}
 	return append(view[int](list, n)[:n:n], 0)
@@ -161,7 +161,7 @@ func clCreateSubDevices(device C.cl_device_id, properties *C.const_intptr, capac
 		n := must(d.CountParts(partition))
 		if out != nil {
 			if int(capacity) < n {
-				return cl.Refuse(opencl.INVALID_VALUE, "num_devices is %d, and the partition makes %d", capacity, n)
+				return cl.Refuse(icd.INVALID_VALUE, "num_devices is %d, and the partition makes %d", capacity, n)
 			}
 			devices.publishAll(must(d.Partition(partition, n)), out)
 		}

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"unsafe"
 
-	"ceedgo/backends/opencl"
 	"ceedgo/internal/cl"
+	"ceedgo/internal/device/icd"
 )
 
 //export clCreateProgramWithSource
@@ -23,7 +23,7 @@ func clCreateProgramWithSource(context C.cl_context, count C.cl_uint, parts *C.c
 			if sizes == nil || sizes[i] == 0 {
 				source.WriteString(text((*C.const_char)(part)))
 			} else {
-				source.WriteString(opencl.Text(view[byte](part, sizes[i]), nil)) // Many lengths count the final 0.
+				source.WriteString(icd.Text(view[byte](part, sizes[i]), nil)) // Many lengths count the final 0.
 			}
 		}
 		return c.ProgramFromSource(source.String())
@@ -43,12 +43,12 @@ func clCreateProgramWithBinary(context C.cl_context, count C.cl_uint, list *C.co
 	return programs.createIn(context, errcode, func(c *cl.Context) (*cl.Program, error) {
 		targets := devices.nonEmptyList(unsafe.Pointer(list), count, "device_list")
 		require(lengths != nil && binaries != nil, "lengths or binaries is NULL")
-		images, statuses := make([][]byte, count), make([]opencl.Status, count)
+		images, statuses := make([][]byte, count), make([]icd.Status, count)
 		for i, binary := range view[unsafe.Pointer](unsafe.Pointer(binaries), len(images)) {
 			images[i] = view[byte](binary, view[int](unsafe.Pointer(lengths), len(images))[i])
 		}
 		program, err := c.ProgramFromBinaries(targets, images, statuses)
-		copy(view[opencl.Status](unsafe.Pointer(binaryStatus), len(images)), statuses)
+		copy(view[icd.Status](unsafe.Pointer(binaryStatus), len(images)), statuses)
 		return program, err
 	})
 }
@@ -68,7 +68,7 @@ func buildOptions(options *C.const_char) cl.Options {
 // notifyBuilt calls back if the compiler ran, whatever it made of the program.
 func notifyBuilt(callback C.program_callback, program *cl.Program, data unsafe.Pointer, err error) error {
 	switch cl.StatusOf(err) {
-	case opencl.SUCCESS, opencl.BUILD_PROGRAM_FAILURE, opencl.COMPILE_PROGRAM_FAILURE, opencl.LINK_PROGRAM_FAILURE:
+	case icd.SUCCESS, icd.BUILD_PROGRAM_FAILURE, icd.COMPILE_PROGRAM_FAILURE, icd.LINK_PROGRAM_FAILURE:
 		if callback != nil {
 			C.call_with_handle(unsafe.Pointer(callback), program.Handle(), data)
 		}
@@ -133,7 +133,7 @@ func clReleaseProgram(program C.cl_program) C.cl_int { return programs.release(p
 
 //export clGetProgramInfo
 func clGetProgramInfo(program C.cl_program, param C.cl_program_info, size C.size_t, value unsafe.Pointer, needed *C.size_t) C.cl_int {
-	if param != opencl.PROGRAM_BINARIES {
+	if param != icd.PROGRAM_BINARIES {
 		return programs.info(program, param, reply{size, value, needed})
 	}
 	// This one query takes an array of the client's pointers, and leaves it as it is.
@@ -141,7 +141,7 @@ func clGetProgramInfo(program C.cl_program, param C.cl_program_info, size C.size
 		binaries := must(p.Binaries())
 		targets := make([]unsafe.Pointer, len(binaries))
 		copy(targets, view[unsafe.Pointer](value, min(len(targets), int(size/C.sizeof_size_t))))
-		if err := (reply{size, value, needed}).give(opencl.Bytes(targets...), nil); err != nil {
+		if err := (reply{size, value, needed}).give(icd.Bytes(targets...), nil); err != nil {
 			return err
 		}
 		for i, binary := range binaries {

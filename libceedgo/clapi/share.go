@@ -6,9 +6,9 @@ import "C"
 import (
 	"unsafe"
 
-	"ceedgo/backends/opencl"
 	"ceedgo/internal/cl"
 	"ceedgo/internal/device"
+	"ceedgo/internal/device/icd"
 	"ceedgo/internal/fem"
 	"ceedgo/libceedgo/boundary"
 )
@@ -22,7 +22,7 @@ func goCeedgoCreateSharedBuffer(queue C.cl_command_queue, ceed unsafe.Pointer, s
 		found, _ := boundary.Lookup(ceed)
 		c, ok := found.(*fem.Ceed)
 		if !ok {
-			return nil, cl.Refuse(opencl.INVALID_VALUE, "ceed %p is not a live Ceed", ceed)
+			return nil, cl.Refuse(icd.INVALID_VALUE, "ceed %p is not a live Ceed", ceed)
 		}
 		var other device.Device
 		if engineQueue := c.Engine.Queue(); engineQueue != nil {

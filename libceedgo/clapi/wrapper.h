@@ -1,7 +1,7 @@
 // What the generated wrappers need. They act as a loader does: a vendor's handle goes to that vendor's table.
 #pragma once
 
-#include "../../backends/opencl/calls.h"
+#include "../../internal/device/icd/calls.h"
 #include "../boundary/boundary.h"
 
 extern CEEDGO_HIDDEN const cl_icd_dispatch ceedgo_cl_dispatch;

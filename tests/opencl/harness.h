@@ -9,7 +9,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "../../backends/opencl/khronos.h"
+#include "../../internal/device/icd/khronos.h"
 
 #define NO_EVENTS 0, NULL, NULL
 #define XYZ(x, y, z) ((const size_t[3]){x, y, z})

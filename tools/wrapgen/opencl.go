@@ -51,7 +51,7 @@ func generateOpenCL(string) (files, error) {
 		return nil, err
 	}
 	all := files{}
-	directories := map[string]string{"opencl": "libceedgo/clapi", "opencl-binding": "backends/opencl", "opencl-tests": "tests/opencl"}
+	directories := map[string]string{"opencl": "libceedgo/clapi", "opencl-binding": "internal/device/icd", "opencl-tests": "tests/opencl"}
 	for name, directory := range directories {
 		rendered, err := render(name, directory, api)
 		if err != nil {
@@ -59,7 +59,7 @@ func generateOpenCL(string) (files, error) {
 		}
 		maps.Copy(all, rendered)
 	}
-	const constants = "backends/opencl/constants.go"
+	const constants = "internal/device/icd/constants.go"
 	all[constants], err = format.Source(all[constants])
 	return all, err
 }

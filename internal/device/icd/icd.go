@@ -1,9 +1,8 @@
-// Package opencl is a typed binding of the vendors' OpenCL drivers, with a device.Backend over it.
-//
+// Package icd is the interface of an OpenCL driver: its handles, and the calls of its dispatch table.
 // It links to no loader: drivers are opened at run time, and each call goes through the dispatch table
 // of its handle. Nothing is validated here, so bad arguments can crash a driver. Constants have their
 // Khronos names without "CL_".
-package opencl
+package icd
 
 /*
 #cgo CFLAGS: -Wall -Wextra -Werror -Wno-unused-parameter

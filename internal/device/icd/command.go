@@ -1,4 +1,4 @@
-package opencl
+package icd
 
 // #include <stdlib.h>
 // #include "calls.h"

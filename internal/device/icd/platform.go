@@ -1,4 +1,4 @@
-package opencl
+package icd
 
 /*
 #include "calls.h"
