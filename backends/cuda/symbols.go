@@ -27,6 +27,7 @@ var driverSymbols = dl.Symbols{
 	"event_create":       "cuEventCreate",
 	"event_record":       "cuEventRecord",
 	"event_synchronize":  "cuEventSynchronize",
+	"event_elapsed":      "cuEventElapsedTime",
 	"event_destroy":      "cuEventDestroy_v2",
 	"module_load":        "cuModuleLoadDataEx",
 	"module_function":    "cuModuleGetFunction",

@@ -32,6 +32,7 @@ var driverSymbols = dl.Symbols{
 	"event_create":       "hipEventCreateWithFlags",
 	"event_record":       "hipEventRecord",
 	"event_synchronize":  "hipEventSynchronize",
+	"event_elapsed":      "hipEventElapsedTime",
 	"event_destroy":      "hipEventDestroy",
 	"module_load":        "hipModuleLoadDataEx",
 	"module_function":    "hipModuleGetFunction",

@@ -16,6 +16,8 @@ import (
 // rowsPerCategory keeps the table to a screen. The rest of a category shares one more row.
 const rowsPerCategory = 4
 
+var categories = []trace.Category{trace.Apply, trace.Kernel, trace.Wait, trace.Transfer, trace.Memory, trace.Compile}
+
 // A row adds up the events of one name, and for transfers of one cause.
 type row struct {
 	name         string
@@ -35,6 +37,9 @@ func (t totals) add(event trace.Event) {
 	name := event.Name
 	if event.Args.Cause != "" {
 		name += ": " + event.Args.Cause
+	}
+	if event.Args.Untimed != "" {
+		name += " (not timed: " + event.Args.Untimed + ")"
 	}
 	if t[event.Category] == nil {
 		t[event.Category] = map[string]*row{}
@@ -89,7 +94,7 @@ func summarize(files []string, elapsed time.Duration) string {
 	fmt.Fprintf(&table, "ceedgo: %.3f s, traced in %s\n", elapsed.Seconds(), source)
 	const layout = "%-9s %9v %12s %11s  %s\n"
 	fmt.Fprintf(&table, layout, "", "calls", "ms", "bytes", "name")
-	for _, category := range []trace.Category{trace.Apply, trace.Kernel, trace.Wait, trace.Transfer, trace.Compile} {
+	for _, category := range categories {
 		for _, r := range t.rows(category) {
 			bytes := ""
 			if category == trace.Transfer {

@@ -25,6 +25,7 @@ static bool in_foreground(void) {
 import "C"
 
 import (
+	"crypto/rand"
 	"fmt"
 	"os"
 	"os/signal"
@@ -45,6 +46,9 @@ func runTraced(program string, args []string, tracePath string) error {
 	}
 	if err == nil {
 		err = os.Setenv("CEEDGO_TRACE", tracePath)
+	}
+	if err == nil {
+		err = os.Setenv(trace.RunVariable, rand.Text())
 	}
 	if err != nil {
 		return err

@@ -119,6 +119,10 @@ const (
 	DeviceToDevice
 )
 
+func (d Direction) String() string {
+	return [...]string{"host to device", "device to host", "device to device"}[d]
+}
+
 // A Stream runs commands in order. Its methods enqueue and return, except for Synchronize.
 type Stream interface {
 	// Copy needs host memory that is off the Go heap and stays valid until the copy has run.

@@ -6,6 +6,7 @@ import (
 
 	"ceedgo/internal/engine"
 	"ceedgo/internal/memory"
+	"ceedgo/internal/trace"
 )
 
 // The locations of a vector or a context. The values are those of libCEED's CeedMemType.
@@ -89,7 +90,7 @@ func (c *Ceed) SetStream(handle unsafe.Pointer) error {
 	if err != nil {
 		return err
 	}
-	if err := queue.Stream.Synchronize(); err != nil {
+	if err := trace.Synchronize(queue.Stream, "CeedSetStream"); err != nil {
 		return err
 	}
 	queue.Stream = stream

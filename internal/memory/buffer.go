@@ -88,11 +88,16 @@ func (b *Buffer) transfer(t Transfer, cause string) error {
 		}
 		t.From = Host
 	}
-	name, space, direction := "host to device", b.copies[t.To].space, device.HostToDevice
+	space, direction := b.copies[t.To].space, device.HostToDevice
 	if t.To == Host {
-		name, space, direction = "device to host", b.copies[t.From].space, device.DeviceToHost
+		space, direction = b.copies[t.From].space, device.DeviceToHost
 	}
-	defer trace.Begin(trace.Transfer, name).EndTransfer(t.Len(), cause)
+	if onDevice, ok := space.(DeviceSpace); ok {
+		if err := trace.Drain(onDevice.Queue.Stream, cause); err != nil {
+			return err
+		}
+	}
+	defer trace.Begin(trace.Transfer, direction.String()).EndTransfer(t.Len(), cause)
 	dst, src := unsafe.Add(b.copies[t.To].data, t.Start), unsafe.Add(b.copies[t.From].data, t.Start)
 	if err := space.Copy(dst, src, t.Len(), direction); err != nil {
 		return err

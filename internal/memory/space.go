@@ -1,9 +1,11 @@
 package memory
 
 import (
+	"errors"
 	"unsafe"
 
 	"ceedgo/internal/device"
+	"ceedgo/internal/trace"
 )
 
 // A Space is the memory of one location.
@@ -52,7 +54,9 @@ func (s DeviceSpace) Alloc(size int) (unsafe.Pointer, error) {
 }
 
 // Free implements Space.
-func (s DeviceSpace) Free(p unsafe.Pointer) error { return s.Queue.Device.Free(p, device.DeviceMemory) }
+func (s DeviceSpace) Free(p unsafe.Pointer) error {
+	return errors.Join(trace.Drain(s.Queue.Stream, "freeing device memory"), s.Queue.Device.Free(p, device.DeviceMemory))
+}
 
 // Copy implements Space.
 func (s DeviceSpace) Copy(dst, src unsafe.Pointer, size int, direction device.Direction) error {

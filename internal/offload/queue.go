@@ -59,8 +59,7 @@ func (q *Queue) Idle() (bool, error) { return q.stream.Idle() }
 // Wait blocks until all commands have run.
 func (q *Queue) Wait() error {
 	last := cmp.Or(q.last, "an OpenMP construct")
-	defer trace.Begin(trace.Wait, last).End()
-	if err := q.stream.Synchronize(); err != nil {
+	if err := trace.Synchronize(q.stream, last); err != nil {
 		return fmt.Errorf("device %d failed in or before %s: %w", q.device.number, last, err)
 	}
 	return nil
@@ -80,30 +79,28 @@ func (q *Queue) Finish() error {
 	return err
 }
 
-func (q *Queue) begin(category trace.Category, name string) trace.Span {
+func (q *Queue) remember(command string) {
 	if q != q.device.immediate { // which threads share
-		q.last = name
+		q.last = command
 	}
-	return trace.Begin(category, name)
 }
 
-var transfers = [...]struct{ name, cause string }{
-	device.HostToDevice:   {"host to device", "OpenMP map, update or memcpy to a device"},
-	device.DeviceToHost:   {"device to host", "OpenMP map, update or memcpy from a device"},
-	device.DeviceToDevice: {"device to device", "OpenMP memcpy"},
+var transferCauses = [...]string{
+	device.HostToDevice:   "OpenMP map, update or memcpy to a device",
+	device.DeviceToHost:   "OpenMP map, update or memcpy from a device",
+	device.DeviceToDevice: "OpenMP memcpy",
 }
 
 // Copy enqueues a transfer. Between devices, the queue is the source's.
 func (q *Queue) Copy(dst, src unsafe.Pointer, size int, direction device.Direction) error {
-	transfer := &transfers[direction]
 	switch {
 	case size == 0:
 		return nil
 	case size < 0 || dst == nil || src == nil:
-		return fmt.Errorf("cannot copy %d bytes from %p to %p, %s", size, src, dst, transfer.name)
+		return fmt.Errorf("cannot copy %d bytes from %p to %p, %s", size, src, dst, direction)
 	}
-	defer q.begin(trace.Transfer, transfer.name).EndTransfer(size, transfer.cause)
-	return q.stream.Copy(dst, src, size, direction)
+	q.remember(direction.String())
+	return trace.Copy(q.stream, transferCauses[direction], dst, src, size, direction)
 }
 
 // Record makes the event complete when the commands enqueued so far have run.
@@ -121,8 +118,8 @@ func (q *Queue) Launch(k *Kernel, request Request, args []device.Arg) error {
 		geometry = &shaped
 	}
 	k.announce(request, geometry, len(args))
-	defer q.begin(trace.Kernel, k.name).End()
-	return q.stream.Launch(k.driver, *geometry, args)
+	q.remember(k.name)
+	return trace.Launch(q.stream, k.name, k.driver, *geometry, args)
 }
 
 // oneThread starts a region on the CPU, which then asks libomp for its teams.

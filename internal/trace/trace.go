@@ -1,7 +1,6 @@
 // Package trace writes the timeline that CEEDGO_TRACE asks for, in Chrome's trace event format.
 //
-// Events stream to the file through a fixed buffer. A span covers the host's part of the work, which for a
-// device that runs asynchronously is the enqueue.
+// A span is the time of a thread, or that of a command on its device. Events go to the file as they end.
 package trace
 
 import (
@@ -20,6 +19,7 @@ const (
 	Compile  Category = "compile"
 	Transfer Category = "transfer"
 	Kernel   Category = "kernel"
+	Memory   Category = "memory"
 	Wait     Category = "wait"
 )
 
@@ -33,12 +33,15 @@ type Event struct {
 	Process  int      `json:"pid"`
 	Thread   int      `json:"tid"`
 	Args     Args     `json:"args,omitzero"`
+	Run      string   `json:"run,omitempty"` // in a file's first event: which command wrote it
 }
 
-// Args are a transfer's size, and the access that needed it.
+// Args are the details of an event.
 type Args struct {
-	Bytes int    `json:"bytes"`
-	Cause string `json:"cause"`
+	Bytes   int    `json:"bytes,omitempty"`   // of a transfer
+	Cause   string `json:"cause,omitempty"`   // the access that needed a transfer
+	Device  string `json:"device,omitempty"`  // whose clock timed the command
+	Untimed string `json:"untimed,omitempty"` // why a command on a device has no length
 }
 
 // A Span is work that has begun. With tracing off it is the zero value, and ending it does nothing.
@@ -75,17 +78,17 @@ func (s Span) End() { s.EndTransfer(0, "") }
 
 // EndTransfer records the span with the size of a transfer and its cause.
 func (s Span) EndTransfer(bytes int, cause string) {
-	if s.begun != nil {
-		s.begun.end(Args{bytes, cause})
+	if b := s.begun; b != nil {
+		b.record(b.start, time.Since(b.start), syscall.Gettid(), Args{Bytes: bytes, Cause: cause})
 	}
 }
 
-func (b *begun) end(args Args) {
-	t, now := current(), time.Now()
-	t.write(now, Event{
+func (b *begun) record(start time.Time, length time.Duration, thread int, args Args) {
+	t := current()
+	t.write(Event{
 		Name: b.name, Category: b.category, Phase: "X",
-		Start: microseconds(b.start.Sub(t.origin)), Duration: microseconds(now.Sub(b.start)),
-		Process: os.Getpid(), Thread: syscall.Gettid(), Args: args,
+		Start: microseconds(start.Sub(t.origin)), Duration: microseconds(length),
+		Process: os.Getpid(), Thread: thread, Args: args,
 	})
 }
 
@@ -94,6 +97,7 @@ func microseconds(d time.Duration) float64 { return float64(d) / float64(time.Mi
 // Close completes the file. Later spans are dropped.
 func Close() {
 	if t := current(); t != nil {
+		collectAtExit()
 		t.close()
 	}
 }

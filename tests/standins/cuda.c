@@ -81,6 +81,7 @@ int cuStreamDestroy_v2(void *stream) { IN_CONTEXT(); return destroy(stream); }
 int cuEventCreate(void **event, unsigned flags) { IN_CONTEXT(); return create(event, 1); }
 int cuEventRecord(void *event, void *stream) { IN_CONTEXT(); return SUCCESS; }
 int cuEventSynchronize(void *event) { IN_CONTEXT(); return SUCCESS; }
+int cuEventElapsedTime(float *milliseconds, void *from, void *to) { IN_CONTEXT(); ANSWER(milliseconds, 0); }
 int cuEventDestroy_v2(void *event) { IN_CONTEXT(); return destroy(event); }
 
 int cuModuleLoadDataEx(void **module, const char *image, unsigned count, int *options, void **values) { IN_CONTEXT(); return create(module, 1); }

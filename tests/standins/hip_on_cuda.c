@@ -105,6 +105,7 @@ hipError_t hipStreamDestroy(hipStream_t q) { FORWARD(cuStreamDestroy_v2, q); }
 hipError_t hipEventCreateWithFlags(hipEvent_t *e, unsigned flags) { FORWARD(cuEventCreate, e, flags); }
 hipError_t hipEventRecord(hipEvent_t e, hipStream_t q) { FORWARD(cuEventRecord, e, q); }
 hipError_t hipEventSynchronize(hipEvent_t e) { FORWARD(cuEventSynchronize, e); }
+hipError_t hipEventElapsedTime(float *ms, hipEvent_t from, hipEvent_t to) { FORWARD(cuEventElapsedTime, ms, from, to); }
 hipError_t hipEventDestroy(hipEvent_t e) { FORWARD(cuEventDestroy_v2, e); }
 hipError_t hipModuleUnload(hipModule_t m) { FORWARD(cuModuleUnload, m); }
 hipError_t hipModuleGetFunction(hipFunction_t *f, hipModule_t m, const char *name) { FORWARD(cuModuleGetFunction, f, m, name); }

@@ -56,6 +56,7 @@ GPU_CALL(stream_destroy, (s), gpu_stream s)
 GPU_CALL(event_create, (e, GPU_EVENT_UNTIMED), gpu_event *e)
 GPU_CALL(event_record, (e, s), gpu_event e, gpu_stream s)
 GPU_CALL(event_synchronize, (e), gpu_event e)
+GPU_CALL(event_elapsed, (milliseconds, from, to), float *milliseconds, gpu_event from, gpu_event to)
 GPU_CALL(event_destroy, (e), gpu_event e)
 GPU_CALL(module_function, (f, m, name), gpu_function *f, gpu_module m, const void *name)
 GPU_CALL(module_global, (p, size, m, name), gpu_address *p, size_t *size, gpu_module m, const void *name)
@@ -64,6 +65,10 @@ GPU_CALL(function_get, (value, attribute, f), int *value, gpu_attribute attribut
 GPU_CALL(function_set, (f, attribute, value), gpu_function f, gpu_attribute attribute, int value)
 GPU_CALL(set_limit, (limit, value), gpu_limit limit, size_t value)
 // clang-format on
+
+static inline gpu_status gpu_timed_event_create(const gpu_device *d, gpu_event *e) {
+  GPU_RETURN(d, event_create(e, 0));
+}
 
 static inline gpu_status gpu_module_load(const gpu_device *d, gpu_module *m, const void *image, char *log,
                                          size_t log_size) {

@@ -56,6 +56,7 @@ type Device struct {
 	info     device.Info
 	compiler func() (device.Compiler, error)
 	stream   stream
+	clock    clock
 }
 
 // Open returns the device that a CUDA context, or a HIP device number, selects.

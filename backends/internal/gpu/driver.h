@@ -43,6 +43,7 @@ typedef struct {
   gpu_status (*event_create)(gpu_event *, unsigned);
   gpu_status (*event_record)(gpu_event, gpu_stream);
   gpu_status (*event_synchronize)(gpu_event);
+  gpu_status (*event_elapsed)(float *, gpu_event, gpu_event);
   gpu_status (*event_destroy)(gpu_event);
 
   gpu_status (*module_load)(gpu_module *, const void *, unsigned, gpu_jit_option *, void **);

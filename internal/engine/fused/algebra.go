@@ -32,9 +32,9 @@ func (e *deviceEngine) launch(u kernelgen.Utility, count, maxBlocks int, args ..
 	if err != nil {
 		return 0, err
 	}
-	defer trace.Begin(trace.Kernel, u.Name).End()
 	blocks := min(ceilDiv(count, k.items), maxBlocks)
-	return blocks, e.queue.Stream.Launch(k.Kernel, device.Linear(blocks, k.threads), append([]device.Arg{device.Int(count)}, args...))
+	all := append([]device.Arg{device.Int(count)}, args...)
+	return blocks, trace.Launch(e.queue.Stream, u.Name, k.Kernel, device.Linear(blocks, k.threads), all)
 }
 
 // run is launch with all the blocks that are any use.
@@ -62,7 +62,7 @@ func (e *deviceEngine) elementwise(op operation, step int, w, x, y engine.Array,
 		device.Pointer(w.Data), device.Pointer(x.Data), device.Pointer(y.Data), device.Float(alpha), device.Float(beta))
 }
 
-func (e *deviceEngine) zero(x engine.Array) error { return e.queue.Stream.Zero(x.Data, 8*x.Len) }
+func (e *deviceEngine) zero(x engine.Array) error { return trace.Zero(e.queue.Stream, x.Data, 8*x.Len) }
 
 func (e *deviceEngine) Fill(x engine.Array, step int, value float64) error {
 	if step == 1 && math.Float64bits(value) == 0 {
@@ -76,7 +76,7 @@ func (e *deviceEngine) Copy(y, x engine.Array, step int) error {
 	case y.Data == x.Data:
 		return nil
 	case step == 1:
-		return e.queue.Stream.Copy(y.Data, x.Data, 8*x.Len, device.DeviceToDevice)
+		return trace.Copy(e.queue.Stream, "CeedVector copy", y.Data, x.Data, 8*x.Len, device.DeviceToDevice)
 	}
 	return e.elementwise(opCopy, step, y, x, x, 0, 0)
 }

@@ -12,6 +12,7 @@ import (
 	"ceedgo/internal/engine"
 	"ceedgo/internal/engine/fused/kernelgen"
 	"ceedgo/internal/plan"
+	"ceedgo/internal/trace"
 )
 
 // Options choose among an engine's guarantees.
@@ -104,12 +105,12 @@ func (e *deviceEngine) fetchReport(bytes int) error {
 	if err := e.queue.Stream.Copy(unsafe.Pointer(e.onHost), unsafe.Pointer(e.onDevice), bytes, device.DeviceToHost); err != nil {
 		return err
 	}
-	return e.queue.Stream.Synchronize()
+	return trace.Synchronize(e.queue.Stream, "libCEED's kernels")
 }
 
 func (e *deviceEngine) Wait() error {
 	if !e.mayHaveFailed.Load() {
-		return e.queue.Stream.Synchronize()
+		return trace.Synchronize(e.queue.Stream, "libCEED's kernels")
 	}
 	e.reporting.Lock()
 	defer e.reporting.Unlock()
@@ -131,6 +132,7 @@ func (e *deviceEngine) Wait() error {
 
 func (e *deviceEngine) Close() error {
 	return errors.Join(
+		trace.Drain(e.queue.Stream, "CeedDestroy"),
 		e.queue.Device.Free(unsafe.Pointer(e.onDevice), device.DeviceMemory), // which waits for the kernels
 		e.queue.Device.Free(unsafe.Pointer(e.onHost), device.PinnedMemory),
 		e.kernels.close())

@@ -139,7 +139,6 @@ func (o *kernelOperator) run(k *kernel, call *engine.Call) error {
 	if err := o.bindCall(call); err != nil {
 		return err
 	}
-	defer trace.Begin(trace.Kernel, o.name).End()
 	for i, out := range call.Outputs {
 		if out.Overwrite && out.Len != o.filled[i] {
 			if err := e.zero(out.Array); err != nil {
@@ -155,7 +154,7 @@ func (o *kernelOperator) run(k *kernel, call *engine.Call) error {
 		o.args[argStart], o.args[argEnd] = device.Int(start), device.Int(end)
 		geometry := device.Linear(ceilDiv(end-start, k.items), k.threads)
 		geometry.SharedBytes = k.sharedBytes
-		if err := e.queue.Stream.Launch(k.Kernel, geometry, o.args); err != nil {
+		if err := trace.Launch(e.queue.Stream, o.name, k.Kernel, geometry, o.args); err != nil {
 			return err
 		}
 	}

@@ -77,6 +77,9 @@ func (r *resources) upload(bytes []byte) unsafe.Pointer {
 
 // copyToDevice goes through a buffer, since the bytes may be on the Go heap.
 func copyToDevice(stream device.Stream, to unsafe.Pointer, bytes []byte) error {
+	if err := trace.Drain(stream, "preparing an operator"); err != nil {
+		return err
+	}
 	defer trace.Begin(trace.Transfer, "to device").EndTransfer(len(bytes), "preparing an operator")
 	buffer, err := memory.Alloc[byte](min(len(bytes), 2<<20))
 	if err != nil {
