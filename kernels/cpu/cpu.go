@@ -6,16 +6,14 @@ package cpu
 #cgo CFLAGS: -O2 -g0 -fvisibility=hidden -Wall -Wextra -Werror -Wno-unused-parameter
 #cgo LDFLAGS: -lm
 #include "cpu.h"
-
-static double run_algebra(Algebra f, ptrdiff_t n, void *w, void *x, void *y, double alpha, double beta) {
-  return f(n, w, x, y, alpha, beta);
-}
 */
 import "C"
 
 import (
 	"slices"
 	"unsafe"
+
+	_ "ceedgo/internal/hostthread" // for its C
 )
 
 // A Set is the kernels for one instruction set.
@@ -61,10 +59,10 @@ const (
 
 // Map computes n values of w. Each array is valid, even if the operation ignores it.
 func (s Set) Map(op Operation, n int, w, x, y unsafe.Pointer, alpha, beta float64) {
-	C.run_algebra(s.kernels.algebra[op], C.ptrdiff_t(n), w, x, y, C.double(alpha), C.double(beta))
+	C.cpu_run_algebra(s.kernels.algebra[op], C.ptrdiff_t(n), w, x, y, C.double(alpha), C.double(beta))
 }
 
 // Reduce combines n values.
 func (s Set) Reduce(op Operation, n int, x unsafe.Pointer) float64 {
-	return float64(C.run_algebra(s.kernels.algebra[op], C.ptrdiff_t(n), nil, x, nil, 0, 0))
+	return float64(C.cpu_run_algebra(s.kernels.algebra[op], C.ptrdiff_t(n), nil, x, nil, 0, 0))
 }

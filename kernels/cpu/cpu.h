@@ -188,7 +188,10 @@ typedef struct {
 } Job;
 
 int cpu_run_task(const Job *, const Task *, int thread, void *context);
+
+// These and cpu_run_with_helpers compute in the host's floating-point environment.
 int cpu_run_alone(const Job *, void *context);
+double cpu_run_algebra(Algebra, ptrdiff_t n, void *w, void *x, void *y, double alpha, double beta);
 
 typedef struct {
   int error;

@@ -11,6 +11,7 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "../../internal/hostthread/hostthread.h"
 #include "cpu.h"
 
 #define LOAD(word) __atomic_load_n(word, __ATOMIC_SEQ_CST)
@@ -21,11 +22,12 @@ static struct {
   int num_helpers;
   const Job *job;
   void *context;
-  fenv_t environment;  // the caller's rounding, which every thread needs for the result to repeat
+  fenv_t environment;  // the host's traps and rounding, for every thread
 
   // The rest is atomic.
   uint32_t jobs_posted, helpers_finished, sleepers;
   int32_t vacancies, next_task, error;
+  int raised;  // the helpers' floating-point flags
 } pool = {.in_use = PTHREAD_MUTEX_INITIALIZER};
 
 static int64_t nanoseconds(clockid_t clock) {
@@ -75,6 +77,7 @@ static void *help(void *unused) {
     if (thread > 0) {
       fesetenv(&pool.environment);
       take_tasks(thread);
+      __atomic_fetch_or(&pool.raised, fetestexcept(FE_ALL_EXCEPT), __ATOMIC_SEQ_CST);
       announce(&pool.helpers_finished);
     }
     await_change(&pool.jobs_posted, seen);
@@ -95,26 +98,33 @@ static void start_helpers(int count) {
   pthread_sigmask(SIG_SETMASK, &callers, NULL);
 }
 
-Outcome cpu_run_with_helpers(const Job *job, void *context) {
+// Runs the pool's job, and sets *alone_ns from the caller's share.
+static int lead_helpers(void *alone_ns) {
   const int64_t start = nanoseconds(CLOCK_THREAD_CPUTIME_ID);
-  if (pthread_mutex_trylock(&pool.in_use)) {
-    const int error = cpu_run_alone(job, context);
-    return (Outcome){error, nanoseconds(CLOCK_THREAD_CPUTIME_ID) - start};
-  }
-  const int wanted = job->num_threads - 1;
-  if (pool.num_helpers < wanted) start_helpers(wanted);
-  for (int i = 0; i < job->num_tasks; i++) job->tasks[i].done = 0;
-  pool.job = job, pool.context = context, pool.next_task = pool.error = pool.helpers_finished = 0;
+  const int wanted = pool.job->num_threads - 1;
   fegetenv(&pool.environment);
-
   __atomic_store_n(&pool.vacancies, wanted, __ATOMIC_SEQ_CST);
   announce(&pool.jobs_posted);
   const int taken = take_tasks(0);
-  const int64_t alone_ns = taken ? (nanoseconds(CLOCK_THREAD_CPUTIME_ID) - start) * job->num_tasks / taken : 0;
+  *(int64_t *)alone_ns = taken ? (nanoseconds(CLOCK_THREAD_CPUTIME_ID) - start) * pool.job->num_tasks / taken : 0;
   const int unfilled = __atomic_exchange_n(&pool.vacancies, 0, __ATOMIC_SEQ_CST);
   const uint32_t joined = unfilled > 0 ? wanted - unfilled : wanted;
   for (uint32_t n; (n = LOAD(&pool.helpers_finished)) < joined;) await_change(&pool.helpers_finished, n);
-  const Outcome outcome = {pool.error, alone_ns};
+  feraiseexcept(pool.raised & ~fetestexcept(FE_ALL_EXCEPT));
+  return pool.error;
+}
+
+Outcome cpu_run_with_helpers(const Job *job, void *context) {
+  if (pthread_mutex_trylock(&pool.in_use)) {
+    const int64_t start = nanoseconds(CLOCK_THREAD_CPUTIME_ID);
+    const int error = cpu_run_alone(job, context);
+    return (Outcome){error, nanoseconds(CLOCK_THREAD_CPUTIME_ID) - start};
+  }
+  if (pool.num_helpers < job->num_threads - 1) start_helpers(job->num_threads - 1);
+  for (int i = 0; i < job->num_tasks; i++) job->tasks[i].done = 0;
+  pool.job = job, pool.context = context, pool.next_task = pool.error = pool.raised = pool.helpers_finished = 0;
+  Outcome outcome;
+  outcome.error = ceedgo_run_as_host(lead_helpers, &outcome.alone_ns);
   pthread_mutex_unlock(&pool.in_use);
   return outcome;
 }

@@ -1,4 +1,5 @@
 // The loop over blocks and steps.
+#include "../../internal/hostthread/hostthread.h"
 #include "prefetch.h"
 
 int cpu_call_qfunction(const Step *s, const Frame *f) {
@@ -24,8 +25,35 @@ int cpu_run_task(const Job *job, const Task *task, int thread, void *context) {
   return 0;
 }
 
-int cpu_run_alone(const Job *job, void *context) {
+typedef struct {
+  const Job *job;
+  void *context;
+} Run;
+
+static int run_tasks(void *argument) {
+  const Run *run = argument;
+  const Job *job = run->job;
   int error = 0;
-  for (int i = 0; i < job->num_tasks && !error; i++) error = cpu_run_task(job, &job->tasks[i], 0, context);
+  for (int i = 0; i < job->num_tasks && !error; i++) error = cpu_run_task(job, &job->tasks[i], 0, run->context);
   return error;
+}
+
+int cpu_run_alone(const Job *job, void *context) { return ceedgo_run_as_host(run_tasks, &(Run){job, context}); }
+
+typedef struct {
+  Algebra function;
+  ptrdiff_t n;
+  double *w, *x, *y, alpha, beta, result;
+} AlgebraCall;
+
+static int call_algebra(void *argument) {
+  AlgebraCall *call = argument;
+  call->result = call->function(call->n, call->w, call->x, call->y, call->alpha, call->beta);
+  return 0;
+}
+
+double cpu_run_algebra(Algebra function, ptrdiff_t n, void *w, void *x, void *y, double alpha, double beta) {
+  AlgebraCall call = {function, n, w, x, y, alpha, beta, 0};
+  ceedgo_run_as_host(call_algebra, &call);
+  return call.result;
 }

@@ -4,6 +4,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#include "../../internal/hostthread/state.h"
+
 #define CEEDGO_HIDDEN __attribute__((visibility("hidden")))
 
 // Every handle is the address of a slot.
@@ -32,20 +34,14 @@ extern CEEDGO_HIDDEN bool ceedgo_forked;
 // Makes the host's present signal handlers run on the signal stack, since a goroutine's is too small for them.
 CEEDGO_HIDDEN void ceedgo_move_handlers_to_signal_stack(void);
 
-// Go's runtime makes infinities and NaNs, so a wrapper brackets its call with these two.
-#ifdef __x86_64__
-enum { CEEDGO_MXCSR_MASKS = 0x1f80 };
-
+// A wrapper brackets its call into Go with these two. The value is for a call that this one is nested in.
 static inline unsigned ceedgo_mask_fp_traps(void) {
-  const unsigned host = __builtin_ia32_stmxcsr();
-  if (~host & CEEDGO_MXCSR_MASKS) __builtin_ia32_ldmxcsr(host | CEEDGO_MXCSR_MASKS);
-  return host;
+  const unsigned outer = ceedgo_thread.mxcsr;
+  ceedgo_use_go_arithmetic();
+  return outer;
 }
 
-static inline void ceedgo_restore_fp_traps(unsigned host) {
-  if (~host & CEEDGO_MXCSR_MASKS) __builtin_ia32_ldmxcsr(host);
+static inline void ceedgo_restore_fp_traps(unsigned outer) {
+  ceedgo_use_host_arithmetic();
+  ceedgo_thread.mxcsr = outer;
 }
-#else
-static inline unsigned ceedgo_mask_fp_traps(void) { return 0; }
-static inline void ceedgo_restore_fp_traps(unsigned host) { (void)host; }
-#endif

@@ -1,6 +1,10 @@
 package boundary
 
-import _ "embed"
+import (
+	_ "embed"
+
+	_ "ceedgo/internal/hostthread" // for its C
+)
 
 // Header is here for Go's build cache: editing boundary.h then rebuilds the packages that import this one.
 //

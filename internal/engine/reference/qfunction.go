@@ -1,16 +1,5 @@
 package reference
 
-/*
-#cgo CFLAGS: -Wall -Wextra -Werror -Wno-unused-parameter
-typedef int (*qfunction_user)(void *, int, const double *const *, double *const *);
-
-// The outputs' addresses follow the inputs' in fields.
-static int call_qfunction(void *f, void *ctx, int q, double **fields, int num_inputs) {
-  return ((qfunction_user)f)(ctx, q, (const double *const *)fields, fields + num_inputs);
-}
-*/
-import "C"
-
 import (
 	"fmt"
 	"math"
@@ -18,6 +7,7 @@ import (
 	"unsafe"
 
 	"ceedgo/internal/engine"
+	"ceedgo/internal/hostthread"
 	"ceedgo/internal/memory"
 	"ceedgo/internal/plan"
 )
@@ -49,7 +39,7 @@ type qfunction struct {
 	padded          int
 	inputs, outputs []pointValues
 	storage         []float64
-	addresses       []*C.double
+	addresses       []uintptr
 	// inputStorage is the start of storage, and before is its value ahead of a checked call.
 	inputStorage, before []float64
 }
@@ -66,14 +56,11 @@ func newQFunction(op *plan.Operator, checked bool) (*qfunction, error) {
 	if q.storage, err = memory.Alloc[float64](totalSize(fields) * q.padded); err != nil {
 		return nil, err
 	}
-	if q.addresses, err = memory.Alloc[*C.double](len(fields)); err != nil {
-		q.free()
-		return nil, err
-	}
+	q.addresses = make([]uintptr, len(fields))
 	arguments, rest := make([]pointValues, len(fields)), q.storage
 	for i, f := range fields {
 		arguments[i] = pointValues{rest[:f.Size*q.padded], op.NumPoints, q.padded}
-		q.addresses[i] = (*C.double)(memory.Address(rest))
+		q.addresses[i] = uintptr(memory.Address(rest))
 		rest = rest[f.Size*q.padded:]
 	}
 	q.inputs, q.outputs = arguments[:len(op.Inputs)], arguments[len(op.Inputs):]
@@ -90,7 +77,6 @@ func totalSize(fields []plan.Field) (total int) {
 
 func (q *qfunction) free() {
 	memory.Free(q.storage)
-	memory.Free(q.addresses)
 	q.storage, q.addresses = nil, nil
 }
 
@@ -111,9 +97,9 @@ func (q *qfunction) call(context unsafe.Pointer, elem int) error {
 		q.storage[i] = blank
 	}
 
-	code := C.call_qfunction(q.op.QFunction.Func, context, C.int(q.padded), unsafe.SliceData(q.addresses), C.int(len(q.inputs)))
+	code := hostthread.CallQFunction(q.op.QFunction.Func, context, q.padded, q.addresses, len(q.inputs))
 	if code != 0 {
-		return &engine.QFunctionError{Name: q.op.QFunction.Source.Name, Code: int(code)}
+		return &engine.QFunctionError{Name: q.op.QFunction.Source.Name, Code: code}
 	}
 	if q.checked {
 		return q.checkAccesses(elem)
