@@ -14,20 +14,18 @@ import (
 
 // An Engine computes on arrays in its own memory: its device's if it has one, otherwise the host's.
 //
-// A device engine only enqueues, on its queue's stream. Norm and Wait are the calls that block.
+// A device engine only enqueues, on its queue's stream. Norm is the one call that blocks.
 // Different operators of one engine may be prepared and applied from different threads at once.
 type Engine interface {
 	Algebra
 	// Queue is where the engine's work goes, or nil for a host engine.
 	Queue() *device.Queue
-	// Strides is the layout that the engine likes best for values stored per element.
+	// Strides is the layout of an E-vector, and so of CEED_STRIDES_BACKEND. It is libCEED's on the same hardware.
 	Strides(numElem, elemSize, numComp int) plan.Strides
 	// Anticipate says that a plan like this one is likely to be prepared. The engine keeps no reference to it.
 	Anticipate(op *plan.Operator)
 	// Prepare readies a plan, which stays valid and unchanged until the operator is closed.
 	Prepare(op *plan.Operator) (Operator, error)
-	// Wait blocks until all work is done, and returns, once, a QFunctionError that Apply could not.
-	Wait() error
 	Close() error
 }
 
@@ -77,6 +75,9 @@ type Call struct {
 	Outputs []Output
 	// Context is the QFunction's context in the engine's memory, or nil.
 	Context unsafe.Pointer
+	// Pending is where an engine that only enqueues records the apply, since it cannot return a QFunctionError.
+	// With nil, a failure is ignored.
+	Pending *Pending
 }
 
 // An Input is an L-vector that an operator reads.

@@ -21,6 +21,7 @@ func (v *Vector) operand(x *Vector, n int) (engine.Array, error) {
 	if err := v.ceed.canCompute(x); err != nil {
 		return engine.Array{}, err
 	}
+	v.pending.Inherit(&x.pending)
 	array, err := x.read(v.ceed.Location(), forAlgebra)
 	return array.Slice(0, n), err
 }
@@ -117,7 +118,7 @@ func (v *Vector) Norm(kind engine.NormKind) (float64, error) {
 	if err != nil {
 		return 0, err
 	}
-	return norm, v.ceed.Engine.Wait()
+	return norm, v.pending.Wait()
 }
 
 // Scale sets v = alpha v.

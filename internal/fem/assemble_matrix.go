@@ -135,6 +135,7 @@ func (a *assembler) setEntries(d, values *Vector, start int, mode writeMode) (en
 			return nil
 		}
 	}
+	values.pending.Inherit(&d.pending)
 	err = values.write(at, mode, "element matrices", func(all engine.Array) error {
 		for _, block := range a.Blocks() {
 			if n := block.NumEntries(); n > 0 {

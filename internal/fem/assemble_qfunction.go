@@ -7,7 +7,6 @@ import (
 
 	"ceedgo/internal/fem/formula"
 	"ceedgo/internal/memory"
-	"ceedgo/internal/plan"
 )
 
 // A linearisation is the matrix of an operator's QFunction at each point. The levels of a multigrid hierarchy have the
@@ -131,10 +130,7 @@ func (a *assembler) loadLayout() error {
 	}
 	// libCEED's clients index the values by the restriction's E-vector layout, so the two agree.
 	numElem, numPoints := o.NumElem(), o.NumPoints()
-	strides := plan.Strides{Node: 1, Comp: numPoints, Elem: numPoints * a.Size()}
-	if o.ceed.Location() == Device {
-		strides = plan.Strides{Node: 1, Comp: numPoints * numElem, Elem: numPoints}
-	}
+	strides := o.ceed.Engine.Strides(numElem, numPoints, a.Size())
 	r, err := o.ceed.NewRestriction(RestrictionSpec{
 		Type: Strided, NumElem: numElem, ElemSize: numPoints, NumComp: a.Size(), BlockSize: 1,
 		LSize: product(numElem, numPoints, a.Size()), Strides: strides,

@@ -48,7 +48,7 @@ func NewCeed(config Config) *Ceed {
 	c := &Ceed{Config: config, spaces: []memory.Space{memory.HostSpace{}}}
 	c.start(c)
 	if queue := config.Engine.Queue(); queue != nil {
-		c.spaces = append(c.spaces, memory.DeviceSpace{Queue: queue, Wait: config.Engine.Wait})
+		c.spaces = append(c.spaces, memory.DeviceSpace{Queue: queue})
 	}
 	return c
 }
@@ -98,5 +98,5 @@ func (c *Ceed) SetStream(handle unsafe.Pointer) error {
 }
 
 func (c *Ceed) free() error {
-	return errors.Join(c.pool.clear(func(*Vector) bool { return true }), c.Engine.Close())
+	return errors.Join(c.pool.pending.Wait(), c.pool.clear(func(*Vector) bool { return true }), c.Engine.Close())
 }

@@ -93,4 +93,4 @@ func (c *Context) runDestructor() error {
 	return nil
 }
 
-func (c *Context) free() error { return errors.Join(c.runDestructor(), c.buffer.Release()) }
+func (c *Context) free() error { return errors.Join(c.runDestructor(), c.release()) }

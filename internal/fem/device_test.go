@@ -67,7 +67,8 @@ func (s fakeStream) Copy(dst, src unsafe.Pointer, size int, direction device.Dir
 }
 
 func (e fakeEngine) Queue() *device.Queue { return e.queue }
-func (e fakeEngine) Wait() error          { return e.call() }
+
+func (s fakeStream) Synchronize() error { return s.call() }
 
 func (e fakeEngine) Prepare(op *plan.Operator) (engine.Operator, error) {
 	if err := e.call(); err != nil {

@@ -20,6 +20,8 @@ type program struct {
 	// inputs and outputs describe the vectors of a call.
 	inputs, outputs []argument
 	call            engine.Call
+	// pending gathers what the results of a run on a device depend on.
+	pending engine.Pending
 }
 
 // An argument is what the fields that share a vector need of it.
@@ -54,6 +56,7 @@ func modeFor(add bool, replace targetMode) targetMode {
 func newProgram(ceed *Ceed, op *plan.Operator) *program {
 	p := &program{ceed: ceed, plan: op, inputs: arguments(op.Inputs), outputs: arguments(op.Outputs)}
 	p.call.Inputs, p.call.Outputs = make([]engine.Input, len(p.inputs)), make([]engine.Output, len(p.outputs))
+	p.call.Pending = &p.pending
 	return p
 }
 
@@ -121,7 +124,11 @@ func (p *program) run(inputs []*Vector, outputs []target, ctx *Context) error {
 	}
 	err := p.apply(outputs)
 	for _, out := range outputs {
+		out.pending.Inherit(&p.pending)
 		_ = out.finish(at, err)
+	}
+	if ctx != nil && len(outputs) == 0 {
+		ctx.pending.Inherit(&p.pending)
 	}
 	if ctx != nil && writable {
 		return ctx.finish(at, err)
@@ -199,7 +206,9 @@ func inField(name string, err error) error { return CodeOf(err).Errorf("%w (fiel
 // bind brings the arguments to where the engine computes.
 func (p *program) bind(inputs []*Vector, outputs []target, ctx *Context) (err error) {
 	at := p.ceed.Location()
+	p.pending.Reset()
 	for i, v := range inputs {
+		p.pending.Inherit(&v.pending)
 		in := &p.call.Inputs[i]
 		if in.Array, err = v.read(at, "an operator's input"); err != nil {
 			return err

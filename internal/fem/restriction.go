@@ -184,7 +184,7 @@ func (r *Restriction) load() error {
 		r.plan.CompStride = s.CompStride
 	}
 	if r.HasBackendStrides() {
-		r.plan.Strides = r.ceed.Engine.Strides(s.NumElem, s.ElemSize, s.NumComp)
+		r.plan.Strides = r.ELayout()
 	}
 	return checkIndices(r.plan)
 }
@@ -277,8 +277,8 @@ func (r *Restriction) LLayout() (plan.Strides, error) {
 // ELayout is the layout of an E-vector, which is libCEED's on the same kind of resource.
 func (r *Restriction) ELayout() plan.Strides {
 	s := &r.spec
-	if r.ceed.Location() == Device && s.BlockSize == 1 && r.points == nil {
-		return plan.Strides{Node: 1, Comp: s.ElemSize * s.NumElem, Elem: s.ElemSize}
+	if s.BlockSize == 1 && r.points == nil {
+		return r.ceed.Engine.Strides(s.NumElem, s.ElemSize, s.NumComp)
 	}
 	return plan.Strides{Node: 1, Comp: s.ElemSize, Elem: s.ElemSize * s.NumComp}
 }

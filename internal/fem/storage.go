@@ -2,11 +2,13 @@ package fem
 
 import (
 	"cmp"
+	"errors"
 	"hash/maphash"
 	"sync"
 	"sync/atomic"
 	"unsafe"
 
+	"ceedgo/internal/engine"
 	"ceedgo/internal/memory"
 )
 
@@ -52,6 +54,8 @@ type storage struct {
 	readers atomic.Int32
 	// state grows with every write, and is odd while a client has write access.
 	state atomic.Uint64
+	// pending has the applies on a device that the values came from.
+	pending engine.Pending
 	// given is the checksum of what the readers have, on a checked resource. Threads may read at once, so it has a lock.
 	given struct {
 		sync.Mutex
@@ -121,8 +125,21 @@ func (s *storage) checkIdle() error {
 	return nil
 }
 
-// fetch returns the copy at a location, up to date.
+// checkOrigin refuses values that came from a failed apply. Only on their way to the host is that worth a wait.
+func (s *storage) checkOrigin(at memory.Location) error {
+	if at == Host {
+		return s.pending.Wait()
+	}
+	return s.pending.Known()
+}
+
+// fetch returns the copy at a location, up to date. What the device computes from it has to inherit s.pending.
 func (s *storage) fetch(at memory.Location, cause string) (unsafe.Pointer, error) {
+	if at == Host {
+		if err := s.pending.Wait(); err != nil {
+			return nil, err
+		}
+	}
 	return s.buffer.Read(at, s.buffer.All(), cause)
 }
 
@@ -143,6 +160,9 @@ func (s *storage) grant(at memory.Location, refusal error) (unsafe.Pointer, erro
 		return nil, refusal
 	}
 	if err := s.ceed.checkLocation(at, "provide"); err != nil {
+		return nil, err
+	}
+	if err := s.checkOrigin(at); err != nil {
 		return nil, err
 	}
 	return s.fetch(at, "the program asked for the values")
@@ -224,6 +244,9 @@ func (s *storage) Take(at memory.Location) (unsafe.Pointer, error) {
 		return nil, err
 	}
 	if s.buffer.IsBorrowed(at) {
+		if err := s.checkOrigin(at); err != nil {
+			return nil, err
+		}
 		return s.buffer.Take(at, "the program took its memory back")
 	}
 	if s.buffer.All().Len() == 0 && !s.unset {
@@ -232,3 +255,6 @@ func (s *storage) Take(at memory.Location) (unsafe.Pointer, error) {
 	return nil, Backend.Errorf("%s has no borrowed %s %s: only what was set with CEED_USE_POINTER can be taken",
 		s.kind.name, locationNames[at], s.kind.contents)
 }
+
+// release frees the memory. It is the last chance to report a failure of the applies that wrote it.
+func (s *storage) release() error { return errors.Join(s.pending.Wait(), s.buffer.Release()) }

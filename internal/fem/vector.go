@@ -171,5 +171,5 @@ func (v *Vector) free() error {
 	if v.pooled {
 		v.ceed.pool.forget(v)
 	}
-	return v.buffer.Release()
+	return v.release()
 }

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"slices"
 	"sync"
+
+	"ceedgo/internal/engine"
 )
 
 // A vectorPool holds a Ceed's scratch vectors. An idle one has no reference to the Ceed, which could not be freed
@@ -11,6 +13,8 @@ import (
 type vectorPool struct {
 	mu         sync.Mutex
 	idle, lent []*Vector
+	// pending has the applies that wrote vectors that are back, which are no concern of their next users.
+	pending engine.Pending
 }
 
 // WorkVector returns a scratch vector of at least the given length, with unspecified values.
@@ -52,6 +56,8 @@ func (c *Ceed) RestoreWorkVector(v *Vector) error {
 		return Release(v)
 	}
 	c.pool.mu.Lock()
+	c.pool.pending.Inherit(&v.pending)
+	v.pending.Reset()
 	c.pool.idle = append(c.pool.idle, v)
 	c.pool.mu.Unlock()
 	return Release(c)

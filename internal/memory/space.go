@@ -42,11 +42,7 @@ func (HostSpace) Copy(dst, src unsafe.Pointer, size int, _ device.Direction) err
 func Bytes(p unsafe.Pointer, size int) []byte { return unsafe.Slice((*byte)(p), size) }
 
 // A DeviceSpace is the memory of a queue's device. Its copies are ordered with the queue's other work.
-type DeviceSpace struct {
-	Queue *device.Queue
-	// Wait drains the queue.
-	Wait func() error
-}
+type DeviceSpace struct{ Queue *device.Queue }
 
 // Alloc implements Space.
 func (s DeviceSpace) Alloc(size int) (unsafe.Pointer, error) {
@@ -63,5 +59,5 @@ func (s DeviceSpace) Copy(dst, src unsafe.Pointer, size int, direction device.Di
 	if err := s.Queue.Stream.Copy(dst, src, size, direction); err != nil || direction == device.DeviceToDevice {
 		return err
 	}
-	return s.Wait()
+	return s.Queue.Stream.Synchronize()
 }

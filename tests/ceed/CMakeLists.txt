@@ -4,7 +4,7 @@ target_include_directories(ceed_harness PUBLIC .)
 target_compile_definitions(ceed_harness PUBLIC _GNU_SOURCE)
 target_link_libraries(ceed_harness PUBLIC ceedgo::ceedgo Threads::Threads ${CMAKE_DL_LIBS} m)
 
-foreach(area vector context restriction basis qfunction operator points refusals)
+foreach(area vector context restriction basis qfunction operator points refusals late_errors)
   ceedgo_ceed_test(${area}.c)
 endforeach()
 ceedgo_ceed_test(threads.c /cpu/self /gpu/opencl/gen)

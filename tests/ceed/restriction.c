@@ -104,3 +104,11 @@ TEST(ALongerOutputKeepsItsTail) {
   MUST(CeedElemRestrictionApply(Chain(1), CEED_NOTRANSPOSE, VECTOR(1, 2), e, CEED_REQUEST_IMMEDIATE));
   EXPECT_VALUES(e, 1, 2, 9);
 }
+
+TEST(AnyEVectorHasTheBackendsStrides) {
+  CeedElemRestriction nodes, stored;
+  MUST(CeedElemRestrictionCreate(ceed, 3, 2, 2, 4, 8, COPIED, offsets, &nodes));
+  MUST(CeedElemRestrictionCreateStrided(ceed, 3, 2, 2, 12, CEED_STRIDES_BACKEND, &stored));
+  CeedVector e = Gathered(Keep(nodes), VECTOR(1, 2, 3, 4, 5, 6, 7, 8)), again = Gathered(Keep(stored), e);
+  for (int i = 0; i < 12; i++) EXPECT(At(again, i) == At(e, i));
+}

@@ -80,6 +80,7 @@ func Prepare(t testing.TB, e engine.Engine, p *Problem) *Instance {
 	t.Cleanup(func() { require.NoError(t, op.Close()) })
 
 	g, in := NewGenerator(1), &Instance{Operator: op, Engine: e}
+	in.Pending = new(engine.Pending)
 	for _, n := range lengths(p.Plan.Inputs) {
 		in.Inputs = append(in.Inputs, engine.Input{Array: Upload(t, e, g.Values(n)), Version: 1})
 	}
@@ -99,7 +100,10 @@ func (in *Instance) Apply() error {
 	if err := in.Operator.Apply(&in.Call); err != nil {
 		return err
 	}
-	return in.Engine.Wait()
+	if err := in.Pending.Wait(); err != nil || in.Engine.Queue() == nil {
+		return err
+	}
+	return in.Engine.Queue().Stream.Synchronize()
 }
 
 // Results applies the operator and returns its outputs, end to end. Those that it overwrites start as NaN.

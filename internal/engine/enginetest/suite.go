@@ -172,7 +172,7 @@ func testQFunctionError(t *testing.T, e engine.Engine) {
 		var failure *engine.QFunctionError
 		require.ErrorAs(t, in.Apply(), &failure)
 		require.Equal(t, engine.QFunctionError{Name: "Positive", Code: 7}, *failure)
-		require.NoError(t, e.Wait(), "the error is reported once")
+		require.NoError(t, in.Pending.Wait(), "the error is reported once")
 
 		values[at] = 1
 		Store(t, e, in.Inputs[0].Array, values)

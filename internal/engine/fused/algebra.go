@@ -103,13 +103,13 @@ func (e *deviceEngine) Filter(x engine.Array, threshold float64) error {
 
 // Norm adds up the blocks' shares on the host, which has to wait for them in any case.
 func (e *deviceEngine) Norm(x engine.Array, kind engine.NormKind) (float64, error) {
-	const sharesAt = int(unsafe.Offsetof(report{}.shares))
+	const sharesAt = unsafe.Offsetof(report{}.shares)
 	e.reporting.Lock()
 	defer e.reporting.Unlock()
 	blocks, err := e.launch(kernelgen.Norm, x.Len, min(8*e.target.ComputeUnits, len(e.onHost.shares)),
-		device.Int(int(kind)), device.Pointer(x.Data), device.Pointer(unsafe.Add(unsafe.Pointer(e.onDevice), sharesAt)))
+		device.Int(int(kind)), device.Pointer(x.Data), device.Pointer(e.reportAt(sharesAt)))
 	if err == nil {
-		err = e.fetchReport(sharesAt + 8*blocks)
+		err = e.fetchReport(sharesAt, 8*blocks)
 	}
 	if err != nil {
 		return 0, err

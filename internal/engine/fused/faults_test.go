@@ -137,7 +137,7 @@ func TestEachDriverCallFailsInTurn(t *testing.T) {
 				if err = op.Apply(&in.Call); err == nil {
 					_, err = e.Norm(in.Outputs[0].Array, engine.Norm2)
 				}
-				return errors.Join(err, e.Wait(), op.Close())
+				return errors.Join(err, in.Pending.Wait(), op.Close())
 			}
 			require.NoError(t, attempt())
 

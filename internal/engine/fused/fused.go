@@ -5,7 +5,6 @@ import (
 	"errors"
 	"slices"
 	"sync"
-	"sync/atomic"
 	"unsafe"
 
 	"ceedgo/internal/device"
@@ -21,13 +20,6 @@ type Options struct {
 	Deterministic bool
 }
 
-// A report is what kernels leave for the host.
-type report struct {
-	// failure has a failed QFunction's number in its upper half, and the code that it returned in its lower.
-	failure uint64
-	shares  [1024]float64 // of a norm
-}
-
 type deviceEngine struct {
 	queue   *device.Queue
 	target  kernelgen.Target
@@ -35,12 +27,13 @@ type deviceEngine struct {
 	kernels *library
 	arrays  restrictionArrays
 
-	// mayHaveFailed is set while a QFunction's failure could be waiting in the report.
-	mayHaveFailed atomic.Bool
-	reporting     sync.Mutex // guards the rest
-	onDevice      *report    // never dereferenced
-	onHost        *report
-	qfunctions    []string // by number
+	reporting  sync.Mutex // guards the rest
+	onDevice   *report    // never dereferenced
+	onHost     *report
+	qfunctions []string // by number
+	// batch has the applies since the failures were last fetched, or is nil if there are none.
+	batch      *engine.Batch
+	numApplies int
 }
 
 // New returns an engine that works on the queue's stream, whichever that is at the time.
@@ -66,8 +59,8 @@ func New(queue *device.Queue, options Options) (engine.Engine, error) {
 
 func (e *deviceEngine) Queue() *device.Queue { return e.queue }
 
-func (e *deviceEngine) Strides(_, elemSize, numComp int) plan.Strides {
-	return kernelgen.Packed(elemSize, numComp)
+func (e *deviceEngine) Strides(numElem, elemSize, _ int) plan.Strides {
+	return plan.Strides{Node: 1, Comp: numElem * elemSize, Elem: elemSize}
 }
 
 // needsOrder reports whether an operator's sums would not repeat, although the engine promises that they do.
@@ -90,48 +83,10 @@ func (e *deviceEngine) Prepare(op *plan.Operator) (engine.Operator, error) {
 	return e.prepareStaged(op)
 }
 
-// numberOf returns the number by which a kernel names its QFunction in a report.
-func (e *deviceEngine) numberOf(qfunction string) int {
-	e.reporting.Lock()
-	defer e.reporting.Unlock()
-	if !slices.Contains(e.qfunctions, qfunction) {
-		e.qfunctions = append(e.qfunctions, qfunction)
-	}
-	return slices.Index(e.qfunctions, qfunction)
-}
-
-// fetchReport waits for the stream, and brings the first bytes of the report to the host.
-func (e *deviceEngine) fetchReport(bytes int) error {
-	if err := e.queue.Stream.Copy(unsafe.Pointer(e.onHost), unsafe.Pointer(e.onDevice), bytes, device.DeviceToHost); err != nil {
-		return err
-	}
-	return trace.Synchronize(e.queue.Stream, "libCEED's kernels")
-}
-
-func (e *deviceEngine) Wait() error {
-	if !e.mayHaveFailed.Load() {
-		return trace.Synchronize(e.queue.Stream, "libCEED's kernels")
-	}
-	e.reporting.Lock()
-	defer e.reporting.Unlock()
-	e.mayHaveFailed.Store(false)
-	err := e.fetchReport(8)
-	failure := e.onHost.failure
-	if err == nil && failure != 0 {
-		err = e.queue.Stream.Zero(unsafe.Pointer(e.onDevice), 8)
-	}
-	if err != nil {
-		e.mayHaveFailed.Store(true)
-		return err
-	}
-	if failure == 0 {
-		return nil
-	}
-	return &engine.QFunctionError{Name: e.qfunctions[failure>>32], Code: int(int32(failure))}
-}
-
 func (e *deviceEngine) Close() error {
-	return errors.Join(
+	err := e.settle() // Another Ceed's vector may hold a result.
+	e.batch = nil
+	return errors.Join(err,
 		trace.Drain(e.queue.Stream, "CeedDestroy"),
 		e.queue.Device.Free(unsafe.Pointer(e.onDevice), device.DeviceMemory), // which waits for the kernels
 		e.queue.Device.Free(unsafe.Pointer(e.onHost), device.PinnedMemory),

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"unsafe"
 
 	"ceedgo/internal/device"
 	"ceedgo/internal/engine"
@@ -59,7 +58,7 @@ func (e *deviceEngine) prepareKernel(analysed *kernelgen.Operator, variant kerne
 		o.kernel, o.err = o.load(program)
 	}
 	o.args = make([]device.Arg, numFixedArgs, numFixedArgs+len(o.Parameters))
-	o.args[argFailure], o.args[argIdentity] = device.Pointer(unsafe.Pointer(e.onDevice)), device.Int(e.numberOf(o.name))
+	o.args[argIdentity] = device.Int(e.numberOf(o.name))
 	for i := range o.Parameters {
 		o.args = append(o.args, o.bindConstant(i))
 	}
@@ -146,9 +145,13 @@ func (o *kernelOperator) run(k *kernel, call *engine.Call) error {
 			}
 		}
 	}
-	if !o.Plan.QFunction.Identity {
-		defer e.mayHaveFailed.Store(true)
+	pending := call.Pending
+	if o.Plan.QFunction.Identity {
+		pending = nil
 	}
+	e.reporting.Lock()
+	defer e.reporting.Unlock()
+	o.args[argFailure] = device.Pointer(e.failureWord(pending))
 	for start, most := 0, e.target.MaxGridSize*k.items; start < o.items; start += most {
 		end := min(start+most, o.items)
 		o.args[argStart], o.args[argEnd] = device.Int(start), device.Int(end)

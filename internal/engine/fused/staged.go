@@ -151,7 +151,8 @@ func (o *stagedOperator) Apply(call *engine.Call) error {
 	if err != nil {
 		return err
 	}
-	inner := engine.Call{Inputs: slices.Clone(call.Inputs[:o.numInputs]), Outputs: slices.Clone(outputs[:o.numOutputs]), Context: call.Context}
+	inner := *call
+	inner.Inputs, inner.Outputs = slices.Clone(call.Inputs[:o.numInputs]), slices.Clone(outputs[:o.numOutputs])
 	for _, f := range o.inputs {
 		gather := engine.Call{Inputs: call.Inputs[f.vector:][:1], Outputs: []engine.Output{{Array: f.nodal, Overwrite: true}}}
 		if err := f.restriction.Apply(&gather); err != nil {

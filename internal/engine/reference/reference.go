@@ -23,7 +23,6 @@ type hostEngine struct {
 }
 
 func (hostEngine) Queue() *device.Queue { return nil }
-func (hostEngine) Wait() error          { return nil }
 func (hostEngine) Close() error         { return nil }
 
 func (hostEngine) Strides(_, elemSize, numComp int) plan.Strides {

@@ -43,7 +43,6 @@ type hostEngine struct {
 }
 
 func (*hostEngine) Queue() *device.Queue      { return nil }
-func (*hostEngine) Wait() error               { return nil }
 func (*hostEngine) Close() error              { return nil }
 func (*hostEngine) Anticipate(*plan.Operator) {}
 

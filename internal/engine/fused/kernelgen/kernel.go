@@ -54,6 +54,8 @@ type spaceView struct {
 	Parts  []partView
 	// LineValues is the number of the vector's values in a cache line.
 	LineValues int
+	// A block's share of prefetched data is so many Ranges, one component stride apart.
+	Ranges, LinesPerRange int
 	// A dense basis has a Matrix, and keeps element e at Start + e Stride in shared memory.
 	Matrix                       string
 	Nodes, Points, Start, Stride int
@@ -260,7 +262,10 @@ func (k *kernel) describeSpaces() {
 		switch {
 		case isData && k.Early:
 			k.Loaded = append(k.Loaded, view)
-		case isData && isPacked(s.Restriction):
+		case isData && (isPacked(s.Restriction) || isByComponent(s.Restriction)):
+			stride := s.Restriction.Strides.Elem
+			view.Ranges = s.comps * s.Restriction.ElemSize / stride
+			view.LinesPerRange = ceilDiv(k.Elems*stride, view.LineValues)
 			k.Prefetched = append(k.Prefetched, view)
 		}
 		for i, p := range s.parts {

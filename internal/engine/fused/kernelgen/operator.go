@@ -230,6 +230,8 @@ func (o *Operator) bindRestriction(r *plan.Restriction) access {
 		}
 	case isPacked(r) && !o.IsPointwise():
 		a.NodeStride, a.CompStride, a.ElemStride = "1", fmt.Sprint(r.ElemSize), fmt.Sprint(r.NumComp*r.ElemSize)
+	case isByComponent(r) && !o.IsPointwise():
+		a.NodeStride, a.CompStride, a.ElemStride = "1", stride(r.Strides.Comp), fmt.Sprint(r.ElemSize)
 	default:
 		a.NodeStride, a.CompStride, a.ElemStride = stride(r.Strides.Node), stride(r.Strides.Comp), stride(r.Strides.Elem)
 	}
@@ -280,7 +282,12 @@ func Packed(elemSize, numComp int) plan.Strides {
 }
 
 func isPacked(r *plan.Restriction) bool {
-	return r.IsStrided() && r.Strides == Packed(r.ElemSize, r.NumComp)
+	return r.IsStrided() && r.Strides == Packed(r.ElemSize, r.NumComp) || r.NumComp == 1 && isByComponent(r)
+}
+
+// isByComponent reports whether the layout is [comp][elem][node], in which a block's values are a range for each.
+func isByComponent(r *plan.Restriction) bool {
+	return r.IsStrided() && r.Strides.Node == 1 && r.Strides.Elem == r.ElemSize
 }
 
 // IsOneToOne reports whether a restriction's strides are enough to tell that no two nodal values share an entry.
