@@ -3,6 +3,7 @@ module ceedgo
 go 1.26
 
 require (
+	github.com/google/btree v1.1.3
 	github.com/mattn/go-pointer v0.0.1
 	github.com/stretchr/testify v1.12.1
 	github.com/vmihailenco/msgpack/v5 v5.4.1

@@ -175,7 +175,7 @@ func (backend) Open(index int) (device.Device, error) {
 	if err := d.Check("cuDevicePrimaryCtxRetain", int(C.retain(d.queries, &context, handle))); err != nil {
 		return nil, fmt.Errorf("cannot open CUDA device %d: %w", index, err)
 	}
-	return d.Open(uintptr(context), info, func() (device.Compiler, error) {
+	opened := d.Open(uintptr(context), info, func() (device.Compiler, error) {
 		nvrtc, err := d.nvrtc()
 		if err != nil {
 			return nil, err
@@ -188,5 +188,6 @@ func (backend) Open(index int) (device.Device, error) {
 			options = append(options, "--no-cache") // ours holds the image
 		}
 		return nvrtc.Compiler(info.Arch, options...), nil
-	}), nil
+	})
+	return exporter{opened, d}, nil
 }

@@ -46,7 +46,6 @@ static CUresult create(const cuda_exports *x, exported *e) {
 import "C"
 
 import (
-	"errors"
 	"fmt"
 	"runtime"
 	"sync"
@@ -57,21 +56,10 @@ import (
 	"ceedgo/internal/device"
 )
 
-// An Exporter allocates memory on a CUDA device that another API can import.
-type Exporter struct {
-	driver  *driver
-	calls   *C.cuda_exports
-	context C.CUcontext
-}
-
-// An Export is one such allocation.
-type Export struct {
-	Address unsafe.Pointer
-	// Size is rounded up to the device's grain.
-	Size int
-	// Descriptor is a file descriptor for the importer to take over.
-	Descriptor int
-	c          C.exported
+// An exporter is a device.Exporter.
+type exporter struct {
+	*gpu.Device
+	driver *driver
 }
 
 var loadExports = sync.OnceValues(func() (*C.cuda_exports, error) {
@@ -83,52 +71,42 @@ var loadExports = sync.OnceValues(func() (*C.cuda_exports, error) {
 	return calls, library.Bind(calls, nil)
 })
 
-// NewExporter takes a device of this backend. For any other, the error is errors.ErrUnsupported.
-func NewExporter(d device.Device) (*Exporter, error) {
-	opened, ok := d.(*gpu.Device)
-	if !ok || d.Info().Backend != Backend.Name() {
-		return nil, errors.ErrUnsupported
-	}
-	driver, err := loadDriver()
-	if err != nil {
-		return nil, err
-	}
+func (x exporter) inContext(step string, call func(*C.cuda_exports) C.CUresult) error {
 	calls, err := loadExports()
-	return &Exporter{driver, calls, C.CUcontext(opened.Handle())}, err
-}
-
-func (x *Exporter) inContext(step string, call func() C.CUresult) error {
-	runtime.LockOSThread()
-	defer runtime.UnlockOSThread()
-	if err := x.driver.Check("cuCtxPushCurrent", int(C.push(x.calls, x.context))); err != nil {
+	if err != nil {
 		return err
 	}
-	defer C.pop(x.calls)
-	return x.driver.Check(step, int(call()))
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+	if err := x.driver.Check("cuCtxPushCurrent", int(C.push(calls, C.CUcontext(x.Handle())))); err != nil {
+		return err
+	}
+	defer C.pop(calls)
+	return x.driver.Check(step, int(call(calls)))
 }
 
-// UUID is the device's identity in all of NVIDIA's APIs.
-func (x *Exporter) UUID() (uuid [16]byte, err error) {
-	err = x.inContext("cuDeviceGetUuid", func() C.CUresult { return C.identify(x.calls, (*C.CUuuid)(unsafe.Pointer(&uuid))) })
+func (x exporter) UUID() (uuid [16]byte, err error) {
+	err = x.inContext("cuDeviceGetUuid", func(calls *C.cuda_exports) C.CUresult {
+		return C.identify(calls, (*C.CUuuid)(unsafe.Pointer(&uuid)))
+	})
 	return uuid, err
 }
 
-// Alloc returns at least size bytes.
-func (x *Exporter) Alloc(size int) (Export, error) {
+func (x exporter) Export(size int) (device.Export, error) {
 	e := C.exported{size: C.size_t(size)}
-	err := x.inContext(fmt.Sprintf("exporting %d bytes", size), func() C.CUresult { return C.create(x.calls, &e) })
-	return Export{*(*unsafe.Pointer)(unsafe.Pointer(&e.address)), int(e.size), int(e.descriptor), e}, err
-}
-
-// Synchronize waits for the work of every stream, the host program's too.
-func (x *Exporter) Synchronize() error {
-	return x.inContext("cuCtxSynchronize", func() C.CUresult { return C.synchronize(x.calls) })
-}
-
-// Free waits for the device, and ends CUDA's use of the memory. It leaves the descriptor alone.
-func (x *Exporter) Free(e Export) error {
-	return x.inContext("cuCtxSynchronize", func() C.CUresult {
-		defer C.unmap(x.calls, &e.c)
-		return C.synchronize(x.calls)
+	err := x.inContext(fmt.Sprintf("exporting %d bytes", size), func(calls *C.cuda_exports) C.CUresult {
+		return C.create(calls, &e)
 	})
+	free := func() error {
+		return x.inContext("cuCtxSynchronize", func(calls *C.cuda_exports) C.CUresult {
+			defer C.unmap(calls, &e)
+			return C.synchronize(calls)
+		})
+	}
+	address := *(*unsafe.Pointer)(unsafe.Pointer(&e.address))
+	return device.Export{Address: address, Size: int(e.size), Descriptor: int(e.descriptor), Free: free}, err
+}
+
+func (x exporter) SynchronizeAll() error {
+	return x.inContext("cuCtxSynchronize", func(calls *C.cuda_exports) C.CUresult { return C.synchronize(calls) })
 }

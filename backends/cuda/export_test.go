@@ -10,7 +10,7 @@ import (
 
 func TestExportPrototypesMatchTheRealHeader(t *testing.T) {
 	symbols, constants := dl.Symbols{}, map[string]string{}
-	for field := range reflect.TypeOf(Exporter{}.calls).Elem().Fields() {
+	for field := range reflect.TypeOf(loadExports).Out(0).Elem().Fields() {
 		symbols[field.Name] = field.Name
 	}
 	for _, name := range []string{"ALLOCATION_TYPE_PINNED", "HANDLE_TYPE_POSIX_FILE_DESCRIPTOR", "LOCATION_TYPE_DEVICE",

@@ -11,6 +11,7 @@ import (
 
 	"ceedgo/internal/device"
 	"ceedgo/internal/device/icd"
+	"ceedgo/internal/trace"
 )
 
 // Backend serves every OpenCL device that has FP64 and shared virtual memory, GPUs first. SVM is what
@@ -23,15 +24,15 @@ type backend struct{}
 type candidate func() (*accelerator, error)
 
 var candidates = sync.OnceValues(func() ([]candidate, error) {
-	platforms, err := icd.Platforms()
+	drivers, err := Drivers()
 	if err != nil {
 		return nil, fmt.Errorf("%w: %w", device.ErrUnavailable, err)
 	}
 	var gpus, others []candidate
 	var unfit []string
-	for _, platform := range platforms {
-		for _, d := range platform.Devices() {
-			c := sync.OnceValues(func() (*accelerator, error) { return openAccelerator(platform, d) })
+	for _, vendor := range drivers {
+		for _, d := range vendor.Devices() {
+			c := sync.OnceValues(func() (*accelerator, error) { return openAccelerator(vendor, d) })
 			switch {
 			case icd.Value[uint64](d.Info(icd.DEVICE_DOUBLE_FP_CONFIG)) == 0 || icd.Value[uint64](d.Info(icd.DEVICE_SVM_CAPABILITIES)) == 0:
 				unfit = append(unfit, icd.Text(d.Info(icd.DEVICE_NAME)))
@@ -86,6 +87,7 @@ func failure(step string, err error) error {
 }
 
 type accelerator struct {
+	driver        icd.Driver
 	device        icd.Device
 	context       icd.Context
 	info          device.Info
@@ -97,13 +99,13 @@ type accelerator struct {
 	pinned  map[unsafe.Pointer]icd.Mem // mapped buffers, by address
 }
 
-func openAccelerator(platform icd.Platform, d icd.Device) (*accelerator, error) {
-	context, err := platform.NewContext([]icd.Device{d}, icd.Listener{})
+func openAccelerator(vendor icd.Driver, d icd.Device) (*accelerator, error) {
+	context, err := vendor.NewContext([]icd.Device{d}, icd.Listener{})
 	if err != nil {
 		return nil, failure("create a context", err)
 	}
 	a := &accelerator{
-		device: d, context: context, info: describe(d), pinned: map[unsafe.Pointer]icd.Mem{},
+		driver: vendor, device: d, context: context, info: describe(d), pinned: map[unsafe.Pointer]icd.Mem{},
 		fineGrained: icd.Value[uint64](d.Info(icd.DEVICE_SVM_CAPABILITIES))&icd.DEVICE_SVM_FINE_GRAIN_BUFFER != 0,
 	}
 	if a.defaultStream, err = a.newStream(); err != nil {
@@ -164,15 +166,18 @@ func (a *accelerator) allocPinned(size int) (unsafe.Pointer, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%w: cannot pin %d bytes: %w", device.ErrOutOfMemory, size, err)
 	}
-	p, err := icd.Command{Queue: a.defaultStream.queue, Blocking: true}.MapBuffer(buffer, icd.MAP_READ|icd.MAP_WRITE, 0, size)
+	mapped, err := a.driver.Submit(icd.Command{
+		Kind: icd.COMMAND_MAP_BUFFER, Queue: a.defaultStream.queue, Blocking: true,
+		Mems: [2]icd.Mem{buffer}, Region: icd.Point{size}, Flags: icd.MAP_READ | icd.MAP_WRITE,
+	})
 	if err != nil {
 		buffer.Release()
 		return nil, failure("map pinned memory", err)
 	}
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	a.pinned[p] = buffer
-	return p, nil
+	a.pinned[mapped.Address] = buffer
+	return mapped.Address, nil
 }
 
 func (a *accelerator) Free(p unsafe.Pointer, _ device.MemoryKind) error {
@@ -189,7 +194,8 @@ func (a *accelerator) Free(p unsafe.Pointer, _ device.MemoryKind) error {
 	}
 	delete(a.pinned, p)
 	defer buffer.Release()
-	return errors.Join(err, failure("unmap pinned memory", a.defaultStream.command().Unmap(buffer, p)))
+	unmap := icd.Command{Kind: icd.COMMAND_UNMAP_MEM_OBJECT, Mems: [2]icd.Mem{buffer}, Host: p}
+	return errors.Join(err, a.defaultStream.start("unmap pinned memory", unmap))
 }
 
 func (a *accelerator) DefaultStream() device.Stream { return a.defaultStream }
@@ -203,11 +209,15 @@ func (a *accelerator) NewStream() (device.Stream, error) {
 }
 
 func (a *accelerator) newStream() (*stream, error) {
-	queue, err := a.context.NewQueue(a.device, 0)
+	var properties uint64
+	if trace.Enabled() {
+		properties = icd.QUEUE_PROFILING_ENABLE
+	}
+	queue, err := a.context.NewQueue(a.device, properties)
 	if err != nil {
 		return nil, failure("create a queue", err)
 	}
-	s := &stream{owner: a, queue: queue}
+	s := &stream{queueState: &queueState{owner: a, queue: queue}}
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	a.streams = append(a.streams, s)
@@ -227,6 +237,6 @@ func (a *accelerator) BorrowStream(handle unsafe.Pointer) (device.Stream, error)
 	return nil, errors.New("OpenCL: a command queue of the host program belongs to another context, and cannot run our kernels")
 }
 
-func (a *accelerator) NewEvent() (device.Event, error) { return &mark{}, nil }
+func (a *accelerator) NewEvent() (device.Event, error) { return &event{}, nil }
 
 func (a *accelerator) Close() error { return a.defaultStream.Synchronize() }

@@ -22,7 +22,7 @@ func (a *accelerator) Compiler() (device.Compiler, error) {
 type compiler struct{ *accelerator }
 
 func (c compiler) Identity() string {
-	platform := icd.Value[icd.Platform](c.device.Info(icd.DEVICE_PLATFORM))
+	platform := c.driver.Platform()
 	return strings.Join([]string{
 		icd.Text(platform.Info(icd.PLATFORM_VERSION)), icd.Text(c.device.Info(icd.DRIVER_VERSION)), icd.Text(c.device.Info(icd.DEVICE_VERSION)),
 		c.info.Name, c.info.Arch,
@@ -39,15 +39,15 @@ func (c compiler) Compile(source string, options []string) ([]byte, error) {
 	if err := c.build(program, source, "-w "+strings.Join(options, " ")); err != nil {
 		return nil, err
 	}
-	binaries, err := program.Binaries()
+	binary, err := c.driver.Binary(program)
 	if err != nil {
 		return nil, failure("get a program's binary", err)
 	}
-	return capRegisters(binaries[0], options), nil
+	return capRegisters(binary, options), nil
 }
 
 func (a *accelerator) build(program icd.Program, source, options string) error {
-	if err := program.Build([]icd.Device{a.device}, options); err != nil {
+	if err := a.driver.Build(program, a.device, icd.BuildOptions{Text: options}); err != nil {
 		log := strings.TrimSpace(icd.Text(program.BuildInfo(a.device, icd.PROGRAM_BUILD_LOG)))
 		return fmt.Errorf("%w\n%s", failure("build a program", err), followLineMarkers(log, source))
 	}
@@ -55,7 +55,7 @@ func (a *accelerator) build(program icd.Program, source, options string) error {
 }
 
 func (a *accelerator) Load(image []byte) (device.Module, error) {
-	program, _, err := a.context.ProgramFromBinaries([]icd.Device{a.device}, [][]byte{image})
+	program, err := a.driver.Load(a.context, a.device, image)
 	if err != nil {
 		return nil, failure("load a program binary", err)
 	}

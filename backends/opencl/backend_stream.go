@@ -12,6 +12,11 @@ import (
 
 // A stream is an in-order queue.
 type stream struct {
+	*queueState
+	timing *device.Timing // where the timing of the next command goes, or nil
+}
+
+type queueState struct {
 	owner *accelerator
 	queue icd.Queue
 
@@ -19,14 +24,18 @@ type stream struct {
 	// whether that marker, or a Synchronize, came after the last of them.
 	enqueued, finished atomic.Int64
 	mu                 sync.Mutex // guards the rest
-	probe              mark
+	probe              event
 	probed             int64
 }
 
-func (s *stream) command() icd.Command { return icd.Command{Queue: s.queue} }
-
-// started flushes a command, because a stream's work must start without anyone waiting for it.
-func (s *stream) started(step string, err error) error {
+// start flushes a command, because a stream's work must start without anyone waiting for it.
+func (s *stream) start(step string, c icd.Command) (err error) {
+	c.Queue = s.queue
+	if s.timing == nil {
+		_, err = s.owner.driver.Submit(c)
+	} else {
+		_, *s.timing, err = s.owner.driver.Time(c, s.owner.info.Name)
+	}
 	s.enqueued.Add(1)
 	if err == nil {
 		err = s.queue.Flush()
@@ -34,11 +43,16 @@ func (s *stream) started(step string, err error) error {
 	return failure(step, err)
 }
 
+func (s *stream) Time(enqueue func(device.Stream) error) (timing device.Timing, err error) {
+	err = enqueue(&stream{s.queueState, &timing})
+	return timing, err
+}
+
 func (s *stream) Copy(dst, src unsafe.Pointer, size int, _ device.Direction) error {
 	if size == 0 || dst == src {
 		return nil
 	}
-	return s.started("copy", s.command().CopySVM(dst, src, size))
+	return s.start("copy", icd.Command{Kind: icd.COMMAND_SVM_MEMCPY, Host: dst, Source: src, Region: icd.Point{size}})
 }
 
 var zeros [16]byte
@@ -49,7 +63,8 @@ func (s *stream) Zero(dst unsafe.Pointer, size int) error {
 	}
 	// Drivers store one pattern at a time, so take the widest that the alignment allows.
 	bits := int(uintptr(dst)) | size | len(zeros)
-	return s.started("fill", s.command().FillSVM(dst, zeros[:bits&-bits], size))
+	pattern := zeros[:bits&-bits]
+	return s.start("fill", icd.Command{Kind: icd.COMMAND_SVM_MEMFILL, Host: dst, Value: pattern, Region: icd.Point{size}})
 }
 
 // Launch passes Geometry.SharedBytes, where it is not zero, as one more argument: a __local pointer.
@@ -63,34 +78,34 @@ func (s *stream) Launch(kernel device.Kernel, geometry device.Geometry, args []d
 	defer k.mu.Unlock()
 	err := k.setArgs(args, geometry.SharedBytes)
 	if err == nil {
-		err = s.command().Launch(k.kernel, &r)
+		err = s.start("launch", icd.Command{Kind: icd.COMMAND_NDRANGE_KERNEL, Kernel: k.kernel, Range: &r})
 	}
 	if err != nil {
-		return failure(fmt.Sprintf("launch %s on %v blocks of %v threads", k.name, geometry.Grid, geometry.Block), err)
+		return fmt.Errorf("cannot launch %s on %v blocks of %v threads: %w", k.name, geometry.Grid, geometry.Block, err)
 	}
-	return s.started("launch", nil)
+	return nil
 }
 
-func (s *stream) Record(event device.Event) error {
-	m := event.(*mark)
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	var done icd.Event
-	if err := (icd.Command{Queue: s.queue, Done: &done}).Marker(); err != nil {
+func (s *stream) Record(recorded device.Event) error {
+	e := recorded.(*event)
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	marker, err := mark(s.queue)
+	if err != nil {
 		return failure("record an event", err)
 	}
-	m.replace(done)
+	e.replace(marker)
 	return failure("flush", s.queue.Flush())
 }
 
-func (s *stream) Await(event device.Event) error {
-	m := event.(*mark)
-	m.mu.RLock()
-	defer m.mu.RUnlock()
-	if m.event == (icd.Event{}) {
+func (s *stream) Await(awaited device.Event) error {
+	e := awaited.(*event)
+	e.mu.RLock()
+	defer e.mu.RUnlock()
+	if e.marker == (icd.Event{}) {
 		return nil
 	}
-	return s.started("await an event", icd.Command{Queue: s.queue, After: []icd.Event{m.event}}.Barrier())
+	return s.start("await an event", icd.Command{Kind: icd.COMMAND_BARRIER, After: []icd.Event{e.marker}})
 }
 
 func (s *stream) Idle() (bool, error) {
@@ -106,7 +121,7 @@ func (s *stream) Idle() (bool, error) {
 		}
 		s.probed = enqueued
 	}
-	status, err := s.probe.event.Status()
+	status, err := s.probe.marker.Status()
 	if err != nil {
 		return false, failure("query a stream", err)
 	}
@@ -118,7 +133,7 @@ func (s *stream) Idle() (bool, error) {
 
 func (s *stream) Synchronize() error {
 	enqueued := s.enqueued.Load()
-	if err := s.queue.Finish(); err != nil {
+	if err := s.owner.driver.Finish(s.queue); err != nil {
 		return failure("wait for the device", err)
 	}
 	s.finished.Store(enqueued)
@@ -136,31 +151,29 @@ func (s *stream) Close() error {
 	return err
 }
 
-// A mark is a device.Event: the marker that was last recorded, if any.
-type mark struct {
-	mu    sync.RWMutex
-	event icd.Event
+// An event is a device.Event: the marker that was last recorded, if any.
+type event struct {
+	mu     sync.RWMutex
+	marker icd.Event
 }
 
-func (m *mark) replace(event icd.Event) {
-	if m.event != (icd.Event{}) {
-		m.event.Release()
-	}
-	m.event = event
+func (e *event) replace(marker icd.Event) {
+	e.marker.Release()
+	e.marker = marker
 }
 
-func (m *mark) Synchronize() error {
-	m.mu.RLock()
-	defer m.mu.RUnlock()
-	if m.event == (icd.Event{}) {
+func (e *event) Synchronize() error {
+	e.mu.RLock()
+	defer e.mu.RUnlock()
+	if e.marker == (icd.Event{}) {
 		return nil
 	}
-	return failure("wait for an event", m.event.Wait())
+	return failure("wait for an event", e.marker.Wait())
 }
 
-func (m *mark) Close() error {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	m.replace(icd.Event{})
+func (e *event) Close() error {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.replace(icd.Event{})
 	return nil
 }

@@ -124,13 +124,14 @@ func printResources(lacks map[device.Backend]string) {
 }
 
 func printOpenCLDevices() {
-	platforms, err := icd.Platforms()
+	drivers, err := opencl.Drivers()
 	if err != nil {
 		fmt.Println("  none:", strings.ReplaceAll(err.Error(), "\n", "\n        "))
 	}
-	for _, platform := range platforms {
-		for _, d := range platform.Devices() {
-			fmt.Printf("  %s, from %s\n", icd.Text(d.Info(icd.DEVICE_NAME)), icd.Text(platform.Info(icd.PLATFORM_NAME)))
+	for _, driver := range drivers {
+		vendor := icd.Text(driver.Platform().Info(icd.PLATFORM_NAME))
+		for _, d := range driver.Devices() {
+			fmt.Printf("  %s, from %s\n", icd.Text(d.Info(icd.DEVICE_NAME)), vendor)
 		}
 	}
 }

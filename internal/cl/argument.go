@@ -83,6 +83,14 @@ func (s kernelState) clone() kernelState {
 	return s
 }
 
+// snapshot is a copy of the arguments, for a launch that is held.
+func (k *Kernel) snapshot() *kernelState {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	state := k.state.clone()
+	return &state
+}
+
 func (k *Kernel) checkIndex(index int) error {
 	if index >= len(k.params) {
 		return Refuse(icd.INVALID_ARG_INDEX, "arg_index is %d, and %s has %d arguments", index, k.name, len(k.params))
@@ -94,6 +102,9 @@ func (k *Kernel) checkIndex(index int) error {
 type Resolver func(value uintptr) (object any, isHandle bool)
 
 const handleSize = int(unsafe.Sizeof(uintptr(0)))
+
+// maxArgumentBytes is far past any CL_DEVICE_MAX_PARAMETER_SIZE.
+const maxArgumentBytes = 1 << 20
 
 // SetArg is clSetKernelArg.
 func (k *Kernel) SetArg(index, size int, value unsafe.Pointer, resolve Resolver) error {
@@ -136,7 +147,6 @@ func (k *Kernel) parseArg(index, size int, value unsafe.Pointer, resolve Resolve
 		p.kind = scalarParam
 	}
 
-	const largestScalar = 1 << 20 // far past any CL_DEVICE_MAX_PARAMETER_SIZE
 	switch {
 	case p.kind == localParam && value != nil:
 		return refuse(icd.INVALID_ARG_VALUE, "is local memory, so arg_value must be NULL")
@@ -146,7 +156,7 @@ func (k *Kernel) parseArg(index, size int, value unsafe.Pointer, resolve Resolve
 		return argument{size: size, isLocal: true}, nil
 	case p.kind != bufferParam && value == nil:
 		return refuse(icd.INVALID_ARG_VALUE, "needs an arg_value")
-	case p.kind == scalarParam && (size == 0 || exceeds(size, largestScalar)):
+	case p.kind == scalarParam && (size == 0 || exceeds(size, maxArgumentBytes)):
 		return refuse(icd.INVALID_ARG_SIZE, "cannot have that size")
 	case p.kind == scalarParam:
 		return argument{size: size, value: memory.Bytes(value, size)}, nil
@@ -177,9 +187,9 @@ func (k *Kernel) store(index int, arg argument) error {
 	arg.edit = k.edits
 	old := &k.state.args[index]
 	vouched := arg.isSVM || arg.sampler != nil || arg.mem != nil && (k.context.mixed() || k.params[index].kind != unknownParam)
-	if m := k.primary(); !vouched {
-		if err := k.bindArg(m, index, &arg); err != nil {
-			return m.refused(Refuse(StatusOf(err), "argument %d of %s, with arg_size %d", index, k.name, arg.size))
+	if native := k.primary; !vouched {
+		if err := native.bindArg(index, &arg); err != nil {
+			return native.member.refused(Refuse(StatusOf(err), "argument %d of %s, with arg_size %d", index, k.name, arg.size))
 		}
 	}
 	if old.mem != arg.mem {
@@ -190,9 +200,9 @@ func (k *Kernel) store(index int, arg argument) error {
 	return nil
 }
 
-// bindArg sets an argument of a driver's kernel, unless it has that value. The caller holds k.mu.
-func (k *Kernel) bindArg(m *member, index int, arg *argument) (err error) {
-	native := &k.natives[m.index]
+// bindArg sets an argument of a driver's kernel, unless it has that value. The caller holds Kernel.mu.
+func (native *nativeKernel) bindArg(index int, arg *argument) (err error) {
+	m := native.member
 	if native.edits[index] == arg.edit {
 		return nil
 	}
@@ -255,14 +265,16 @@ func (k *Kernel) SetExecInfo(param uint32, value []byte) error {
 	return nil
 }
 
-// bind gives a driver's kernel a state. The caller holds k.mu.
-func (k *Kernel) bind(q *Queue, state *kernelState) (err error) {
+// bind gives a driver's kernel the arguments of a launch, and completes the launch's call. The caller holds k.mu.
+func (k *Kernel) bind(q *Queue, w *work) (err error) {
+	native, state := &k.natives[q.slot], cmp.Or(w.state, &k.state)
+	k.space = w.space
+	w.call.Kernel, w.call.Range = native.Kernel, &k.space
 	for i := range state.args {
-		if err := k.bindArg(q.member, i, &state.args[i]); err != nil {
+		if err := native.bindArg(i, &state.args[i]); err != nil {
 			return err
 		}
 	}
-	native := &k.natives[q.member.index]
 	if bound := &native.edits[len(state.args)]; *bound != state.svmEdit {
 		if len(state.svmPointers) > 0 {
 			err = native.SetExecInfo(icd.KERNEL_EXEC_INFO_SVM_PTRS, icd.Bytes(state.svmPointers...))

@@ -6,30 +6,19 @@ import (
 	"slices"
 	"strings"
 
-	"ceedgo/internal/device"
 	"ceedgo/internal/device/icd"
 	"ceedgo/internal/trace"
 )
-
-const argInfoOption = "-cl-kernel-arg-info"
-
-// withArgInfo adds the option that lets us tell a kernel's memory objects from its scalars.
-func (p *Program) withArgInfo(options string) string {
-	if p.origin != fromSource || strings.Contains(options, argInfoOption) {
-		return options
-	}
-	return strings.TrimSpace(argInfoOption + " " + options)
-}
-
-// mayChokeOnArgInfo is true of NVIDIA's driver, which then writes invalid PTX for a kernel without arguments.
-func (m *member) mayChokeOnArgInfo() bool {
-	return device.Vendor(property[uint32](m.devices[0], icd.DEVICE_VENDOR_ID)) == device.NVIDIA
-}
 
 // Options are those of a build. Drivers tell NULL from "": with none, a kernel's arguments can be queried.
 type Options struct {
 	Text   string
 	IsNull bool
+}
+
+// forDriver asks for what lets us tell a kernel's memory objects from its scalars.
+func (p *Program) forDriver(options Options) icd.BuildOptions {
+	return icd.BuildOptions{Text: options.Text, WantsArgInfo: p.origin == fromSource}
 }
 
 // Build is clBuildProgram. No devices means all of the program's. Like Compile and Link, it returns when it is done.
@@ -38,13 +27,8 @@ func (p *Program) Build(devices []*Device, options Options) error {
 		return Refuse(icd.INVALID_OPERATION, "the program came from clLinkProgram")
 	}
 	defer trace.Begin(trace.Compile, "clBuildProgram").End()
-	return p.translate(devices, options, true, func(m *member, own []icd.Device) error {
-		native := p.natives[m.index]
-		err := native.Build(own, p.withArgInfo(options.Text))
-		if err != nil && m.mayChokeOnArgInfo() && strings.Contains(icd.Text(native.BuildInfo(own[0], icd.PROGRAM_BUILD_LOG)), "ptxas") {
-			return native.Build(own, options.Text)
-		}
-		return err
+	return p.translate(devices, options, true, func(d *Device) error {
+		return d.driver.Build(p.natives[d], d.native, p.forDriver(options))
 	})
 }
 
@@ -59,25 +43,21 @@ func (p *Program) Compile(devices []*Device, options Options, headers []*Program
 		}
 	}
 	defer trace.Begin(trace.Compile, "clCompileProgram").End()
-	return p.translate(devices, options, false, func(m *member, own []icd.Device) error {
-		text := options.Text
-		if !m.mayChokeOnArgInfo() { // It would show only in the link, which is too late to try again.
-			text = p.withArgInfo(text)
-		}
-		return p.natives[m.index].Compile(own, text, nativeProgramsOf(headers, m), headerNames)
+	return p.translate(devices, options, false, func(d *Device) error {
+		return d.driver.Compile(p.natives[d], d.native, p.forDriver(options), nativeProgramsOf(headers, d), headerNames)
 	})
 }
 
-func nativeProgramsOf(programs []*Program, m *member) []icd.Program {
+func nativeProgramsOf(programs []*Program, d *Device) []icd.Program {
 	natives := make([]icd.Program, len(programs))
 	for i, p := range programs {
-		natives[i] = p.natives[m.index]
+		natives[i] = p.natives[d]
 	}
 	return natives
 }
 
-// translate runs a build or a compilation at each vendor, also after one has failed, so that all have a log.
-func (p *Program) translate(devices []*Device, options Options, executable bool, run func(*member, []icd.Device) error) (err error) {
+// translate runs a build or a compilation for each device, also after one has failed, so that all have a log.
+func (p *Program) translate(devices []*Device, options Options, executable bool, run func(*Device) error) (err error) {
 	if len(devices) == 0 {
 		devices = p.devices
 	}
@@ -93,12 +73,10 @@ func (p *Program) translate(devices []*Device, options Options, executable bool,
 		return err
 	}
 	defer p.endBuild()
-	for _, m := range p.context.members {
-		if own := m.among(devices); len(own) > 0 {
-			failure := run(m, nativesOf(own))
-			p.recordBuild(own, options, executable, failure)
-			err = cmp.Or(err, p.explain(own[0], failure))
-		}
+	for _, d := range devices {
+		failure := run(d)
+		p.recordBuild(d, options, executable, failure)
+		err = cmp.Or(err, p.explain(d, failure))
 	}
 	return err
 }
@@ -125,16 +103,14 @@ func (p *Program) endBuild() {
 	p.building = false
 }
 
-func (p *Program) recordBuild(devices []*Device, options Options, executable bool, failure error) {
+func (p *Program) recordBuild(d *Device, options Options, executable bool, failure error) {
 	b := build{icd.BUILD_SUCCESS, options, executable}
 	if failure != nil {
 		b = build{status: icd.BUILD_ERROR, options: options}
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	for _, d := range devices {
-		p.builds[d] = b
-	}
+	p.builds[d] = b
 }
 
 // explain adds the compiler's log to a driver's error.
@@ -159,15 +135,15 @@ func (c *Context) Link(devices []*Device, options Options, inputs []*Program) (*
 		return nil, err
 	}
 	defer trace.Begin(trace.Compile, "clLinkProgram").End()
-	failures := map[*member]error{}
-	p, err := c.newProgram(fromLink, nil, linked, func(m *member, own []*Device) (native icd.Program, _ error) {
-		native, failures[m] = m.native.Link(nativesOf(own), options.Text, nativeProgramsOf(inputs, m))
-		return native, failures[m]
+	failures := map[*Device]error{}
+	p, err := c.newProgram(fromLink, nil, linked, func(context icd.Context, d *Device) (native icd.Program, _ error) {
+		native, failures[d] = d.driver.Link(context, d.native, options.Text, nativeProgramsOf(inputs, d))
+		return native, failures[d]
 	})
 	if p != nil {
 		p.devices = slices.Clone(devices)
-		for m, failure := range failures {
-			p.recordBuild(m.among(linked), options, !slices.Contains(strings.Fields(options.Text), "-create-library"), failure)
+		for d, failure := range failures {
+			p.recordBuild(d, options, !slices.Contains(strings.Fields(options.Text), "-create-library"), failure)
 		}
 	}
 	return p, err

@@ -5,67 +5,111 @@ import (
 	"ceedgo/internal/trace"
 )
 
-// A Command is what all clEnqueue* calls have in common. Each exported method is the call of the same name. Those
-// between them and the driver take a pointer, because copying at each level shows in the cost of an enqueue.
+// A Command is what all clEnqueue* calls have in common. Each exported method is the call of the same name: it checks
+// its own arguments, describes its work, and passes that to submit.
 type Command struct {
 	Queue    *Queue
 	After    []*Event
 	Blocking bool
 	Done     *Event // nil, or a zero Event that becomes the command's if the call succeeds
 
-	// Later, unless nil, may be filled in by a launch, or by a buffer's read, write, copy or fill. The caller then makes the
-	// driver's call, and passes a failure to RefusedHandoff.
+	// Later, unless nil, may take the driver's call. The caller then makes it, and passes a failure to RefusedHandoff.
 	Later *icd.Handoff
 }
 
-// A work is what one validated command does.
+// A work is what one validated command does. The bytes that it uses go beside it, so that they can stay on the stack.
 type work struct {
-	kind  uint32 // CL_COMMAND_*
-	uses  []use
-	issue func(icd.Command) error // gives it to the driver; nil for a marker
+	kind  uint32      // the CL_COMMAND_* that the client sees
+	call  icd.Command // its own operands; issue adds the queue, the wait list and the driver's objects
+	bytes int         // that it transfers
 
-	// onHold runs before the call returns if the command cannot be issued yet.
-	onHold func() error
-	// onHost runs in the background once all that the command waits for is complete, and before it is issued.
-	onHost func() error
-	// finally runs when the command has been issued, or never will be.
-	finally func()
+	kernel *Kernel      // of a launch
+	state  *kernelState // its arguments, or nil for those that the kernel has now
+	space  icd.NDRange
+
+	mapping  *mapping           // that a map command makes, or an unmap command ends
+	lateCall func() icd.Command // gives the call, if that is known only when it is issued
+	onHost   func() error       // runs in the background once all that the command waits for is complete
 }
 
-// submit gives a command straight to the driver, or holds it until that is possible.
-func (c Command) submit(w work) error {
-	direct, err := c.admit(&w)
-	if err == nil && !direct && w.onHold != nil {
-		err = w.onHold()
-	}
-	if err == nil && !direct {
-		return c.submitHeld(w)
-	}
-	if w.finally != nil {
-		defer w.finally()
-	}
-	if err != nil {
-		return err
-	}
-	return c.submitDirect(&w)
+var markerCall = icd.Command{Kind: icd.COMMAND_MARKER}
+
+// Marker is clEnqueueMarkerWithWaitList.
+func (c Command) Marker() error { return c.submitCall(markerCall) }
+
+// Barrier is clEnqueueBarrierWithWaitList.
+func (c Command) Barrier() error { return c.submitCall(icd.Command{Kind: icd.COMMAND_BARRIER}) }
+
+// submitCall submits a command that is just one call of the driver.
+func (c *Command) submitCall(call icd.Command, uses ...use) error {
+	return c.submit(&work{kind: call.Kind, call: call}, uses)
 }
 
-func (c *Command) submitDirect(w *work) error {
-	// A marker cannot block. And a driver may return from a blocking write before the bytes have arrived, where another
-	// vendor's would miss them.
-	mustWait := c.Blocking && (w.issue == nil || c.Queue.context.mixed())
-	if c.Done == nil && !mustWait {
-		return c.issue(w, nil)
+// submitTransfer submits a call that moves or fills bytes. Drivers refuse an empty one, so that becomes a marker.
+func (c *Command) submitTransfer(call icd.Command, bytes int, uses ...use) error {
+	w := work{kind: call.Kind, call: call, bytes: bytes}
+	if bytes == 0 {
+		w.call = markerCall
 	}
-	var native nativeEvent
-	if err := c.issue(w, &native); err != nil {
+	return c.submit(&w, uses)
+}
+
+// submit is the way of every command to its driver.
+func (c *Command) submit(w *work, uses []use) error {
+	if c.Blocking && trace.Enabled() {
+		defer c.Queue.endWait(trace.Begin(trace.Wait, commandKinds[w.kind].name))
+	}
+	e, err := c.issueOrHold(w, uses)
+	if e == nil {
 		return err
 	}
-	return c.conclude(c.issuedEvent(w.kind, native), mustWait)
+	if c.Blocking && !w.call.Blocking {
+		e.wait()
+		err = e.tellFailure()
+	}
+	if err != nil || c.Done == nil {
+		e.Release()
+	}
+	return err
+}
+
+// issueOrHold returns the command's event, unless nobody needs one.
+func (c *Command) issueOrHold(w *work, uses []use) (*Event, error) {
+	context := c.Queue.context
+	tracked := context.tracks(uses)
+	if tracked {
+		context.placing.Lock()
+		defer context.placing.Unlock()
+	}
+	switch direct, err := c.admit(w, uses); {
+	case err != nil:
+		return nil, err
+	case !direct:
+		return c.hold(w, uses)
+	}
+	if err := c.earlierFailure(); err != nil {
+		return nil, err
+	}
+
+	// A driver cannot block in a marker, and must not under our lock. A trace shows the wait apart from the command.
+	e := c.Done
+	w.call.Blocking = c.Blocking && w.call.Kind != icd.COMMAND_MARKER && !tracked && !trace.Enabled()
+	if e == nil && c.Blocking && !w.call.Blocking {
+		e = new(Event)
+	}
+	if tracked || !c.canHandOff(w) {
+		c.Later = nil
+	}
+	if err := c.issue(w, uses, e); err != nil || e == nil {
+		return nil, err
+	}
+	c.Queue.adoptEvent(e, w.kind)
+	e.issued.Store(true)
+	return e, nil
 }
 
 // admit checks what all commands have in common, and reports whether the driver can be given this one now.
-func (c *Command) admit(w *work) (direct bool, err error) {
+func (c *Command) admit(w *work, uses []use) (direct bool, err error) {
 	q := c.Queue
 	direct = w.onHost == nil
 	for _, e := range c.After {
@@ -77,13 +121,12 @@ func (c *Command) admit(w *work) (direct bool, err error) {
 			direct = direct && e.clears(q.member)
 		}
 	}
-	for _, u := range w.uses {
+	for _, u := range uses {
 		if err := u.mem.prepareFor(q); err != nil {
 			return false, err
 		}
-		direct = direct && u.ready(q)
 	}
-	return direct && !q.mustQueue(c.waitsForAll(w)), nil
+	return direct && q.hasBytes(uses) && !q.mustQueue(c.waitsForAll(w)), nil
 }
 
 // waitsForAll is true of a marker or barrier without a wait list, which follows all earlier commands in any queue.
@@ -91,120 +134,109 @@ func (c *Command) waitsForAll(w *work) bool {
 	return len(c.After) == 0 && (w.kind == icd.COMMAND_MARKER || w.kind == icd.COMMAND_BARRIER)
 }
 
-// issue gives the driver a command whose wait list clears it, and whose data is in place.
-func (c *Command) issue(w *work, done *nativeEvent) error {
-	q := c.Queue
-	native := icd.Command{Queue: q.native, Blocking: c.Blocking}
-	if done != nil {
-		native.Done = &done.Event
+// canHandOff reports whether the caller can make the driver's call. One that blocks stays here, since another thread
+// may release its queue meanwhile. So does a launch whose arguments a held launch could replace before the call.
+func (c *Command) canHandOff(w *work) bool {
+	return c.Later != nil && !c.Blocking && w.call.Kind == w.kind && len(c.After) <= icd.MaxHandoffWaits &&
+		(w.kernel == nil || w.kernel.numHeld.Load() == 0) && !trace.Enabled()
+}
+
+// issue gives the driver a command whose wait list clears it, and whose bytes are in place. The event may be nil.
+func (c *Command) issue(w *work, uses []use, e *Event) error {
+	q, call := c.Queue, &w.call
+	if w.lateCall != nil {
+		blocking := call.Blocking
+		*call = w.lateCall()
+		call.Blocking = blocking
 	}
-	if err := c.passWaits(func(e icd.Event) { native.After = append(native.After, e) }); err != nil {
+	call.Queue, call.WantsEvent = q.native, e != nil
+	if err := c.passWaits(call); err != nil {
 		return err
 	}
-	issue := w.issue
-	if issue == nil {
-		issue = icd.Command.Marker
-	}
-	earlier := q.issued.Load()
-	var err error
-	if q.device.placesEarly && isPlacement(w.kind) && w.issue != nil && (done != nil || c.Blocking) {
-		err = q.issueWithMarker(issue, native, done)
+	if k := w.kernel; k != nil {
+		k.mu.Lock()
+		defer k.mu.Unlock()
+		if err := k.bind(q, w); err != nil {
+			return q.member.refused(err)
+		}
 	} else {
-		err = issue(native)
+		for i := range min(len(uses), len(call.Mems)) {
+			call.Mems[i] = uses[i].mem.on(q)
+		}
+	}
+	if c.Later != nil {
+		q.handOff(c.Later, call, e)
+		return nil
+	}
+	result, err := q.enqueue(w, e)
+	if err != nil {
+		return err
+	}
+	if w.mapping != nil && w.kind != icd.COMMAND_UNMAP_MEM_OBJECT {
+		w.mapping.mapped(result)
+	}
+	if call.Kind != icd.COMMAND_MARKER {
+		q.recordWrites(uses)
+	}
+	return nil
+}
+
+// passWaits passes on the events of the wait list that the driver still has to wait for, unless one has failed.
+func (c *Command) passWaits(call *icd.Command) error {
+	for _, e := range c.After {
+		switch {
+		case e.failed():
+			return Refuse(icd.EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, "an event in event_wait_list failed with %v",
+				icd.Status(e.status.Load()))
+		case e.settled():
+		case c.Later != nil:
+			c.Later.Await(e.native.Event)
+		default:
+			call.After = append(call.After, e.native.Event)
+		}
+	}
+	return nil
+}
+
+// enqueue makes the driver's call, and counts it.
+func (q *Queue) enqueue(w *work, e *Event) (result icd.Result, err error) {
+	covered := q.issued.Load()
+	if trace.Enabled() {
+		result, err = q.enqueueTraced(w)
+	} else {
+		result, err = q.device.driver.Submit(w.call)
 	}
 	if err != nil {
-		return q.member.refused(err)
+		return result, q.member.refused(err)
+	}
+	if q.issued.Add(1) == covered+1 { // No other thread's command came between.
+		covered++
+	}
+	if e != nil {
+		e.cover(q, covered)
+		e.native = result.Completion
 	}
 	// Most programs end with a blocking read. What they release after it can then go at once, on their own thread.
-	if q.issued.Add(1) == earlier+1 && c.Blocking && w.kind == icd.COMMAND_READ_BUFFER && w.issue != nil && q.inOrder() {
-		q.finished.Store(earlier + 1)
+	if w.call.Blocking && w.call.Kind == icd.COMMAND_READ_BUFFER && q.inOrder() {
+		q.finishedUpTo(covered)
 	}
-	for _, u := range w.uses {
-		u.record(q)
-	}
-	return nil
+	return result, nil
 }
 
-// passWaits gives await the events of the wait list that the driver still has to wait for, unless one has failed.
-func (c *Command) passWaits(await func(icd.Event)) error {
-	for _, e := range c.After {
-		if e.failed() {
-			return errDependency(e)
-		}
-		if !e.settled() {
-			await(e.native.Event)
-		}
+// handOff leaves the driver's call, and its counting, to the caller.
+func (q *Queue) handOff(later *icd.Handoff, call *icd.Command, e *Event) {
+	var done *icd.Event
+	if e != nil {
+		e.cover(q, q.issued.Load())
+		done = &e.native.Event
 	}
-	return nil
+	later.Take(call, &q.issued, done)
 }
 
-func errDependency(e *Event) error {
-	return Refuse(icd.EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, "an event in event_wait_list failed with %v",
-		icd.Status(e.status.Load()))
-}
-
-// conclude waits if it must, and releases the command's event unless the client gets it.
-func (c Command) conclude(e *Event, wait bool) (err error) {
-	if wait {
-		if e.wait(); e.failed() {
-			err = Refuse(icd.Status(e.status.Load()), "the command, or one that it waits for, failed")
-		}
+// RefusedHandoff returns the error for a Handoff that the driver refused, and releases its event, if it had one.
+func (q *Queue) RefusedHandoff(status icd.Status, e *Event) error {
+	if e != nil {
+		e.Release()
 	}
-	if err != nil || c.Done == nil {
-		e.Object.Release()
-	}
-	return err
-}
-
-// transfer submits a command that moves bytes, and shows it in the trace. An empty one is just a marker.
-func (c Command) transfer(name string, bytes int, w work) error {
-	if bytes == 0 {
-		w.issue = nil
-	} else if trace.Enabled() {
-		issue, cause := w.issue, commandNames[w.kind]
-		w.issue = func(native icd.Command) error {
-			defer trace.Begin(trace.Transfer, name).EndTransfer(bytes, cause)
-			return issue(native)
-		}
-	}
-	return c.submit(w)
-}
-
-// Marker is clEnqueueMarkerWithWaitList.
-func (c Command) Marker() error { return c.submit(work{kind: icd.COMMAND_MARKER}) }
-
-// Barrier is clEnqueueBarrierWithWaitList.
-func (c Command) Barrier() error {
-	return c.submit(work{kind: icd.COMMAND_BARRIER, issue: icd.Command.Barrier})
-}
-
-var commandNames = map[uint32]string{
-	icd.COMMAND_NDRANGE_KERNEL:       "clEnqueueNDRangeKernel",
-	icd.COMMAND_TASK:                 "clEnqueueTask",
-	icd.COMMAND_NATIVE_KERNEL:        "clEnqueueNativeKernel",
-	icd.COMMAND_READ_BUFFER:          "clEnqueueReadBuffer",
-	icd.COMMAND_WRITE_BUFFER:         "clEnqueueWriteBuffer",
-	icd.COMMAND_COPY_BUFFER:          "clEnqueueCopyBuffer",
-	icd.COMMAND_READ_BUFFER_RECT:     "clEnqueueReadBufferRect",
-	icd.COMMAND_WRITE_BUFFER_RECT:    "clEnqueueWriteBufferRect",
-	icd.COMMAND_COPY_BUFFER_RECT:     "clEnqueueCopyBufferRect",
-	icd.COMMAND_FILL_BUFFER:          "clEnqueueFillBuffer",
-	icd.COMMAND_READ_IMAGE:           "clEnqueueReadImage",
-	icd.COMMAND_WRITE_IMAGE:          "clEnqueueWriteImage",
-	icd.COMMAND_COPY_IMAGE:           "clEnqueueCopyImage",
-	icd.COMMAND_FILL_IMAGE:           "clEnqueueFillImage",
-	icd.COMMAND_COPY_IMAGE_TO_BUFFER: "clEnqueueCopyImageToBuffer",
-	icd.COMMAND_COPY_BUFFER_TO_IMAGE: "clEnqueueCopyBufferToImage",
-	icd.COMMAND_MAP_BUFFER:           "clEnqueueMapBuffer",
-	icd.COMMAND_MAP_IMAGE:            "clEnqueueMapImage",
-	icd.COMMAND_UNMAP_MEM_OBJECT:     "clEnqueueUnmapMemObject",
-	icd.COMMAND_MIGRATE_MEM_OBJECTS:  "clEnqueueMigrateMemObjects",
-	icd.COMMAND_MARKER:               "clEnqueueMarkerWithWaitList",
-	icd.COMMAND_BARRIER:              "clEnqueueBarrierWithWaitList",
-	icd.COMMAND_SVM_FREE:             "clEnqueueSVMFree",
-	icd.COMMAND_SVM_MEMCPY:           "clEnqueueSVMMemcpy",
-	icd.COMMAND_SVM_MEMFILL:          "clEnqueueSVMMemFill",
-	icd.COMMAND_SVM_MAP:              "clEnqueueSVMMap",
-	icd.COMMAND_SVM_UNMAP:            "clEnqueueSVMUnmap",
-	icd.COMMAND_SVM_MIGRATE_MEM:      "clEnqueueSVMMigrateMem",
+	return q.member.refused(status)
 }

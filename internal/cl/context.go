@@ -4,6 +4,9 @@ import (
 	"fmt"
 	"slices"
 	"sync"
+	"sync/atomic"
+
+	"github.com/google/btree"
 
 	"ceedgo/internal/device/icd"
 	"ceedgo/internal/diag"
@@ -20,19 +23,29 @@ type Context struct {
 	listener   icd.Listener
 	strict     bool
 
-	graph     sync.Mutex // guards what events and queues say it does
-	progress  sync.Cond  // on graph: an event was issued, or has settled
-	callbacks serial     // runs the client's event callbacks
+	queues    queueSet
+	untold    backlog // of the queues that the client has released
+	callbacks serial  // runs the client's event callbacks
 
-	mu          sync.Mutex // guards the rest
-	queues      []*Queue
-	svm         []svmBlock // by address
+	// placing is held from finding that a command's bytes are in place until it has been issued, if the context tracks
+	// them. It comes before all other locks.
+	placing sync.Mutex
+
+	graph     sync.Mutex // guards these, and what events and queues say it does
+	progress  sync.Cond  // on graph: an event was issued or has settled, or a command has stopped moving
+	changes   []*Event   // whose dependents are still to be told
+	numHeld   atomic.Int32
+	numMoving int // held commands on their way to a driver, and events being watched: all that needs no help from the client
+
+	mu          sync.Mutex              // guards the rest
+	svm         *btree.BTreeG[svmBlock] // by address
 	destructors []func()
 }
 
 // A member is one vendor's share of a context. Its driver moves data among its own devices.
 type member struct {
 	index   int
+	driver  icd.Driver
 	devices []*Device
 	native  icd.Context
 
@@ -44,11 +57,11 @@ func (m *member) location() memory.Location { return memory.Host + 1 + memory.Lo
 
 // NewContext is clCreateContext. The listener hears of refused calls, and of the drivers' own errors.
 func NewContext(properties []uint64, devices []*Device, listener icd.Listener) (*Context, error) {
-	if err := checkContextProperties(properties); err != nil {
+	if err := checkContextProperties(properties, devices[0].platform); err != nil {
 		return nil, err
 	}
 	c := &Context{properties: slices.Clone(properties), listener: listener, strict: env.Checking()}
-	c.progress.L = &c.graph
+	c.progress.L, c.callbacks.ownsThread, c.svm = &c.graph, true, newSVMTree()
 	for _, d := range devices {
 		if slices.Contains(c.devices, d) {
 			continue
@@ -57,14 +70,14 @@ func NewContext(properties []uint64, devices []*Device, listener icd.Listener) (
 		c.devices = append(c.devices, d)
 		m := c.memberOf(d)
 		if m == nil {
-			m = &member{index: len(c.members), service: map[*Device]icd.Queue{}}
+			m = &member{index: len(c.members), driver: d.driver, service: map[*Device]icd.Queue{}}
 			c.members = append(c.members, m)
 		}
 		m.devices = append(m.devices, d)
 	}
 	for i, m := range c.members {
 		var err error
-		if m.native, err = m.devices[0].vendor.NewContext(nativesOf(m.devices), listener); err != nil {
+		if m.native, err = m.driver.NewContext(nativesOf(m.devices), listener); err != nil {
 			c.members = c.members[:i]
 			c.destroy()
 			return nil, m.refused(err)
@@ -74,10 +87,10 @@ func NewContext(properties []uint64, devices []*Device, listener icd.Listener) (
 	return c, nil
 }
 
-func checkContextProperties(properties []uint64) error {
+func checkContextProperties(properties []uint64, platform *Platform) error {
 	return eachProperty(properties, icd.INVALID_PROPERTY, func(key, value uint64) error {
 		switch {
-		case key == icd.CONTEXT_PLATFORM && value != uint64(uintptr(ThePlatform().handle)):
+		case key == icd.CONTEXT_PLATFORM && value != uint64(uintptr(platform.handle)):
 			return Refuse(icd.INVALID_PLATFORM, "CL_CONTEXT_PLATFORM %#x is not the platform of the devices", value)
 		case key == icd.CONTEXT_INTEROP_USER_SYNC && value > icd.TRUE:
 			return Refuse(icd.INVALID_PROPERTY, "CL_CONTEXT_INTEROP_USER_SYNC %d is not a cl_bool", value)
@@ -95,9 +108,10 @@ func (c *Context) Kind() string { return "cl_context" }
 func (c *Context) Context() *Context { return c }
 
 func (c *Context) destroy() {
-	for _, block := range c.svm {
+	c.svm.Ascend(func(block svmBlock) bool {
 		block.member.native.FreeSVM(block.address)
-	}
+		return true
+	})
 	for _, m := range c.members {
 		for _, service := range m.service {
 			service.Release()
@@ -152,7 +166,7 @@ func (c *Context) mixed() bool { return len(c.members) > 1 }
 
 func (c *Context) memberOf(d *Device) *member {
 	for _, m := range c.members {
-		if m.devices[0].vendor == d.vendor {
+		if m.driver == d.driver {
 			return m
 		}
 	}
@@ -168,10 +182,7 @@ func checkAmong(devices []*Device, owner string, wanted ...*Device) error {
 	return nil
 }
 
-// among returns those of the devices that are the member's.
-func (m *member) among(devices []*Device) []*Device {
-	return slices.DeleteFunc(slices.Clone(devices), func(d *Device) bool { return d.vendor != m.devices[0].vendor })
-}
+func (c *Context) slotOf(d *Device) int { return slices.Index(c.devices, d) }
 
 // refused says which driver an error came from.
 func (m *member) refused(err error) error {
@@ -181,8 +192,8 @@ func (m *member) refused(err error) error {
 	return fmt.Errorf("%w: from the driver of %s", err, m.devices[0].name)
 }
 
-// blockingCommand is a command on a device's service queue.
-func (m *member) blockingCommand(d *Device, run func(icd.Command) error) error {
+// runNow runs a command of our own on a device's service queue, and waits for it.
+func (m *member) runNow(d *Device, call icd.Command) error {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if m.service[d] == (icd.Queue{}) {
@@ -192,37 +203,13 @@ func (m *member) blockingCommand(d *Device, run func(icd.Command) error) error {
 		}
 		m.service[d] = service
 	}
-	if err := run(icd.Command{Queue: m.service[d], Blocking: true}); err != nil {
+	call.Queue, call.Blocking = m.service[d], true
+	if _, err := m.driver.Submit(call); err != nil {
 		return m.refused(err)
 	}
 	// A blocking write promises only that its source has been read.
-	return m.refused(d.finish(m.service[d]))
+	return m.refused(m.driver.Finish(call.Queue))
 }
-
-// afterIssued calls done once the drivers have finished all that they have been given so far: at once, if they are
-// known to be idle. Commands carry no event unless the client asks for one, so nothing finer is known.
-func (c *Context) afterIssued(done func()) {
-	var countdown Object
-	countdown.start(destroyFunc(done))
-	for _, q := range c.liveQueues() {
-		if marker := q.markIssued(); marker != nil {
-			countdown.hold()
-			marker.notify(icd.COMPLETE, func(int32) { countdown.drop() })
-			marker.drop()
-		}
-	}
-	countdown.drop()
-}
-
-func (c *Context) liveQueues() []*Queue {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	return slices.Clone(c.queues)
-}
-
-type destroyFunc func()
-
-func (f destroyFunc) destroy() { f() }
 
 // A child is an object that belongs to a context, and keeps it alive.
 type child struct {

@@ -15,10 +15,9 @@ import (
 type Device struct {
 	Object
 	platform *Platform
-	vendor   icd.Platform
+	driver   icd.Driver
 	native   icd.Device
 	parent   *Device
-	faults
 
 	name            string
 	kind            uint64
@@ -36,21 +35,8 @@ type Device struct {
 	links           bool
 }
 
-// The faults of a driver that the platform works around.
-type faults struct {
-	finishesEarly bool // clFinish does not wait for commands that have been flushed already
-	placesEarly   bool // a map or a migration that moves nothing completes before what is ahead of it
-	losesEvicted  bool // after a migration to the host, a launch on one of the buffer's sub-buffers crashes
-}
-
-var knownFaults = map[string]faults{
-	"rusticl":     {finishesEarly: true},
-	"NVIDIA CUDA": {placesEarly: true, losesEvicted: true},
-}
-
-func newDevice(platform *Platform, vendor icd.Platform, native icd.Device, parent *Device) *Device {
-	d := &Device{platform: platform, vendor: vendor, native: native, parent: parent}
-	d.faults = knownFaults[icd.Text(vendor.Info(icd.PLATFORM_NAME))]
+func newDevice(platform *Platform, driver icd.Driver, native icd.Device, parent *Device) *Device {
+	d := &Device{platform: platform, driver: driver, native: native, parent: parent}
 	d.start(d)
 	var major, minor uint32
 	_, _ = fmt.Sscanf(icd.Text(native.Info(icd.DEVICE_VERSION)), "OpenCL %d.%d", &major, &minor) // else 0.0
@@ -113,7 +99,7 @@ func (d *Device) Partition(properties []int, n int) ([]*Device, error) {
 	parts := make([]*Device, n)
 	for i, native := range natives {
 		d.hold()
-		parts[i] = newDevice(d.platform, d.vendor, native, d)
+		parts[i] = newDevice(d.platform, d.driver, native, d)
 	}
 	return parts, nil
 }
@@ -208,17 +194,4 @@ func nativesOf(devices []*Device) []icd.Device {
 		natives[i] = d.native
 	}
 	return natives
-}
-
-// finish returns when all commands of one of the device's queues are complete.
-func (d *Device) finish(q icd.Queue) error {
-	if !d.finishesEarly {
-		return q.Finish()
-	}
-	var marker icd.Event
-	if err := (icd.Command{Queue: q, Done: &marker}).Marker(); err != nil {
-		return err
-	}
-	defer marker.Release()
-	return marker.Wait()
 }

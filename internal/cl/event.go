@@ -1,11 +1,14 @@
 package cl
 
 import (
+	"cmp"
+	"fmt"
 	"slices"
 	"sync/atomic"
 	"unsafe"
 
 	"ceedgo/internal/device/icd"
+	"ceedgo/internal/trace"
 )
 
 // An Event is the state of a command, or a user event. It has settled once it is complete or has failed.
@@ -16,9 +19,11 @@ type Event struct {
 	watched bool // guarded by context.graph
 
 	// These change under context.graph, and may be read without it.
-	status atomic.Int32 // as far as we know; the driver may be ahead
-	issued atomic.Bool  // native is set
-	native nativeEvent
+	status  atomic.Int32 // as far as we know; the driver may be ahead
+	issued  atomic.Bool  // native is set
+	native  icd.Completion
+	covered uint64   // a count of the queue's commands that are complete if this is; set with native
+	failure *failure // set before a negative status
 
 	// Guarded by context.graph.
 	dependents []*heldCommand
@@ -38,24 +43,19 @@ func (c *Context) NewUserEvent() *Event {
 	return e
 }
 
-// newEvent is the client's, if it wants one.
-func (c *Command) newEvent(command uint32) *Event {
-	q, e := c.Queue, c.Done
-	if e == nil {
-		e = new(Event)
-	}
+// adoptEvent makes a zero Event, to which the driver may have added its own, that of a command.
+func (q *Queue) adoptEvent(e *Event, command uint32) {
 	q.hold()
 	e.queue, e.command = q, command
 	e.status.Store(icd.QUEUED)
 	e.adopt(q.context, e)
-	return e
 }
 
-func (c *Command) issuedEvent(command uint32, native nativeEvent) *Event {
-	e := c.newEvent(command)
-	e.native = native
-	e.issued.Store(true)
-	return e
+// cover notes that so many of a queue's commands came no later than the event's.
+func (e *Event) cover(q *Queue, count uint64) {
+	if q.inOrder() {
+		e.covered = count
+	}
 }
 
 // Kind is the handle's C type.
@@ -63,17 +63,20 @@ func (e *Event) Kind() string { return "cl_event" }
 
 // Release fails a user event that nobody can set any more, since what waits for it would hang.
 func (e *Event) Release() bool {
-	if e.queue != nil {
-		return e.Object.Release()
-	}
-	e.hold()
-	defer e.drop()
-	if !e.Object.Release() {
+	if !addIfPositive(&e.references, -1) {
 		return false
 	}
-	if e.references.Load() == 0 && !e.settled() {
-		e.advance(int32(icd.INVALID_EVENT))
+	switch {
+	case e.references.Load() > 0:
+	case e.queue != nil && e.failed():
+		e.queue.keepFailures(e.failure)
+	case e.queue == nil && !e.settled():
+		cause := Refuse(icd.INVALID_EVENT, "user event %p was released, and never set", e.handle)
+		e.context.graph.Lock()
+		e.failLocked(icd.INVALID_EVENT, &failure{cause: cause})
+		e.context.graph.Unlock()
 	}
+	e.drop()
 	return true
 }
 
@@ -106,7 +109,12 @@ func (e *Event) SetStatus(status int32) error {
 	}
 	e.context.graph.Lock()
 	earlier := e.status.Load()
-	due := e.advanceLocked(status)
+	var cancelled *failure
+	if status < icd.COMPLETE {
+		cancelled = &failure{cause: fmt.Errorf("user event %p was set to %d", e.handle, status)}
+		cancelled.told.Store(true) // It is the client's own doing.
+	}
+	due := e.advanceLocked(status, cancelled)
 	e.context.graph.Unlock()
 	if earlier <= icd.COMPLETE {
 		return Refuse(icd.INVALID_OPERATION, "event already has the status %d", earlier)
@@ -115,16 +123,31 @@ func (e *Event) SetStatus(status int32) error {
 	return nil
 }
 
+// advance takes a status from the driver.
 func (e *Event) advance(status int32) {
+	var f *failure
+	if status < icd.COMPLETE {
+		f = &failure{cause: Refuse(icd.Status(status), "%s failed in the driver", commandKinds[e.command].name)}
+	} else if status == icd.COMPLETE {
+		e.queue.finishedUpTo(e.covered)
+	}
 	e.context.graph.Lock()
 	defer e.context.graph.Unlock()
-	e.post(e.advanceLocked(status), status)
+	e.post(e.advanceLocked(status, f), status)
 }
 
-// advanceLocked moves the status on, never back, and returns the callbacks that are now due.
-func (e *Event) advanceLocked(status int32) (due []eventCallback) {
+func (e *Event) failLocked(status icd.Status, f *failure) {
+	e.post(e.advanceLocked(int32(status), f), int32(status))
+}
+
+// advanceLocked moves the status on, never back, and returns the callbacks that are now due. A negative status comes
+// with its failure.
+func (e *Event) advanceLocked(status int32, f *failure) (due []eventCallback) {
 	if e.settled() || status >= e.status.Load() {
 		return nil
+	}
+	if f != nil {
+		e.failure = f
 	}
 	e.status.Store(status)
 	e.callbacks = slices.DeleteFunc(e.callbacks, func(callback eventCallback) bool {
@@ -133,6 +156,13 @@ func (e *Event) advanceLocked(status int32) (due []eventCallback) {
 		}
 		return callback.trigger >= status
 	})
+	switch {
+	case f == nil || e.queue == nil:
+	case len(due) > 0:
+		f.told.Store(true)
+	case e.references.Load() == 0:
+		e.queue.keepFailures(f)
+	}
 	if e.settled() {
 		e.changed()
 	}
@@ -141,25 +171,43 @@ func (e *Event) advanceLocked(status int32) (due []eventCallback) {
 
 // changed tells those who wait that e was issued or has settled. The caller holds context.graph.
 func (e *Event) changed() {
-	e.dependents = slices.DeleteFunc(e.dependents, func(h *heldCommand) bool { return h.observe(e) })
-	e.watchIfNeeded()
-	e.context.progress.Broadcast()
+	c := e.context
+	c.progress.Broadcast()
+	if len(e.dependents) == 0 {
+		e.watchIfNeeded()
+		return
+	}
+	// A failure runs down a chain of any length, so the outermost call takes each event in turn.
+	c.changes = append(c.changes, e)
+	if len(c.changes) > 1 {
+		return
+	}
+	for i := 0; i < len(c.changes); i++ {
+		next := c.changes[i]
+		next.dependents = slices.DeleteFunc(next.dependents, func(h *heldCommand) bool { return h.observe(next) })
+		next.watchIfNeeded()
+	}
+	c.changes = nil
 }
 
 // watchIfNeeded has the queue's watcher wait for the driver, if a callback or another vendor's command needs to
-// know. One thread per queue is enough, since all that a driver has finishes by itself.
+// know. One wait at a time is enough for a queue, since all that a driver has finishes by itself.
 func (e *Event) watchIfNeeded() {
 	if e.watched || !e.issued.Load() || e.settled() || len(e.dependents)+len(e.callbacks) == 0 {
 		return
 	}
 	e.watched = true
+	e.context.numMoving++
 	e.hold()
 	e.queue.watcher.post(func() {
 		defer e.drop()
 		if e.queue.Flush() == nil {
 			e.advance(icd.SUBMITTED)
 		}
-		e.wait()
+		e.waitInTask()
+		e.context.graph.Lock()
+		defer e.context.graph.Unlock()
+		e.context.stoppedMoving()
 	})
 }
 
@@ -198,6 +246,7 @@ func (e *Event) run(due []eventCallback, status int32) {
 	slices.SortStableFunc(due, func(a, b eventCallback) int { return int(b.trigger - a.trigger) })
 	for _, callback := range due {
 		if status < icd.COMPLETE {
+			e.failure.told.Store(true)
 			callback.call(status)
 		} else {
 			callback.call(callback.trigger)
@@ -231,7 +280,7 @@ func (e *Event) wait() {
 	status := int32(icd.COMPLETE)
 	if err := e.native.Wait(); err != nil {
 		// The command may still be running, and the caller is about to reuse its memory.
-		_ = e.queue.device.finish(e.queue.native)
+		_ = e.queue.device.driver.Finish(e.queue.native)
 		if status = e.poll(); status > icd.COMPLETE {
 			status = int32(StatusOf(err))
 		}
@@ -246,14 +295,23 @@ func Wait(events []*Event) error {
 			return err
 		}
 	}
+	wait := trace.Begin(trace.Wait, "clWaitForEvents")
 	for _, e := range events {
 		e.wait()
 	}
-	if i := slices.IndexFunc(events, (*Event).failed); i >= 0 {
-		return Refuse(icd.EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, "event_list[%d] failed with %v",
-			i, icd.Status(events[i].status.Load()))
+	wait.End()
+	var first error
+	for i, e := range events {
+		err := e.tellFailure()
+		if e.queue != nil {
+			trace.Collect(e.queue)
+			err = cmp.Or(err, e.queue.tellFailures())
+		}
+		if err != nil && first == nil {
+			first = Refuse(icd.EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, "event_list[%d]: %v", i, err)
+		}
 	}
-	return nil
+	return first
 }
 
 // Info is clGetEventInfo.
@@ -269,7 +327,11 @@ func (e *Event) Info(param uint32) ([]byte, error) {
 	case icd.EVENT_COMMAND_TYPE:
 		return answer(e.command)
 	case icd.EVENT_COMMAND_EXECUTION_STATUS:
-		return answer(e.poll())
+		status := e.poll()
+		if status < icd.COMPLETE {
+			e.failure.told.Store(true)
+		}
+		return answer(status)
 	case icd.EVENT_REFERENCE_COUNT:
 		return e.referenceCount()
 	}

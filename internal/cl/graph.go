@@ -1,10 +1,15 @@
 package cl
 
 import (
+	"fmt"
+	"maps"
 	"slices"
 
 	"ceedgo/internal/device/icd"
 )
+
+// maxHeld is the most commands that a context holds. They are on Go's heap, whose exhaustion ends the process.
+const maxHeld = 1 << 20
 
 // A heldCommand is one that its driver cannot be given yet. It waits for a user event, for another vendor, for data
 // that is with another vendor, or behind a command that does.
@@ -13,14 +18,15 @@ import (
 type heldCommand struct {
 	Command
 	work
+	uses  []use
 	event *Event
-	kept  []*Object
 
 	// Guarded by context.graph.
 	unmet     int // events of the wait list that do not clear it yet
 	behind    int // held commands of the queue that must leave first
 	followers []*heldCommand
 	leaving   bool
+	left      bool
 }
 
 // mustQueue reports whether a new command has to stay behind a held one.
@@ -33,23 +39,67 @@ func (q *Queue) mustQueue(waitsForAll bool) bool {
 	return waitsForAll || q.gate != nil
 }
 
-// submitHeld keeps the objects of the wait list and of the uses alive, and any others that it is given.
-func (c Command) submitHeld(w work, kept ...*Object) error {
+// hold keeps a copy of a command, and issues that when it can.
+func (c *Command) hold(w *work, uses []use) (*Event, error) {
 	q := c.Queue
-	h := &heldCommand{Command: Command{Queue: q, After: slices.Clone(c.After)}, work: w, kept: kept}
-	h.event = c.newEvent(w.kind)
+	if q.context.numHeld.Load() >= maxHeld {
+		return nil, Refuse(icd.OUT_OF_RESOURCES, "%d commands are waiting for user events or for other vendors "+
+			"already, which is the most that a context holds", maxHeld)
+	}
+	// The address of a mapping is due now, unless the call blocks.
+	if w.mapping != nil && w.kind != icd.COMMAND_UNMAP_MEM_OBJECT && !c.Blocking {
+		if err := w.mapping.stage(); err != nil {
+			return nil, err
+		}
+	}
+	h := &heldCommand{
+		Command: Command{Queue: q, After: slices.Clone(c.After), Blocking: c.Blocking},
+		work:    *w, uses: slices.Clone(uses), event: c.Done,
+	}
+	if h.kernel != nil {
+		h.state = h.kernel.snapshot()
+		h.kernel.numHeld.Add(1)
+	}
+	if h.event == nil {
+		h.event = new(Event)
+	}
+	q.adoptEvent(h.event, w.kind)
 	h.event.hold()
-	for _, e := range h.After {
-		h.kept = append(h.kept, &e.Object)
-	}
-	for _, u := range w.uses {
-		h.kept = append(h.kept, &u.mem.Object)
-	}
-	for _, o := range h.kept {
-		o.hold()
-	}
+	h.eachOperand((*Object).hold)
 	h.link()
-	return c.conclude(h.event, c.Blocking)
+	return h.event, nil
+}
+
+// eachOperand visits the objects that must live until the command has been issued.
+func (h *heldCommand) eachOperand(visit func(*Object)) {
+	for _, e := range h.After {
+		visit(&e.Object)
+	}
+	if h.mapping != nil {
+		visit(&h.mapping.Object)
+	}
+	for _, u := range h.uses {
+		visit(&u.mem.Object)
+	}
+	if h.kernel != nil {
+		for _, arg := range h.state.args {
+			if arg.sampler != nil {
+				visit(&arg.sampler.Object)
+			}
+		}
+		visit(&h.kernel.Object)
+	}
+}
+
+// count adds the command to, or takes it from, the counts of held ones. The caller holds context.graph.
+func (h *heldCommand) count(change int32) {
+	h.Queue.numHeld.Add(change)
+	h.Queue.context.numHeld.Add(change)
+	for _, u := range h.uses {
+		if s := u.mem.store.share; s != nil {
+			s.numHeld += change
+		}
+	}
 }
 
 // link adds the command to the graph.
@@ -61,18 +111,24 @@ func (h *heldCommand) link() {
 		h.behind++
 		earlier.followers = append(earlier.followers, h)
 	}
-	if !q.inOrder() && h.waitsForAll(&h.work) {
-		for earlier := range q.held {
+	switch {
+	case q.inOrder() || !h.waitsForAll(&h.work):
+		if q.gate != nil {
+			follow(q.gate)
+		}
+	default:
+		for earlier := range q.loose {
 			follow(earlier)
 		}
-	} else if q.gate != nil {
-		follow(q.gate)
+		q.loose = map[*heldCommand]struct{}{}
 	}
 	if q.inOrder() || h.kind == icd.COMMAND_BARRIER {
 		q.gate = h
 	}
-	q.held[h] = struct{}{}
-	q.numHeld.Add(1)
+	if !q.inOrder() {
+		q.loose[h] = struct{}{}
+	}
+	h.count(1)
 
 	h.unmet = len(h.After)
 	for _, e := range h.After {
@@ -89,8 +145,7 @@ func (h *heldCommand) observe(e *Event) bool {
 	switch {
 	case h.event.failed():
 	case e.failed():
-		const status = int32(icd.EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST)
-		h.event.post(h.event.advanceLocked(status), status)
+		h.event.failLocked(icd.EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, e.failure)
 	case e.clears(h.Queue.member):
 		h.unmet--
 	default:
@@ -103,77 +158,123 @@ func (h *heldCommand) observe(e *Event) bool {
 func (h *heldCommand) leaveIfFree() {
 	if !h.leaving && h.behind == 0 && (h.unmet == 0 || h.event.failed()) {
 		h.leaving = true
+		h.Queue.context.numMoving++
 		h.Queue.worker.post(h.leave)
 	}
 }
 
 // leave issues the command, unless it has failed, and lets those behind it go on.
 func (h *heldCommand) leave() {
-	var native nativeEvent
 	var err error
 	if !h.event.failed() {
-		if err = h.run(&native); err != nil {
-			h.Queue.context.Report(commandNames[h.kind], err)
+		if err = h.run(); err != nil {
+			h.Queue.context.Report(commandKinds[h.kind].name, err)
 		}
 	}
+	if h.kernel != nil {
+		h.kernel.numHeld.Add(-1)
+	}
 	// Letting go comes first, so that a client who has waited for the command makes the last release itself.
-	if h.finally != nil {
-		h.finally()
-	}
-	for _, o := range h.kept {
-		o.drop()
-	}
-	h.unlink(native, err)
+	h.eachOperand((*Object).drop)
+	h.unlink(err)
 	h.event.drop()
 }
 
-func (h *heldCommand) run(done *nativeEvent) error {
+func (h *heldCommand) run() error {
 	q := h.Queue
+	if err := h.earlierFailure(); err != nil {
+		return err
+	}
 	if h.onHost != nil {
-		before := new(nativeEvent)
-		if err := h.Command.issue(&work{}, before); err != nil {
-			return err
-		}
-		if err := h.conclude(h.issuedEvent(h.kind, *before), true); err != nil {
+		if err := h.awaitTurn(); err != nil {
 			return err
 		}
 		if err := h.onHost(); err != nil {
 			return err
 		}
 	}
-	for _, u := range h.uses {
-		if err := u.fetch(q, commandNames[h.kind]); err != nil {
+	// Another vendor's command may take the bytes away again before this one has been issued.
+	for issued := false; !issued; {
+		var err error
+		for _, u := range h.uses {
+			if err = u.fetch(q, commandKinds[h.kind].name, (*Event).waitInTask); err != nil {
+				return err
+			}
+		}
+		if issued, err = h.issueIfInPlace(); err != nil {
 			return err
 		}
 	}
-	if err := h.Command.issue(&h.work, done); err != nil {
-		return err
-	}
-	// The client's own flush may be long past. If this one fails, the event says so.
+	// The client's own flush may be long past. If this one fails, the next wait flushes again.
 	_ = q.Flush()
 	return nil
 }
 
-func (h *heldCommand) unlink(native nativeEvent, err error) {
+// awaitTurn returns once all that the command waits for is complete.
+func (h *heldCommand) awaitTurn() error {
+	marker := new(Event)
+	if err := h.issue(&work{kind: h.kind, call: markerCall}, nil, marker); err != nil {
+		return err
+	}
+	h.Queue.adoptEvent(marker, h.kind)
+	marker.issued.Store(true)
+	defer marker.drop()
+	_ = h.Queue.Flush() // If this fails, so does the wait.
+	marker.waitInTask()
+	return marker.tellFailure()
+}
+
+func (h *heldCommand) issueIfInPlace() (bool, error) {
+	if context := h.Queue.context; context.tracks(h.uses) {
+		context.placing.Lock()
+		defer context.placing.Unlock()
+	}
+	if !h.Queue.hasBytes(h.uses) {
+		return false, nil
+	}
+	return true, h.issue(&h.work, h.uses, h.event)
+}
+
+func (h *heldCommand) unlink(err error) {
 	q, e := h.Queue, h.event
 	q.context.graph.Lock()
 	defer q.context.graph.Unlock()
-	if q.gate == h {
-		q.gate = nil
-	}
-	delete(q.held, h)
-	q.numHeld.Add(-1)
 	if err != nil {
-		status := int32(StatusOf(err))
-		e.post(e.advanceLocked(status), status)
+		e.failLocked(StatusOf(err), &failure{cause: fmt.Errorf("%s: %w", commandKinds[h.kind].name, err)})
 	} else if !e.failed() {
-		e.native = native
 		e.issued.Store(true)
 		e.changed()
 	}
+	// That comes before a new command can pass, so that one which blocks finds the failure.
+	if q.gate == h {
+		q.gate = nil
+	}
+	delete(q.loose, h)
+	h.count(-1)
 	for _, follower := range h.followers {
 		follower.behind--
 		follower.leaveIfFree()
 	}
-	h.followers = nil
+	h.followers, h.left = nil, true
+	q.context.stoppedMoving()
+}
+
+// stoppedMoving ends a task that numMoving counts. The caller holds c.graph.
+func (c *Context) stoppedMoving() {
+	c.numMoving--
+	c.progress.Broadcast()
+}
+
+// awaitHeld returns when the commands that are held now have been issued, or have failed.
+func (q *Queue) awaitHeld() {
+	if q.numHeld.Load() == 0 {
+		return
+	}
+	q.context.graph.Lock()
+	defer q.context.graph.Unlock()
+	for _, h := range append(slices.Collect(maps.Keys(q.loose)), q.gate) {
+		for h != nil && !h.left {
+			q.context.progress.Wait()
+		}
+	}
 }

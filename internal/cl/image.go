@@ -170,6 +170,16 @@ func newImage(format icd.ImageFormat, shape icd.ImageShape, backed bool) (*image
 	return i, nil
 }
 
+// maxViewDepth bounds a chain of images that are each made over the one before.
+const maxViewDepth = 64
+
+func (m *Mem) depth() (n int) {
+	for ; m.parent != nil; m = m.parent {
+		n++
+	}
+	return n
+}
+
 func (c *Context) checkImageParent(m *Mem) error {
 	i, parent := m.image, m.parent
 	switch {
@@ -183,6 +193,8 @@ func (c *Context) checkImageParent(m *Mem) error {
 		return Refuse(icd.INVALID_IMAGE_DESCRIPTOR, "image_type %#x cannot be made over this mem_object", i.Type)
 	case parent.image != nil && (parent.image.Type != i.Type || parent.image.extent() != i.extent() || parent.image.pixelSize != i.pixelSize):
 		return Refuse(icd.INVALID_IMAGE_DESCRIPTOR, "the extents %v or the pixels differ from those of mem_object", i.extent())
+	case parent.depth() >= maxViewDepth:
+		return Refuse(icd.OUT_OF_RESOURCES, "mem_object is %d views deep, which is the most", maxViewDepth)
 	case m.size > parent.size:
 		return Refuse(icd.INVALID_IMAGE_SIZE, "the image needs %d bytes, and mem_object has %d", m.size, parent.size)
 	}
@@ -213,7 +225,7 @@ func (i *image) create(at *member, flags uint64, parent icd.Mem, host unsafe.Poi
 	if shape.Pitch = i.reported(i.Pitch); host == nil && i.Pitch == i.packed(extent) || host == nil && !isView {
 		shape.Pitch = icd.Pitch{}
 	}
-	native, err := at.native.NewImage(flags, i.format, shape, parent, host)
+	native, err := at.driver.NewImage(at.native, flags, icd.Image{ImageShape: shape, Format: i.format, Parent: parent}, host)
 	return native, at.refused(err)
 }
 

@@ -9,7 +9,7 @@ import (
 	"ceedgo/internal/device/icd"
 )
 
-// A Kernel is one driver's kernel for each vendor that the program was built for, and the arguments for all of them.
+// A Kernel is a driver's kernel for each device that the program was built for, and the arguments for all of them.
 type Kernel struct {
 	child
 	program  *Program
@@ -19,8 +19,9 @@ type Kernel struct {
 	required icd.Point    // reqd_work_group_size, or zero
 	numHeld  atomic.Int32 // launches
 
-	mu      sync.Mutex // guards the rest, and the drivers' kernels
-	natives []nativeKernel
+	mu      sync.Mutex     // guards the rest, and the drivers' kernels
+	natives []nativeKernel // by the slot of the device
+	primary *nativeKernel  // the one that answers queries and checks scalar arguments
 	state   kernelState
 	space   icd.NDRange // of the launch in progress, since what C sees must be on the heap
 	edits   uint64      // numbers the arguments' values
@@ -30,13 +31,14 @@ type Kernel struct {
 // A nativeKernel is a driver's kernel, and which values its arguments have. A held launch sets older ones again.
 type nativeKernel struct {
 	icd.Kernel
-	edits []uint64 // by argument, and then one for the execution info
+	member *member
+	edits  []uint64 // by argument, and then one for the execution info
 }
 
 // NewKernel is clCreateKernel.
 func (p *Program) NewKernel(name string) (*Kernel, error) {
 	c := p.context
-	k := &Kernel{program: p, name: name, natives: make([]nativeKernel, len(c.members))}
+	k := &Kernel{program: p, name: name, natives: make([]nativeKernel, len(c.devices))}
 	p.mu.Lock()
 	p.numKernels++
 	building := p.building
@@ -60,29 +62,26 @@ func (p *Program) NewKernel(name string) (*Kernel, error) {
 }
 
 func (k *Kernel) createNatives() error {
-	first := true
-	for i, m := range k.context.members {
-		if len(m.among(k.devices)) == 0 {
-			continue
-		}
-		native, err := k.program.natives[i].NewKernel(k.name)
+	for _, d := range k.devices {
+		m, slot := k.context.memberOf(d), k.context.slotOf(d)
+		native, err := k.program.natives[d].NewKernel(k.name)
 		if err != nil {
 			return m.refused(Refuse(StatusOf(err), "kernel_name %q", k.name))
 		}
-		k.natives[i].Kernel = native
+		k.natives[slot] = nativeKernel{Kernel: native, member: m}
 		reply, err := native.Info(icd.KERNEL_NUM_ARGS)
 		if err != nil {
 			return m.refused(err)
 		}
 		n := int(icd.Value[uint32](reply, nil))
-		if first {
-			k.params, first = make([]param, n), false
+		if k.primary == nil {
+			k.primary, k.params = &k.natives[slot], make([]param, n)
 		}
 		if n != len(k.params) {
 			return Refuse(icd.INVALID_KERNEL_DEFINITION, "%s has %d arguments for %s, and %d for another device",
-				k.name, n, m.devices[0].name, len(k.params))
+				k.name, n, d.name, len(k.params))
 		}
-		k.natives[i].edits = make([]uint64, n+1)
+		k.natives[slot].edits = make([]uint64, n+1)
 		for index := range k.params {
 			if k.params[index].kind == unknownParam {
 				k.params[index] = describeParam(native, index)
@@ -136,9 +135,6 @@ func (k *Kernel) destroy() {
 	k.context.drop()
 }
 
-// primary is the vendor that answers queries and checks scalar arguments.
-func (k *Kernel) primary() *member { return k.context.memberOf(k.devices[0]) }
-
 // Info is clGetKernelInfo.
 func (k *Kernel) Info(param uint32) ([]byte, error) {
 	switch param {
@@ -153,9 +149,8 @@ func (k *Kernel) Info(param uint32) ([]byte, error) {
 	case icd.KERNEL_PROGRAM:
 		return answer(k.program.handle)
 	case icd.KERNEL_ATTRIBUTES:
-		m := k.primary()
-		reply, err := k.natives[m.index].Info(param)
-		return reply, m.refused(err)
+		reply, err := k.primary.Info(param)
+		return reply, k.primary.member.refused(err)
 	}
 	return unknownQuery(param)
 }
@@ -169,13 +164,12 @@ func (k *Kernel) ArgInfo(index int, param uint32) ([]byte, error) {
 		return unknownQuery(param)
 	}
 	options := k.program.buildFor(k.devices[0]).options
-	asked := strings.Contains(options.Text, argInfoOption) || options.IsNull && !k.context.strict
+	asked := strings.Contains(options.Text, icd.ArgInfoOption) || options.IsNull && !k.context.strict
 	if k.program.origin == fromSource && !asked {
-		return nil, Refuse(icd.KERNEL_ARG_INFO_NOT_AVAILABLE, "the program was built without %s", argInfoOption)
+		return nil, Refuse(icd.KERNEL_ARG_INFO_NOT_AVAILABLE, "the program was built without %s", icd.ArgInfoOption)
 	}
-	m := k.primary()
-	reply, err := k.natives[m.index].ArgInfo(index, param)
-	return reply, m.refused(err)
+	reply, err := k.primary.ArgInfo(index, param)
+	return reply, k.primary.member.refused(err)
 }
 
 // ask puts a question to the kernel of a device, which may be nil if there is only one. Some answers depend on the
@@ -190,17 +184,17 @@ func (k *Kernel) ask(d *Device, question func(icd.Kernel, *Device) error) error 
 	if err := checkAmong(k.devices, "kernel", d); err != nil {
 		return err
 	}
-	m := k.context.memberOf(d)
+	native := &k.natives[k.context.slotOf(d)]
 	k.mu.Lock()
 	defer k.mu.Unlock()
 	for i := range k.state.args {
 		if arg := &k.state.args[i]; arg.isLocal {
-			if err := k.bindArg(m, i, arg); err != nil {
-				return m.refused(err)
+			if err := native.bindArg(i, arg); err != nil {
+				return native.member.refused(err)
 			}
 		}
 	}
-	return m.refused(question(k.natives[m.index].Kernel, d))
+	return native.member.refused(question(native.Kernel, d))
 }
 
 // WorkGroupInfo is clGetKernelWorkGroupInfo.

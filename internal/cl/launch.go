@@ -7,7 +7,6 @@ import (
 	"unsafe"
 
 	"ceedgo/internal/device/icd"
-	"ceedgo/internal/trace"
 )
 
 // Launch is clEnqueueNDRangeKernel. The range has one to three dimensions; hasLocal says that its Local was given.
@@ -33,48 +32,9 @@ func (c *Command) launch(kind uint32, k *Kernel, r *icd.NDRange, hasLocal bool) 
 		return err
 	}
 	if slices.Contains(r.Global[:r.Dimensions], 0) {
-		return c.submit(work{kind: kind})
+		return c.submit(&work{kind: kind, call: markerCall}, nil)
 	}
-	w := work{kind: kind, uses: uses, issue: func(native icd.Command) error { return k.issue(q, native, &k.state, r) }}
-	switch direct, err := c.admit(&w); {
-	case err != nil:
-		return err
-	case !direct:
-		return c.holdLaunch(kind, uses, k, *r)
-	case c.canHandOff() && k.numHeld.Load() == 0: // A held launch could set other arguments first.
-		return c.handOffLaunch(k)
-	}
-	return c.submitDirect(&w)
-}
-
-// holdLaunch holds a launch with a copy of the kernel's arguments.
-func (c Command) holdLaunch(kind uint32, uses []use, k *Kernel, r icd.NDRange) error {
-	k.mu.Lock()
-	state, kept := k.state.clone(), []*Object{&k.Object}
-	k.mu.Unlock()
-	for _, arg := range state.args {
-		if arg.sampler != nil {
-			kept = append(kept, &arg.sampler.Object)
-		}
-	}
-	k.numHeld.Add(1)
-	return c.submitHeld(work{
-		kind: kind, uses: uses, finally: func() { k.numHeld.Add(-1) },
-		issue: func(native icd.Command) error { return k.issue(c.Queue, native, &state, &r) },
-	}, kept...)
-}
-
-func (k *Kernel) issue(q *Queue, native icd.Command, state *kernelState, r *icd.NDRange) error {
-	if trace.Enabled() {
-		defer trace.Begin(trace.Kernel, k.name).End()
-	}
-	k.mu.Lock()
-	defer k.mu.Unlock()
-	if err := k.bind(q, state); err != nil {
-		return err
-	}
-	k.space = *r
-	return native.Launch(k.natives[q.member.index].Kernel, &k.space)
+	return c.submit(&work{kind: kind, call: icd.Command{Kind: icd.COMMAND_NDRANGE_KERNEL}, kernel: k, space: *r}, uses)
 }
 
 // checkArgs checks the arguments against a queue's device, and returns the memory that a launch uses.
@@ -168,7 +128,10 @@ func (c Command) CallNative(function unsafe.Pointer, args []byte, mems []*Mem, o
 	if property[uint64](q.device, icd.DEVICE_EXECUTION_CAPABILITIES)&icd.EXEC_NATIVE_KERNEL == 0 {
 		return Refuse(icd.INVALID_OPERATION, "%s runs no native kernels", q.device.name)
 	}
-	uses := make([]use, len(mems))
+	if len(args) > maxArgumentBytes {
+		return Refuse(icd.OUT_OF_RESOURCES, "cb_args is %d, and the most is %d", len(args), maxArgumentBytes)
+	}
+	uses, lists := make([]use, len(mems)), &icd.Lists{Mems: make([]icd.Mem, len(mems)), Offsets: offsets}
 	for i, m := range mems {
 		if err := m.checkBuffer("an entry of mem_list"); err != nil {
 			return err
@@ -176,14 +139,11 @@ func (c Command) CallNative(function unsafe.Pointer, args []byte, mems []*Mem, o
 		if sum(offsets[i], handleSize) > len(args) {
 			return Refuse(icd.INVALID_VALUE, "args_mem_loc[%d] is outside the %d bytes of args", i, len(args))
 		}
-		uses[i] = m.useInKernel(false)
-	}
-	args = slices.Clone(args)
-	return c.submit(work{kind: icd.COMMAND_NATIVE_KERNEL, uses: uses, issue: func(native icd.Command) error {
-		natives := make([]icd.Mem, len(uses))
-		for i, u := range uses {
-			natives[i] = u.mem.natives[q.member.index]
+		if err := m.prepareFor(q); err != nil {
+			return err
 		}
-		return native.CallNative(function, args, natives, offsets)
-	}})
+		uses[i], lists.Mems[i] = m.useInKernel(false), m.natives[q.member.index]
+	}
+	call := icd.Command{Kind: icd.COMMAND_NATIVE_KERNEL, Host: function, Value: slices.Clone(args), Lists: lists}
+	return c.submitCall(call, uses...)
 }

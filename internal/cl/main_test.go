@@ -4,11 +4,13 @@ import (
 	"flag"
 	"os"
 	"strconv"
+	"sync"
 	"testing"
 
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
+	"ceedgo/backends/opencl"
 	"ceedgo/internal/device/icd"
 	"ceedgo/internal/memory"
 )
@@ -35,11 +37,16 @@ func check(t *testing.T, runs int, property func(*rapid.T)) {
 	rapid.Check(t, property)
 }
 
+var platform = sync.OnceValue(func() *Platform {
+	drivers, _ := opencl.Drivers() // Without any, the tests are skipped.
+	return NewPlatform(drivers)
+})
+
 // twoVendors returns a device of each of two vendors.
 func twoVendors(t *testing.T) []*Device {
-	all := ThePlatform().Devices
+	all := platform().Devices
 	for _, d := range all {
-		if d.vendor != all[0].vendor {
+		if d.driver != all[0].driver {
 			return []*Device{all[0], d}
 		}
 	}
@@ -48,7 +55,7 @@ func twoVendors(t *testing.T) []*Device {
 }
 
 func oneDevice(t *testing.T) []*Device {
-	all := ThePlatform().Devices
+	all := platform().Devices
 	if len(all) == 0 {
 		t.Skip("skipped: there is no OpenCL device")
 	}
@@ -63,7 +70,7 @@ func newContext(t *testing.T, devices []*Device) *Context {
 }
 
 func newKernel(t *testing.T, c *Context, name, source string) *Kernel {
-	p, err := c.ProgramFromSource(source)
+	p, err := c.ProgramFromSource([]byte(source))
 	require.NoError(t, err)
 	defer p.Release()
 	require.NoError(t, p.Build(nil, Options{}))

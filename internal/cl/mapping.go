@@ -1,7 +1,6 @@
 package cl
 
 import (
-	"slices"
 	"sync/atomic"
 	"unsafe"
 
@@ -15,7 +14,7 @@ import (
 // CL_MEM_USE_HOST_PTR that address is fixed while only one vendor knows it. Such a mapping is staged: mapping it is a
 // read into memory of our choice, and unmapping it a write.
 type mapping struct {
-	Object         // held by the map command and by the list of mappings, which passes its hold to the unmap command
+	Object         // held by the list of mappings, and by a held command
 	mem            *Mem
 	origin, region icd.Point // for a buffer, bytes along x
 	how            access
@@ -87,39 +86,38 @@ func (c Command) mapRegion(kind uint32, p *mapping, flags uint64) (err error) {
 		needed.how = reads
 	}
 	p.start(p)
-	p.hold()
-	if p.member = q.member; m.host != nil && m.store.home != q.member {
+	p.member = q.member
+	if m.host != nil && m.store.home != q.member {
 		_ = p.stage() // It allocates nothing.
 	}
-	err = c.submit(work{
-		kind: kind, uses: []use{needed}, finally: p.drop,
-		onHold: func() error {
-			if c.Blocking {
-				return nil // The address is not due until the driver has given it.
-			}
-			return p.stage()
-		},
-		issue: func(native icd.Command) (err error) {
-			switch {
-			case p.member == nil && keep:
-				err = p.copy(q, native, reads)
-			case p.member == nil:
-				err = native.Marker()
-			case m.image != nil:
-				p.address, p.pitch, err = native.MapImage(m.on(q), flags, p.origin, p.region)
-			default:
-				p.address, err = native.MapBuffer(m.on(q), flags, m.offset+p.origin[0], p.region[0])
-			}
-			p.filled.Store(err == nil)
-			return err
-		},
-	})
-	if err != nil {
+	w := work{kind: kind, mapping: p, lateCall: func() icd.Command {
+		switch {
+		case p.member != nil:
+			call := m.hostCall(reads, p.origin, p.region, icd.Pitch{}, nil)
+			call.Kind, call.Flags = kind, flags
+			return call
+		case keep:
+			return m.hostCall(reads, p.origin, p.region, p.pitch, p.address)
+		}
+		return markerCall
+	}}
+	if p.member == nil && !keep {
+		w.call = markerCall
+	}
+	if err := c.submit(&w, []use{needed}); err != nil {
 		p.drop()
 		return err
 	}
-	m.store.list(p)
+	p.list()
 	return nil
+}
+
+// mapped takes the result of the map command.
+func (p *mapping) mapped(result icd.Result) {
+	if p.member != nil {
+		p.address, p.pitch = result.Address, result.Pitch
+	}
+	p.filled.Store(true)
 }
 
 // checkAlone refuses a mapping that overlaps another if either is for writing. Drivers let that pass.
@@ -130,7 +128,7 @@ func (p *mapping) checkAlone() error {
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	for _, other := range s.mappings {
+	for other := range s.mappings {
 		overlaps := intersect(p.use(0).bytes, other.use(0).bytes)
 		if p.mem.image != nil || other.mem.image != nil {
 			overlaps = p.mem == other.mem && pixelsOverlap(p.origin, p.region, other.origin, other.region)
@@ -172,23 +170,9 @@ func (p *mapping) stage() (err error) {
 	return err
 }
 
-// copy reads or writes the region of a staged mapping.
-func (p *mapping) copy(q *Queue, native icd.Command, how access) error {
-	m := p.mem
-	switch {
-	case m.image != nil && how == reads:
-		return native.ReadImage(m.on(q), p.origin, p.region, m.image.reported(p.pitch), p.address)
-	case m.image != nil:
-		return native.WriteImage(m.on(q), p.origin, p.region, m.image.reported(p.pitch), p.address)
-	case how == reads:
-		return native.ReadBuffer(m.on(q), m.offset+p.origin[0], p.region[0], p.address)
-	}
-	return native.WriteBuffer(m.on(q), m.offset+p.origin[0], p.region[0], p.address)
-}
-
 func (p *mapping) destroy() {
 	if p.staging != nil {
-		p.mem.context.afterIssued(func() { memory.Free(p.staging) })
+		p.mem.store.afterUsers(func() { memory.Free(p.staging) })
 	}
 }
 
@@ -202,80 +186,87 @@ func (c Command) Unmap(m *Mem, address unsafe.Pointer) error {
 	if p == nil {
 		return Refuse(icd.INVALID_VALUE, "mapped_ptr %p is not one of the %d mappings of memobj", address, m.mapCount())
 	}
-	p.hold()
 	written := p.use(p.how & writes)
-	w := work{kind: icd.COMMAND_UNMAP_MEM_OBJECT, uses: []use{written}, finally: p.drop}
+	unmap := icd.Command{Kind: icd.COMMAND_UNMAP_MEM_OBJECT, Host: address}
+	w := work{kind: unmap.Kind, call: markerCall, mapping: p}
 	switch p.member {
 	case q.member:
-		w.issue = func(native icd.Command) error { return native.Unmap(m.on(q), address) }
+		w.call = unmap
 	case nil:
-		w.issue = func(native icd.Command) error {
-			if p.how&writes != 0 && p.filled.Load() {
-				return p.copy(q, native, writes)
+		w.lateCall = func() icd.Command {
+			if p.how&writes == 0 || !p.filled.Load() {
+				return markerCall
 			}
-			w.uses[0].how = 0
-			return native.Marker()
+			return m.hostCall(writes, p.origin, p.region, p.pitch, address)
 		}
-	default:
-		w.uses[0].how = 0
-		w.onHost = func() error {
-			err := p.member.blockingCommand(p.member.devices[0], func(c icd.Command) error {
-				return c.Unmap(m.whole().natives[p.member.index], address)
-			})
-			if err == nil && p.how&writes != 0 {
-				m.store.update(func(c *memory.Coherence) { c.Wrote(p.member.location(), written.bytes) })
-			}
-			return err
-		}
+	default: // Another vendor's driver has mapped it.
+		w.onHost = p.unmapNow
+		written.how = 0
 	}
-	if err := c.submit(w); err != nil {
-		m.store.list(p)
+	if err := c.submit(&w, []use{written}); err != nil {
+		p.list()
 		return err
 	}
 	p.drop()
 	return nil
 }
 
-func (s *storage) list(p *mapping) {
+func (p *mapping) unmapNow() error {
+	m := p.mem
+	call := icd.Command{Kind: icd.COMMAND_UNMAP_MEM_OBJECT, Host: p.address}
+	call.Mems[0] = m.whole().natives[p.member.index]
+	err := p.member.runNow(p.member.devices[0], call)
+	if err == nil && p.how&writes != 0 {
+		m.store.update(func(c *memory.Coherence) { c.Wrote(p.member.location(), p.use(writes).bytes) })
+	}
+	return err
+}
+
+func (p *mapping) list() {
+	m, s := p.mem, p.mem.store
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.mappings = append(s.mappings, p)
+	if m.mappings == nil {
+		m.mappings = map[unsafe.Pointer][]*mapping{}
+	}
+	m.mappings[p.address] = append(m.mappings[p.address], p)
+	m.numMappings++
+	if m.context.strict {
+		if s.mappings == nil {
+			s.mappings = map[*mapping]struct{}{}
+		}
+		s.mappings[p] = struct{}{}
+	}
 }
 
 func (m *Mem) takeMapping(address unsafe.Pointer) *mapping {
-	s := m.store
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	i := slices.IndexFunc(s.mappings, func(p *mapping) bool { return p.mem == m && p.address == address })
-	if i < 0 {
+	m.store.mu.Lock()
+	defer m.store.mu.Unlock()
+	alike := m.mappings[address]
+	switch len(alike) {
+	case 0:
 		return nil
+	case 1:
+		delete(m.mappings, address)
+	default:
+		m.mappings[address] = alike[1:]
 	}
-	p := s.mappings[i]
-	s.mappings = slices.Delete(s.mappings, i, i+1)
-	return p
+	m.numMappings--
+	delete(m.store.mappings, alike[0])
+	return alike[0]
 }
 
-// abandonMappings forgets what the client left mapped as it released m.
+// abandonMappings ends what the client left mapped as it released m.
 func (m *Mem) abandonMappings() {
-	s := m.store
-	s.mu.Lock()
-	all := s.mappings
-	s.mappings = slices.DeleteFunc(slices.Clone(all), func(p *mapping) bool { return p.mem == m })
-	s.mu.Unlock()
-	for _, p := range all {
-		if p.mem == m {
+	for address := range m.mappings {
+		for p := m.takeMapping(address); p != nil; p = m.takeMapping(address) {
 			p.drop()
 		}
 	}
 }
 
-func (m *Mem) mapCount() (n uint32) {
+func (m *Mem) mapCount() uint32 {
 	m.store.mu.Lock()
 	defer m.store.mu.Unlock()
-	for _, p := range m.store.mappings {
-		if p.mem == m {
-			n++
-		}
-	}
-	return n
+	return uint32(m.numMappings)
 }

@@ -30,8 +30,12 @@ type Mem struct {
 	offset int      // in store
 
 	// natives has an object for each member that has needed one. Each is set once, under store.mu.
-	natives     []icd.Mem
-	destructors []func() // guarded by store.mu
+	natives []icd.Mem
+
+	// Guarded by store.mu.
+	destructors []func()
+	mappings    map[unsafe.Pointer][]*mapping // by address, oldest first
+	numMappings int
 }
 
 func checkMemFlags(flags uint64) error {
@@ -230,8 +234,12 @@ func (m *Mem) prepareFor(q *Queue) error {
 	if s := m.store.share; s != nil && s.away.Load() {
 		return Refuse(icd.INVALID_OPERATION, "buffer %p has been handed over; CeedgoTakeBack returns it", m.handle)
 	}
-	if err := cmp.Or(m.checkIn(q.context, "a memory object"), m.suits(q.device)); err != nil || !q.context.mixed() {
+	if err := cmp.Or(m.checkIn(q.context, "a memory object"), m.suits(q.device)); err != nil {
 		return err
+	}
+	m.store.noteUser(q)
+	if !q.context.mixed() {
+		return nil
 	}
 	m.store.mu.Lock()
 	defer m.store.mu.Unlock()
@@ -264,13 +272,13 @@ func (m *Mem) destroy() {
 	switch {
 	case m.parent == nil && m.store.share != nil:
 		// This blocks, as cudaFree does. In the background it could still be inside CUDA as the program exits.
-		for _, q := range m.context.liveQueues() {
-			q.awaitIssued()
+		for _, q := range m.store.users() {
+			q.awaitIssued((*Event).wait)
 		}
 		m.store.share.close(m.store.home)
 		m.free()
 	case len(m.destructors) > 0:
-		m.context.afterIssued(m.free) // A destructor may free the host's memory.
+		m.store.afterUsers(m.free) // A destructor may free the host's memory.
 	default:
 		m.free()
 	}

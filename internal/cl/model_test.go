@@ -345,7 +345,7 @@ func (m *machine) close(t *rapid.T) {
 
 func TestRandomTransfersMatchAByteArray(t *testing.T) {
 	for name, devices := range map[string]func(*testing.T) []*Device{
-		"two vendors": twoVendors, "one device": oneDevice, "markers behind placements": placingEarly,
+		"two vendors": twoVendors, "one device": oneDevice,
 	} {
 		t.Run(name, func(t *testing.T) {
 			c := newContext(t, devices(t))

@@ -44,7 +44,18 @@ func (m *Mem) usePixels(region icd.Point, how access) use {
 	return m.useAll(how)
 }
 
-func (m *Mem) checkHostPixels(origin, region icd.Point, pitch icd.Pitch, host unsafe.Pointer, how access) error {
+// ReadImage is clEnqueueReadImage.
+func (c Command) ReadImage(m *Mem, origin, region icd.Point, pitch icd.Pitch, host unsafe.Pointer) error {
+	return c.exchangePixels(m, reads, origin, region, pitch, host)
+}
+
+// WriteImage is clEnqueueWriteImage.
+func (c Command) WriteImage(m *Mem, origin, region icd.Point, pitch icd.Pitch, host unsafe.Pointer) error {
+	return c.exchangePixels(m, writes, origin, region, pitch, host)
+}
+
+func (c *Command) exchangePixels(m *Mem, how access, origin, region icd.Point, pitch icd.Pitch,
+	host unsafe.Pointer) error {
 	if err := cmp.Or(m.checkPixels("image", origin, region), checkPointer("ptr", host)); err != nil {
 		return err
 	}
@@ -52,33 +63,16 @@ func (m *Mem) checkHostPixels(origin, region icd.Point, pitch icd.Pitch, host un
 		return Refuse(icd.INVALID_VALUE, "the pitches %d and %d do not suit region %v with pixels of %d bytes",
 			pitch.Row, pitch.Slice, region, m.image.pixelSize)
 	}
-	return m.checkHostAccess(how)
-}
-
-// ReadImage is clEnqueueReadImage.
-func (c Command) ReadImage(m *Mem, origin, region icd.Point, pitch icd.Pitch, host unsafe.Pointer) error {
-	if err := m.checkHostPixels(origin, region, pitch, host, reads); err != nil {
+	if err := m.checkHostAccess(how); err != nil {
 		return err
 	}
-	return c.transfer(deviceToHost, m.image.bytesIn(region), work{
-		kind: icd.COMMAND_READ_IMAGE, uses: []use{m.usePixels(region, reads)},
-		issue: func(native icd.Command) error {
-			return native.ReadImage(m.on(c.Queue), origin, region, m.image.reported(pitch), host)
-		},
-	})
+	call := m.hostCall(how, origin, region, pitch, host)
+	return c.submitTransfer(call, m.image.bytesIn(region), m.usePixels(region, how))
 }
 
-// WriteImage is clEnqueueWriteImage.
-func (c Command) WriteImage(m *Mem, origin, region icd.Point, pitch icd.Pitch, host unsafe.Pointer) error {
-	if err := m.checkHostPixels(origin, region, pitch, host, writes); err != nil {
-		return err
-	}
-	return c.transfer(hostToDevice, m.image.bytesIn(region), work{
-		kind: icd.COMMAND_WRITE_IMAGE, uses: []use{m.usePixels(region, writes)},
-		issue: func(native icd.Command) error {
-			return native.WriteImage(m.on(c.Queue), origin, region, m.image.reported(pitch), host)
-		},
-	})
+// between is the call of a copy from one origin to another.
+func between(kind uint32, from, to, region icd.Point) icd.Command {
+	return icd.Command{Kind: kind, Windows: [2]icd.Window{{Origin: from}, {Origin: to}}, Region: region}
 }
 
 // FillImage is clEnqueueFillImage.
@@ -92,10 +86,9 @@ func (c Command) FillImage(m *Mem, color unsafe.Pointer, origin, region icd.Poin
 	} else {
 		channels = *(*[4]uint32)(color)
 	}
-	return c.submit(work{
-		kind: icd.COMMAND_FILL_IMAGE, uses: []use{m.usePixels(region, writes)},
-		issue: func(native icd.Command) error { return native.FillImage(m.on(c.Queue), channels, origin, region) },
-	})
+	windows := [2]icd.Window{{Origin: origin}}
+	call := icd.Command{Kind: icd.COMMAND_FILL_IMAGE, Windows: windows, Region: region, Value: icd.Bytes(channels)}
+	return c.submitCall(call, m.usePixels(region, writes))
 }
 
 // CopyImage is clEnqueueCopyImage.
@@ -112,12 +105,8 @@ func (c Command) CopyImage(src, dst *Mem, from, to, region icd.Point) error {
 	if src == dst && pixelsOverlap(from, region, to, region) {
 		return Refuse(icd.MEM_COPY_OVERLAP, "region %v at src_origin %v and at dst_origin %v of one image overlap", region, from, to)
 	}
-	return c.transfer(deviceToDevice, src.image.bytesIn(region), work{
-		kind: icd.COMMAND_COPY_IMAGE, uses: []use{src.usePixels(region, reads), dst.usePixels(region, writes)},
-		issue: func(native icd.Command) error {
-			return native.CopyImage(src.on(c.Queue), dst.on(c.Queue), from, to, region)
-		},
-	})
+	call := between(icd.COMMAND_COPY_IMAGE, from, to, region)
+	return c.submitTransfer(call, src.image.bytesIn(region), src.usePixels(region, reads), dst.usePixels(region, writes))
 }
 
 // checkPacking checks a copy between a region of an image and packed pixels in a buffer, and returns its size.
@@ -138,12 +127,8 @@ func (c Command) CopyImageToBuffer(image, buffer *Mem, origin, region icd.Point,
 	if err != nil {
 		return err
 	}
-	return c.transfer(deviceToDevice, size, work{
-		kind: icd.COMMAND_COPY_IMAGE_TO_BUFFER, uses: []use{image.usePixels(region, reads), buffer.use(offset, size, writes)},
-		issue: func(native icd.Command) error {
-			return native.CopyImageToBuffer(image.on(c.Queue), buffer.on(c.Queue), origin, region, buffer.offset+offset)
-		},
-	})
+	call := between(icd.COMMAND_COPY_IMAGE_TO_BUFFER, origin, icd.Point{buffer.offset + offset}, region)
+	return c.submitTransfer(call, size, image.usePixels(region, reads), buffer.use(offset, size, writes))
 }
 
 // CopyBufferToImage is clEnqueueCopyBufferToImage.
@@ -152,10 +137,6 @@ func (c Command) CopyBufferToImage(buffer, image *Mem, offset int, origin, regio
 	if err != nil {
 		return err
 	}
-	return c.transfer(deviceToDevice, size, work{
-		kind: icd.COMMAND_COPY_BUFFER_TO_IMAGE, uses: []use{buffer.use(offset, size, reads), image.usePixels(region, writes)},
-		issue: func(native icd.Command) error {
-			return native.CopyBufferToImage(buffer.on(c.Queue), image.on(c.Queue), buffer.offset+offset, origin, region)
-		},
-	})
+	call := between(icd.COMMAND_COPY_BUFFER_TO_IMAGE, icd.Point{buffer.offset + offset}, origin, region)
+	return c.submitTransfer(call, size, buffer.use(offset, size, reads), image.usePixels(region, writes))
 }

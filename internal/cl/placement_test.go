@@ -10,18 +10,9 @@ import (
 	"ceedgo/internal/memory"
 )
 
-// placingEarly is one device that gets the treatment of NVIDIA's, whoever made it.
-func placingEarly(t *testing.T) []*Device {
-	devices := oneDevice(t)
-	d, own := devices[0], devices[0].faults
-	d.placesEarly = true
-	t.Cleanup(func() { d.faults = own })
-	return devices
-}
-
 func TestAPlacementThatMovesNothingWaitsItsTurn(t *testing.T) {
 	const size = 256
-	devices := placingEarly(t)
+	devices := oneDevice(t)
 	c := newContext(t, devices)
 	host, err := memory.Alloc[byte](size)
 	require.NoError(t, err)

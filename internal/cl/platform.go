@@ -3,7 +3,6 @@ package cl
 import (
 	"slices"
 	"strings"
-	"sync"
 
 	"ceedgo/internal/device/icd"
 	"ceedgo/internal/diag"
@@ -16,16 +15,12 @@ type Platform struct {
 	Devices []*Device
 }
 
-// ThePlatform opens the vendors' drivers on first use.
-var ThePlatform = sync.OnceValue(func() *Platform {
+// NewPlatform gathers the drivers' devices.
+func NewPlatform(drivers []icd.Driver) *Platform {
 	p := &Platform{}
-	vendors, err := icd.Platforms()
-	if err != nil {
-		diag.Log.Warn("the OpenCL platform has no devices", "reason", err)
-	}
-	for _, vendor := range vendors {
-		for _, native := range vendor.Devices() {
-			d := newDevice(p, vendor, native, nil)
+	for _, driver := range drivers {
+		for _, native := range driver.Devices() {
+			d := newDevice(p, driver, native, nil)
 			if d.driverVersion < version(1, 2) {
 				diag.Log.Info("skipped a device that is older than OpenCL 1.2", "device", d.name)
 				continue
@@ -37,7 +32,7 @@ var ThePlatform = sync.OnceValue(func() *Platform {
 		return int(b.kind&icd.DEVICE_TYPE_GPU) - int(a.kind&icd.DEVICE_TYPE_GPU)
 	})
 	return p
-})
+}
 
 // version is a cl_version.
 func version(major, minor uint32) uint32 { return major<<22 | minor<<12 }

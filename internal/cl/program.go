@@ -19,13 +19,17 @@ const (
 	fromLink
 )
 
-// A Program is one driver's program for each vendor among its devices.
+// maxProgramBytes bounds a source or an IL, which we keep on Go's heap.
+const maxProgramBytes = 256 << 20
+
+// A Program is a driver's program for each of its devices. Each is then built with its own options, whether or not
+// its driver can keep the builds of two devices apart.
 type Program struct {
 	child
 	origin  programOrigin
 	text    []byte // the source or the IL
 	devices []*Device
-	natives []icd.Program // by member; zero for one that has none of the devices
+	natives map[*Device]icd.Program // zero where a link made none
 
 	mu         sync.Mutex // guards the rest
 	builds     map[*Device]build
@@ -40,18 +44,19 @@ type build struct {
 	executable bool
 }
 
-// newProgram calls create for each vendor among the devices. A failed call may still return a program.
+// newProgram calls create for each device. A failed call may still return a program.
 func (c *Context) newProgram(origin programOrigin, text []byte, devices []*Device,
-	create func(*member, []*Device) (icd.Program, error)) (p *Program, err error) {
+	create func(icd.Context, *Device) (icd.Program, error)) (p *Program, err error) {
 	p = &Program{
-		origin: origin, text: slices.Clone(text), devices: slices.Clone(devices),
-		natives: make([]icd.Program, len(c.members)), builds: map[*Device]build{},
+		origin: origin, text: text, devices: slices.Clone(devices),
+		natives: map[*Device]icd.Program{}, builds: map[*Device]build{},
 	}
 	p.adopt(c, p)
-	for i, m := range c.members {
-		if own := m.among(devices); len(own) > 0 {
-			native, failure := create(m, own)
-			p.natives[i], err = native, cmp.Or(err, m.refused(failure))
+	for _, d := range devices {
+		if _, isRepeated := p.natives[d]; !isRepeated {
+			m := c.memberOf(d)
+			native, failure := create(m.native, d)
+			p.natives[d], err = native, cmp.Or(err, m.refused(failure))
 		}
 	}
 	if err != nil && (origin != fromLink || StatusOf(err) != icd.LINK_PROGRAM_FAILURE) {
@@ -61,10 +66,25 @@ func (c *Context) newProgram(origin programOrigin, text []byte, devices []*Devic
 	return p, err
 }
 
+func checkProgramSize(size int) error {
+	if size > maxProgramBytes {
+		return Refuse(icd.OUT_OF_HOST_MEMORY, "the program has %d bytes, and the most is %d", size, maxProgramBytes)
+	}
+	return nil
+}
+
 // ProgramFromSource is clCreateProgramWithSource.
-func (c *Context) ProgramFromSource(source string) (*Program, error) {
-	return c.newProgram(fromSource, []byte(source), c.devices, func(m *member, _ []*Device) (icd.Program, error) {
-		return m.native.ProgramFromSource(source + "\n") // Drivers refuse an empty one.
+func (c *Context) ProgramFromSource(parts ...[]byte) (*Program, error) {
+	size := 0
+	for _, part := range parts {
+		size = sum(size, len(part))
+	}
+	if err := checkProgramSize(size); err != nil {
+		return nil, err
+	}
+	source := slices.Concat(parts...)
+	return c.newProgram(fromSource, source, c.devices, func(context icd.Context, _ *Device) (icd.Program, error) {
+		return context.ProgramFromSource(string(source) + "\n") // Drivers refuse an empty one.
 	})
 }
 
@@ -79,7 +99,12 @@ func (c *Context) ProgramFromIL(il []byte) (*Program, error) {
 	case len(il) == 0:
 		return nil, Refuse(icd.INVALID_VALUE, "il is NULL, or length is 0")
 	}
-	return c.newProgram(fromIL, il, devices, func(m *member, _ []*Device) (icd.Program, error) { return m.native.ProgramFromIL(il) })
+	if err := checkProgramSize(len(il)); err != nil {
+		return nil, err
+	}
+	return c.newProgram(fromIL, slices.Clone(il), devices, func(context icd.Context, _ *Device) (icd.Program, error) {
+		return context.ProgramFromIL(il)
+	})
 }
 
 // ProgramFromBinaries is clCreateProgramWithBinary. It sets a status for each binary, which is the vendor's own, unwrapped.
@@ -97,15 +122,10 @@ func (c *Context) ProgramFromBinaries(devices []*Device, binaries [][]byte, stat
 	if err != nil {
 		return nil, err
 	}
-	return c.newProgram(fromBinaries, nil, devices, func(m *member, own []*Device) (icd.Program, error) {
-		ownBinaries := make([][]byte, len(own))
-		for i, d := range own {
-			ownBinaries[i] = binaries[slices.Index(devices, d)]
-		}
-		native, ownStatuses, err := m.native.ProgramFromBinaries(nativesOf(own), ownBinaries)
-		for i, d := range own {
-			statuses[slices.Index(devices, d)] = ownStatuses[i]
-		}
+	return c.newProgram(fromBinaries, nil, devices, func(context icd.Context, d *Device) (icd.Program, error) {
+		i := slices.Index(devices, d)
+		native, err := d.driver.Load(context, d.native, binaries[i])
+		statuses[i] = StatusOf(err)
 		return native, err
 	})
 }
@@ -123,8 +143,8 @@ func (c *Context) ProgramFromBuiltIns(devices []*Device, names string) (*Program
 			}
 		}
 	}
-	p, err := c.newProgram(fromBuiltIns, nil, devices, func(m *member, own []*Device) (icd.Program, error) {
-		return m.native.ProgramFromBuiltIns(nativesOf(own), names)
+	p, err := c.newProgram(fromBuiltIns, nil, devices, func(context icd.Context, d *Device) (icd.Program, error) {
+		return context.ProgramFromBuiltIns(d.native, names)
 	})
 	if err != nil {
 		return nil, err
@@ -146,8 +166,6 @@ func (p *Program) destroy() {
 	}
 	p.context.drop()
 }
-
-func (p *Program) nativeFor(d *Device) icd.Program { return p.natives[p.context.memberOf(d).index] }
 
 func (p *Program) buildFor(d *Device) build {
 	p.mu.Lock()
@@ -177,44 +195,25 @@ func (p *Program) Specialize(id uint32, value []byte) (err error) {
 	case len(value) == 0:
 		return Refuse(icd.INVALID_VALUE, "spec_value is NULL, or spec_size is 0")
 	}
-	for i, native := range p.natives {
-		if native != (icd.Program{}) {
-			err = cmp.Or(err, p.context.members[i].refused(native.Specialize(id, value)))
-		}
+	for _, d := range p.devices {
+		err = cmp.Or(err, p.context.memberOf(d).refused(p.natives[d].Specialize(id, value)))
 	}
 	return err
 }
 
 // Binaries has an entry for each of the program's devices, which is empty if the device has no binary.
 func (p *Program) Binaries() ([][]byte, error) {
-	all := make([][]byte, len(p.devices))
-	for _, m := range p.context.members {
-		own := slices.DeleteFunc(m.among(p.devices), func(d *Device) bool {
-			return p.origin == fromBuiltIns || p.origin != fromBinaries && p.buildFor(d).status != icd.BUILD_SUCCESS
-		})
-		if len(own) == 0 {
+	binaries := make([][]byte, len(p.devices))
+	for i, d := range p.devices {
+		if p.origin == fromBuiltIns || p.origin != fromBinaries && p.buildFor(d).status != icd.BUILD_SUCCESS {
 			continue
 		}
-		native := p.natives[m.index]
-		listed, err := native.Info(icd.PROGRAM_DEVICES)
-		if err != nil {
-			return nil, m.refused(err)
-		}
-		binaries, err := native.Binaries()
-		if err != nil {
-			return nil, m.refused(err)
-		}
-		for _, d := range own {
-			// A driver may list a sub-device's parent in its place.
-			for ancestor := d; ancestor != nil; ancestor = ancestor.parent {
-				if i := slices.Index(icd.Values[icd.Device](listed, nil), ancestor.native); i >= 0 && i < len(binaries) {
-					all[slices.Index(p.devices, d)] = binaries[i]
-					break
-				}
-			}
+		var err error
+		if binaries[i], err = d.driver.Binary(p.natives[d]); err != nil {
+			return nil, p.context.memberOf(d).refused(err)
 		}
 	}
-	return all, nil
+	return binaries, nil
 }
 
 // KernelNames lists the kernels of the program's executable.
@@ -223,7 +222,7 @@ func (p *Program) KernelNames() ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	native, m := p.nativeFor(devices[0]), p.context.memberOf(devices[0])
+	native, m := p.natives[devices[0]], p.context.memberOf(devices[0])
 	if count, err := native.Info(icd.PROGRAM_NUM_KERNELS); err != nil || icd.Value[int](count, nil) == 0 {
 		return nil, m.refused(err)
 	}
@@ -276,7 +275,7 @@ func (p *Program) BuildInfo(d *Device, param uint32) ([]byte, error) {
 	if err := checkAmong(p.devices, "program", d); err != nil {
 		return nil, err
 	}
-	b, native := p.buildFor(d), p.nativeFor(d)
+	b, native := p.buildFor(d), p.natives[d]
 	var nothing []byte
 	switch param {
 	case icd.PROGRAM_BUILD_STATUS:

@@ -6,6 +6,7 @@ import (
 	"unsafe"
 
 	"ceedgo/internal/device/icd"
+	"ceedgo/internal/trace"
 )
 
 // Every device has both. The graph reorders held commands, whether or not the driver reorders the rest.
@@ -16,6 +17,8 @@ type Queue struct {
 	child
 	device     *Device
 	member     *member
+	slot       int // of the device, among the context's
+	group      int // of the context's queues
 	native     icd.Queue
 	properties uint64
 	list       []uint64 // the properties as they were given
@@ -25,8 +28,12 @@ type Queue struct {
 	drained  chan struct{} // closed once the destroyed queue is idle
 
 	numHeld atomic.Int32
-	held    map[*heldCommand]struct{} // guarded by context.graph
-	gate    *heldCommand              // guarded by context.graph: the last that later commands must not pass
+	// Guarded by context.graph: the last held command that later ones must not pass and, in a queue that is out of
+	// order, those that no held marker waits for.
+	gate  *heldCommand
+	loose map[*heldCommand]struct{}
+
+	untold backlog
 
 	worker  serial // issues held commands
 	watcher serial // waits for the driver's events
@@ -72,18 +79,20 @@ func (c *Context) NewQueue(d *Device, properties uint64) (*Queue, error) {
 		return nil, Refuse(icd.INVALID_VALUE, "properties %#x has bits besides out-of-order and profiling", properties)
 	}
 	m := c.memberOf(d)
-	native, err := m.native.NewQueue(d.native, properties&d.queueProperties)
+	drivers := properties
+	if trace.Enabled() {
+		drivers |= icd.QUEUE_PROFILING_ENABLE
+	}
+	native, err := m.native.NewQueue(d.native, drivers&d.queueProperties)
 	if err != nil {
 		return nil, m.refused(err)
 	}
 	q := &Queue{
-		device: d, member: m, native: native, properties: properties,
-		drained: make(chan struct{}), held: map[*heldCommand]struct{}{},
+		device: d, member: m, slot: c.slotOf(d), native: native, properties: properties,
+		drained: make(chan struct{}), loose: map[*heldCommand]struct{}{},
 	}
 	q.adopt(c, q)
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.queues = append(c.queues, q)
+	c.queues.add(q)
 	return q, nil
 }
 
@@ -93,42 +102,54 @@ func (q *Queue) Kind() string { return "cl_command_queue" }
 // Release flushes, as the specification asks.
 func (q *Queue) Release() bool {
 	_ = q.Flush() // The commands' events report a failure.
-	return q.Object.Release()
+	if !q.Object.Release() {
+		return false
+	}
+	q.keepFailures()
+	return true
 }
 
 func (q *Queue) destroy() {
-	c := q.context
 	if !q.idle() {
-		_ = q.device.finish(q.native) // Nobody is left to tell.
+		wait := trace.Begin(trace.Wait, "clReleaseCommandQueue")
+		_ = q.device.driver.Finish(q.native) // Nobody is left to tell.
+		wait.End()
 	}
+	trace.Collect(q)
+	q.finishedUpTo(q.issued.Load())
 	close(q.drained)
-	c.mu.Lock()
-	c.queues = slices.DeleteFunc(c.queues, func(other *Queue) bool { return other == q })
-	c.mu.Unlock()
+	q.context.queues.remove(q)
 	q.native.Release()
-	c.drop()
+	q.context.drop()
 }
 
 func (q *Queue) inOrder() bool { return q.properties&icd.QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE == 0 }
 
 func (q *Queue) idle() bool { return q.finished.Load() == q.issued.Load() }
 
+func (q *Queue) finishedUpTo(count uint64) {
+	for known := q.finished.Load(); known < count && !q.finished.CompareAndSwap(known, count); {
+		known = q.finished.Load()
+	}
+}
+
 // Flush is clFlush. Held commands are flushed as they are issued.
 func (q *Queue) Flush() error { return q.member.refused(q.native.Flush()) }
 
 // Finish is clFinish.
 func (q *Queue) Finish() error {
-	if q.numHeld.Load() > 0 {
-		if err := (Command{Queue: q, Blocking: true}).Marker(); err != nil {
-			return err
-		}
-	}
+	defer q.endWait(trace.Begin(trace.Wait, "clFinish"))
+	return q.finish()
+}
+
+func (q *Queue) finish() error {
+	q.awaitHeld()
 	issued := q.issued.Load()
-	if err := q.device.finish(q.native); err != nil {
+	if err := q.device.driver.Finish(q.native); err != nil {
 		return q.member.refused(err)
 	}
-	q.finished.Store(issued)
-	return nil
+	q.finishedUpTo(issued)
+	return q.tellFailures()
 }
 
 // markIssued returns an event for all that the driver has been given, or nil if that is done.
@@ -141,19 +162,28 @@ func (q *Queue) markIssued() *Event {
 		return nil
 	}
 	defer q.drop()
-	var native icd.Event
-	if (icd.Command{Queue: q.native, Done: &native}).Marker() != nil {
-		_ = q.device.finish(q.native) // Either way the driver is done with the commands.
+	marker, call := &Event{covered: q.issued.Load()}, markerCall
+	call.Queue, call.WantsEvent = q.native, true
+	result, err := q.device.driver.Submit(call)
+	if err != nil {
+		_ = q.device.driver.Finish(q.native) // Either way the driver is done with the commands.
 		return nil
 	}
-	return (&Command{Queue: q}).issuedEvent(icd.COMMAND_MARKER, nativeEvent{Event: native})
+	_ = q.Flush() // If this fails, so does the wait.
+	marker.native = result.Completion
+	q.adoptEvent(marker, icd.COMMAND_MARKER)
+	marker.issued.Store(true)
+	return marker
 }
 
-func (q *Queue) awaitIssued() {
+// awaitIssued returns when the driver is done with all that it has been given.
+func (q *Queue) awaitIssued(wait func(*Event)) {
+	issued := q.issued.Load()
 	if marker := q.markIssued(); marker != nil {
-		marker.wait()
+		wait(marker)
 		marker.drop()
 	}
+	q.finishedUpTo(issued)
 }
 
 // Info is clGetCommandQueueInfo.

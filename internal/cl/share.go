@@ -9,11 +9,9 @@ import (
 	"syscall"
 	"unsafe"
 
-	"ceedgo/backends/cuda"
 	"ceedgo/internal/device"
 	"ceedgo/internal/device/icd"
 	"ceedgo/internal/memory"
-	"ceedgo/internal/trace"
 )
 
 // A share is the memory behind a buffer that libCEED and OpenMP regions can use too.
@@ -22,10 +20,12 @@ type share struct {
 	onDevice bool
 	device   *Device
 	// handOver and takeBack are what the driver needs at each change of hands. They run on its service queue.
-	handOver, takeBack func(icd.Command) error
+	handOver, takeBack icd.Command
+	synchronize        func() error // waits for the other side's work; nil on the host
 
-	mu   sync.Mutex  // orders the changes of hands
-	away atomic.Bool // OpenCL may not use the buffer
+	mu      sync.Mutex  // orders the changes of hands
+	away    atomic.Bool // OpenCL may not use the buffer; set under context.placing
+	numHeld int32       // commands that use it; guarded by context.graph
 }
 
 // close leaves the driver's object as it was made: a host's buffer unmapped, and an imported one not acquired.
@@ -33,9 +33,9 @@ type share struct {
 func (s *share) close(home *member) {
 	switch away := s.away.Load(); {
 	case away && !s.onDevice:
-		_ = home.blockingCommand(s.device, s.takeBack)
+		_ = home.runNow(s.device, s.takeBack)
 	case !away && s.onDevice:
-		_ = home.blockingCommand(s.device, s.handOver)
+		_ = home.runNow(s.device, s.handOver)
 	}
 }
 
@@ -52,7 +52,7 @@ func (q *Queue) NewSharedBuffer(other device.Device, size int) (*Mem, error) {
 	if other == nil {
 		err = m.shareWithHost(q)
 	} else {
-		err = m.shareWithCUDA(q, other)
+		err = m.shareWithDevice(q, other)
 	}
 	if err != nil {
 		m.drop()
@@ -82,13 +82,13 @@ func (m *Mem) shareWithHost(q *Queue) error {
 		return q.member.refused(err)
 	}
 	m.natives[q.member.index] = native
+	mems := [2]icd.Mem{native}
 	m.store.share = &share{
 		address: m.host, device: q.device,
-		handOver: func(c icd.Command) error {
-			_, err := c.MapBuffer(native, icd.MAP_READ|icd.MAP_WRITE, 0, m.size)
-			return err
+		handOver: icd.Command{
+			Kind: icd.COMMAND_MAP_BUFFER, Mems: mems, Region: icd.Point{m.size}, Flags: icd.MAP_READ | icd.MAP_WRITE,
 		},
-		takeBack: func(c icd.Command) error { return c.Unmap(native, m.host) },
+		takeBack: icd.Command{Kind: icd.COMMAND_UNMAP_MEM_OBJECT, Mems: mems, Host: m.host},
 	}
 	return nil
 }
@@ -97,14 +97,12 @@ func alignedIn(block []byte, alignment uintptr) unsafe.Pointer {
 	return unsafe.Pointer(&block[-uintptr(memory.Address(block))%alignment])
 }
 
-// shareWithCUDA has CUDA allocate the memory, and NVIDIA's OpenCL import it.
-func (m *Mem) shareWithCUDA(q *Queue, other device.Device) error {
+// shareWithDevice has the other API allocate the memory, and OpenCL import it.
+func (m *Mem) shareWithDevice(q *Queue, other device.Device) error {
 	d, name := q.device, other.Info().Backend+" device "+other.Info().Name
-	exporter, err := cuda.NewExporter(other)
-	if errors.Is(err, errors.ErrUnsupported) {
+	exporter, canExport := other.(device.Exporter)
+	if !canExport {
 		return cannotShare(q, name, "only /cpu/self and /gpu/cuda can share")
-	} else if err != nil {
-		return err
 	}
 	uuid, err := exporter.UUID()
 	if err != nil {
@@ -116,28 +114,23 @@ func (m *Mem) shareWithCUDA(q *Queue, other device.Device) error {
 	if !d.native.Has("cl_khr_external_memory_opaque_fd") {
 		return cannotShare(q, name, "the driver lacks cl_khr_external_memory_opaque_fd")
 	}
-	export, err := exporter.Alloc(m.size)
+	export, err := exporter.Export(m.size)
 	if err != nil {
 		return Refuse(icd.MEM_OBJECT_ALLOCATION_FAILURE, "%v", err)
 	}
-	m.destructors = append(m.destructors, func() { _ = exporter.Free(export) }) // Nobody is left to tell.
+	m.destructors = append(m.destructors, func() { _ = export.Free() }) // Nobody is left to tell.
 	native, err := q.member.native.ImportBuffer(d.native, export.Size, export.Descriptor)
 	if err != nil {
 		return errors.Join(q.member.refused(err), syscall.Close(export.Descriptor))
 	}
 	m.natives[q.member.index] = native
 	s := &share{
-		address: export.Address, onDevice: true, device: d,
-		handOver: func(c icd.Command) error { return d.vendor.ReleaseExternal(c.Queue, native) },
-		takeBack: func(c icd.Command) error {
-			if err := exporter.Synchronize(); err != nil {
-				return err
-			}
-			return d.vendor.AcquireExternal(c.Queue, native)
-		},
+		address: export.Address, onDevice: true, device: d, synchronize: exporter.SynchronizeAll,
+		handOver: icd.Command{Kind: icd.CommandReleaseExternal, Mems: [2]icd.Mem{native}},
+		takeBack: icd.Command{Kind: icd.CommandAcquireExternal, Mems: [2]icd.Mem{native}},
 	}
 	m.store.share = s
-	return q.member.blockingCommand(d, s.takeBack)
+	return q.member.runNow(d, s.takeBack)
 }
 
 // SharedPointer is the address behind a shared buffer, and whether that is a device's.
@@ -147,66 +140,4 @@ func (m *Mem) SharedPointer() (address unsafe.Pointer, onDevice bool, err error)
 		return nil, false, Refuse(icd.INVALID_MEM_OBJECT, "buffer %p did not come from CeedgoCreateSharedBuffer", m.handle)
 	}
 	return s.address, s.onDevice, nil
-}
-
-// HandOver ends OpenCL's use of shared buffers, once the queue has finished.
-func (q *Queue) HandOver(buffers []*Mem) error {
-	defer trace.Begin(trace.Wait, "CeedgoHandOver").End()
-	if err := q.checkShared(buffers); err != nil {
-		return err
-	}
-	if err := q.Finish(); err != nil {
-		return err
-	}
-	return q.changeHands(buffers, true, func(m *Mem) error {
-		// Another vendor may have the newest bytes.
-		if err := m.useAll(reads).fetch(q, "CeedgoHandOver"); err != nil {
-			return err
-		}
-		return q.member.blockingCommand(q.device, m.store.share.handOver)
-	})
-}
-
-// TakeBack resumes OpenCL's use of shared buffers.
-func (q *Queue) TakeBack(buffers []*Mem) error {
-	defer trace.Begin(trace.Wait, "CeedgoTakeBack").End()
-	if err := q.checkShared(buffers); err != nil {
-		return err
-	}
-	return q.changeHands(buffers, false, func(m *Mem) error {
-		m.useAll(writes).record(q)
-		return q.member.blockingCommand(q.device, m.store.share.takeBack)
-	})
-}
-
-func (q *Queue) checkShared(buffers []*Mem) error {
-	for i, m := range buffers {
-		_, _, err := m.SharedPointer()
-		if err = cmp.Or(err, m.checkIn(q.context, "a buffer")); err != nil {
-			return err
-		}
-		if sharer := m.store.share.device; sharer != q.device {
-			return Refuse(icd.INVALID_COMMAND_QUEUE, "buffers[%d] is shared by %s, and the queue is for %s",
-				i, sharer.name, q.device.name)
-		}
-	}
-	return nil
-}
-
-// changeHands passes over buffers that are already where they should go, so a call that failed can be repeated.
-func (q *Queue) changeHands(buffers []*Mem, away bool, change func(*Mem) error) (err error) {
-	for _, m := range buffers {
-		s := m.store.share
-		s.mu.Lock()
-		if s.away.Load() != away {
-			if err = change(m); err == nil {
-				s.away.Store(away)
-			}
-		}
-		s.mu.Unlock()
-		if err != nil {
-			return err
-		}
-	}
-	return nil
 }

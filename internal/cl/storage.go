@@ -1,7 +1,9 @@
 package cl
 
 import (
+	"slices"
 	"sync"
+	"sync/atomic"
 	"unsafe"
 
 	"ceedgo/internal/device/icd"
@@ -11,18 +13,30 @@ import (
 
 // A storage is the bytes of a buffer or an image and of all views of it, with a copy for each vendor.
 //
-// Coherence changes as commands are issued, not as they are enqueued or run. That is sound: a command is issued only
-// when every command of another vendor that comes before it is complete, so the bytes that it fetches are final.
+// Coherence changes as commands are issued, not as they are enqueued or run. So a fetch first waits for the commands
+// that are still writing its bytes. There are none if the client has ordered its commands, but two vendors may also
+// work on different parts of one buffer at once, and then they take turns.
 type storage struct {
-	root  *Mem
-	home  *member // the one whose object was made with the host's pointer
-	share *share  // nil unless libCEED and OpenMP can use the home's copy
+	root       *Mem
+	home       *member // the one whose object was made with the host's pointer
+	share      *share  // nil unless libCEED and OpenMP can use the home's copy
+	userGroups atomic.Uint64
 
 	mu        sync.Mutex // guards the rest, and is held during a transfer
 	coherence memory.Coherence
-	hostCopy  []byte // every transfer passes through it; made on first use
-	mappings  []*mapping
+	writes    []write
+	hostCopy  []byte                // every transfer passes through it; made on first use
+	mappings  map[*mapping]struct{} // of all views, if the context is strict
 }
+
+// A write is that of a command which may not have run yet.
+type write struct {
+	queue  *Queue
+	issued uint64 // the queue's count, with the command
+	bytes  memory.Range
+}
+
+func (w write) isDone() bool { return w.queue.finished.Load() >= w.issued }
 
 type access uint8
 
@@ -61,49 +75,91 @@ func (u use) location(q *Queue) memory.Location {
 	return q.member.location()
 }
 
-// ready reports whether the bytes are where a queue needs them.
-func (u use) ready(q *Queue) bool {
-	if !q.context.mixed() || u.how&reads == 0 {
-		return true
-	}
-	s := u.mem.store
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return len(s.coherence.Needs(u.location(q), u.bytes)) == 0
+// tracks reports whether some bytes can be elsewhere than with a queue's driver: with another vendor, or handed over.
+func (c *Context) tracks(uses []use) bool {
+	return len(uses) > 0 && c.mixed() || slices.ContainsFunc(uses, func(u use) bool { return u.mem.store.share != nil })
+}
+
+// hasBytes reports whether the bytes are where the queue needs them.
+func (q *Queue) hasBytes(uses []use) bool {
+	return !q.context.mixed() || !slices.ContainsFunc(uses, func(u use) bool {
+		s := u.mem.store
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		return u.how&reads != 0 && len(s.coherence.Needs(u.location(q), u.bytes)) > 0
+	})
 }
 
 // fetch brings the bytes to where a queue needs them, and returns when they have arrived.
-func (u use) fetch(q *Queue, cause string) error {
+func (u use) fetch(q *Queue, cause string, wait func(*Event)) error {
 	if !q.context.mixed() || u.how&reads == 0 {
 		return nil
 	}
+	for {
+		writer, err := u.fetchUnlessWritten(q, cause)
+		if writer == nil {
+			return err
+		}
+		writer.awaitIssued(wait)
+	}
+}
+
+// fetchUnlessWritten stops at bytes that a queue may still be writing, and returns that queue.
+func (u use) fetchUnlessWritten(q *Queue, cause string) (*Queue, error) {
 	s := u.mem.store
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for _, t := range s.coherence.Needs(u.location(q), u.bytes) {
-		for _, leg := range []memory.Transfer{{From: t.From, To: memory.Host, Range: t.Range}, {From: memory.Host, To: t.To, Range: t.Range}} {
+		for _, w := range s.writes {
+			if intersect(w.bytes, t.Range) && !w.isDone() {
+				return w.queue, nil
+			}
+		}
+		down := memory.Transfer{From: t.From, To: memory.Host, Range: t.Range}
+		up := memory.Transfer{From: memory.Host, To: t.To, Range: t.Range}
+		for _, leg := range []memory.Transfer{down, up} {
 			if leg.From == leg.To {
 				continue
 			}
 			if err := s.move(leg, cause); err != nil {
-				return err
+				return nil, err
 			}
 			s.coherence.Copied(leg)
 		}
 	}
-	return nil
+	return nil, nil
 }
 
-// record notes what a command that has been issued writes.
-func (u use) record(q *Queue) {
-	if !q.context.mixed() || u.how&writes == 0 {
+// recordWrites notes what a command that has been issued writes.
+func (q *Queue) recordWrites(uses []use) {
+	if !q.context.mixed() {
 		return
 	}
-	if u.how&toHost != 0 {
-		u.mem.store.update(func(c *memory.Coherence) { c.Discard(u.bytes) })
-	} else {
-		u.mem.store.update(func(c *memory.Coherence) { c.Wrote(q.member.location(), u.bytes) })
+	for _, u := range uses {
+		switch s := u.mem.store; {
+		case u.how&writes == 0:
+		case u.how&toHost != 0:
+			s.update(func(c *memory.Coherence) { c.Discard(u.bytes) })
+		default:
+			s.recordWrite(write{q, q.issued.Load(), u.bytes})
+		}
 	}
+}
+
+func (s *storage) recordWrite(next write) {
+	const mostKeptApart = 32 // Past that, a queue's writes are taken together with the gaps between them.
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.coherence.Wrote(next.queue.member.location(), next.bytes)
+	s.writes = slices.DeleteFunc(s.writes, write.isDone)
+	for i, w := range slices.Backward(s.writes) {
+		if w.queue == next.queue && (w.bytes == next.bytes || len(s.writes) >= mostKeptApart) {
+			next.bytes = memory.Range{Start: min(w.bytes.Start, next.bytes.Start), End: max(w.bytes.End, next.bytes.End)}
+			s.writes[i] = next
+			return
+		}
+	}
+	s.writes = append(s.writes, next)
 }
 
 func (s *storage) update(change func(*memory.Coherence)) {
@@ -120,32 +176,20 @@ func (s *storage) move(t memory.Transfer, cause string) (err error) {
 			return err
 		}
 	}
-	upload, name := t.From == memory.Host, deviceToHost
-	if upload {
-		name = hostToDevice
+	how, name := reads, deviceToHost
+	if t.From == memory.Host {
+		how, name = writes, hostToDevice
 	}
 	defer trace.Begin(trace.Transfer, name).EndTransfer(t.Len(), cause)
+	origin, region := icd.Point{t.Start}, icd.Point{t.Len()}
+	if root.image != nil {
+		origin, region = icd.Point{}, root.image.extent()
+	}
 	m := root.context.members[max(t.From, t.To)-memory.Host-1]
-	native, host := root.natives[m.index], unsafe.Pointer(&s.hostCopy[t.Start])
-	return m.blockingCommand(m.devices[0], func(c icd.Command) error {
-		switch {
-		case root.image != nil && upload:
-			return c.WriteImage(native, icd.Point{}, root.image.extent(), icd.Pitch{}, host)
-		case root.image != nil:
-			return c.ReadImage(native, icd.Point{}, root.image.extent(), icd.Pitch{}, host)
-		case upload:
-			return c.WriteBuffer(native, t.Start, t.Len(), host)
-		}
-		return c.ReadBuffer(native, t.Start, t.Len(), host)
-	})
+	call := root.hostCall(how, origin, region, icd.Pitch{}, unsafe.Pointer(&s.hostCopy[t.Start]))
+	call.Mems[0] = root.natives[m.index]
+	return m.runNow(m.devices[0], call)
 }
-
-// The names of transfers in the trace.
-const (
-	hostToDevice   = "host to device"
-	deviceToHost   = "device to host"
-	deviceToDevice = "device to device"
-)
 
 // Migrate is clEnqueueMigrateMemObjects.
 func (c Command) Migrate(mems []*Mem, flags uint64) error {
@@ -159,30 +203,24 @@ func (c Command) Migrate(mems []*Mem, flags uint64) error {
 	if flags&icd.MIGRATE_MEM_OBJECT_HOST != 0 {
 		how |= toHost
 	}
-	uses := make([]use, len(mems))
+	q, uses, lists := c.Queue, make([]use, len(mems)), new(icd.Lists)
 	for i, m := range mems {
+		if err := m.prepareFor(q); err != nil {
+			return err
+		}
 		uses[i] = m.useAll(how)
+		// Within a vendor a migration is only a hint, so the driver hears only of whole objects that it has to move.
+		if m.parent == nil && how&reads != 0 && (how&toHost == 0 || !q.context.mixed()) {
+			lists.Mems = append(lists.Mems, m.on(q))
+		}
 	}
-	w := work{kind: icd.COMMAND_MIGRATE_MEM_OBJECTS, uses: uses, issue: func(native icd.Command) error {
-		// Within a vendor a migration is only a hint. A driver has crashed on one that moves nothing, so views, undefined
-		// content and bytes that we have already fetched are left out.
-		var natives []icd.Mem
-		mayEvict := !c.Queue.context.mixed() && !c.Queue.device.losesEvicted
-		for _, u := range uses {
-			if u.mem.parent == nil && how&reads != 0 && (how&toHost == 0 || mayEvict) {
-				natives = append(natives, u.mem.on(c.Queue))
-			}
-		}
-		if len(natives) == 0 {
-			return native.Marker()
-		}
-		return native.Migrate(natives, flags)
-	}}
-	if how == reads|toHost && c.Queue.context.mixed() {
+	const kind = icd.COMMAND_MIGRATE_MEM_OBJECTS
+	w := work{kind: kind, call: icd.Command{Kind: kind, Lists: lists, Flags: flags}}
+	if how == reads|toHost && q.context.mixed() {
 		// This alone fetches from the queue's own vendor, whose earlier commands must therefore be complete too.
 		w.onHost = func() error { return nil }
 	}
-	return c.submit(w)
+	return c.submit(&w, uses)
 }
 
 func checkMigrationFlags(flags uint64) error {

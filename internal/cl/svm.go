@@ -6,6 +6,8 @@ import (
 	"slices"
 	"unsafe"
 
+	"github.com/google/btree"
+
 	"ceedgo/internal/device/icd"
 )
 
@@ -20,21 +22,18 @@ func (b svmBlock) holds(p unsafe.Pointer, size int) bool {
 	return sum(int(uintptr(p)-uintptr(b.address)), size) <= b.size
 }
 
-// searchSVM returns the index of the first block that ends after p. The caller holds c.mu.
-func (c *Context) searchSVM(p unsafe.Pointer) int {
-	i, _ := slices.BinarySearchFunc(c.svm, uintptr(p)+1, func(b svmBlock, end uintptr) int {
-		return cmp.Compare(uintptr(b.address)+uintptr(b.size), end)
-	})
-	return i
+func newSVMTree() *btree.BTreeG[svmBlock] {
+	return btree.NewG(16, func(a, b svmBlock) bool { return uintptr(a.address) < uintptr(b.address) })
 }
 
-func (c *Context) svmBlockAt(p unsafe.Pointer) (svmBlock, bool) {
+func (c *Context) svmBlockAt(p unsafe.Pointer) (block svmBlock, found bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if i := c.searchSVM(p); i < len(c.svm) && c.svm[i].holds(p, 1) {
-		return c.svm[i], true
-	}
-	return svmBlock{}, false
+	c.svm.DescendLessOrEqual(svmBlock{address: p}, func(nearest svmBlock) bool {
+		block, found = nearest, nearest.holds(p, 1)
+		return false
+	})
+	return block, found
 }
 
 // AllocSVM is clSVMAlloc. The memory comes from the first vendor whose devices all have what the flags ask for.
@@ -66,7 +65,7 @@ func (c *Context) AllocSVM(flags uint64, size, alignment int) (unsafe.Pointer, e
 		}
 		c.mu.Lock()
 		defer c.mu.Unlock()
-		c.svm = slices.Insert(c.svm, c.searchSVM(p), svmBlock{p, size, m})
+		c.svm.ReplaceOrInsert(svmBlock{p, size, m})
 		return p, nil
 	}
 	return nil, Refuse(icd.INVALID_OPERATION, "no vendor in the context has shared virtual memory with flags %#x", flags)
@@ -78,15 +77,12 @@ func (c *Context) FreeSVM(p unsafe.Pointer) error {
 		return nil
 	}
 	c.mu.Lock()
-	i := c.searchSVM(p)
-	if i == len(c.svm) || c.svm[i].address != p {
-		c.mu.Unlock()
+	block, found := c.svm.Delete(svmBlock{address: p})
+	c.mu.Unlock()
+	if !found {
 		return Refuse(icd.INVALID_VALUE, "%p did not come from clSVMAlloc in this context, or has been freed", p)
 	}
-	m := c.svm[i].member
-	c.svm = slices.Delete(c.svm, i, i+1)
-	c.mu.Unlock()
-	m.native.FreeSVM(p)
+	block.member.native.FreeSVM(p)
 	return nil
 }
 
@@ -120,16 +116,17 @@ func (c Command) FreeSVM(pointers []unsafe.Pointer, free func([]unsafe.Pointer))
 		return err
 	}
 	pointers = slices.Clone(pointers)
-	return c.submit(work{kind: icd.COMMAND_SVM_FREE, onHost: func() (err error) {
+	context := c.Queue.context
+	return c.submit(&work{kind: icd.COMMAND_SVM_FREE, call: markerCall, onHost: func() (err error) {
 		if free != nil {
 			free(pointers)
 			return nil
 		}
 		for _, p := range pointers {
-			err = cmp.Or(err, c.Queue.context.FreeSVM(p))
+			err = cmp.Or(err, context.FreeSVM(p))
 		}
 		return err
-	}})
+	}}, nil)
 }
 
 // CopySVM is clEnqueueSVMMemcpy.
@@ -140,10 +137,8 @@ func (c Command) CopySVM(dst, src unsafe.Pointer, size int) error {
 	if max(uintptr(dst), uintptr(src))-min(uintptr(dst), uintptr(src)) < uintptr(size) {
 		return Refuse(icd.MEM_COPY_OVERLAP, "the %d bytes at dst_ptr %p and at src_ptr %p overlap", size, dst, src)
 	}
-	return c.transfer("shared virtual memory", size, work{
-		kind:  icd.COMMAND_SVM_MEMCPY,
-		issue: func(native icd.Command) error { return native.CopySVM(dst, src, size) },
-	})
+	call := icd.Command{Kind: icd.COMMAND_SVM_MEMCPY, Host: dst, Source: src, Region: icd.Point{size}}
+	return c.submitTransfer(call, size)
 }
 
 // FillSVM is clEnqueueSVMMemFill.
@@ -152,11 +147,8 @@ func (c Command) FillSVM(p, pattern unsafe.Pointer, patternSize, size int) error
 	if err = cmp.Or(c.Queue.checkSVM("svm_ptr", p, size, true), err); err != nil {
 		return err
 	}
-	w := work{kind: icd.COMMAND_SVM_MEMFILL}
-	if size > 0 {
-		w.issue = func(native icd.Command) error { return native.FillSVM(p, value, size) }
-	}
-	return c.submit(w)
+	call := icd.Command{Kind: icd.COMMAND_SVM_MEMFILL, Host: p, Value: value, Region: icd.Point{size}}
+	return c.submitTransfer(call, size)
 }
 
 // MapSVM is clEnqueueSVMMap.
@@ -168,10 +160,7 @@ func (c Command) MapSVM(p unsafe.Pointer, flags uint64, size int) error {
 	if size == 0 {
 		return Refuse(icd.INVALID_VALUE, "size is 0")
 	}
-	return c.submit(work{
-		kind:  icd.COMMAND_SVM_MAP,
-		issue: func(native icd.Command) error { return native.MapSVM(p, flags, size) },
-	})
+	return c.submitCall(icd.Command{Kind: icd.COMMAND_SVM_MAP, Host: p, Flags: flags, Region: icd.Point{size}})
 }
 
 // UnmapSVM is clEnqueueSVMUnmap.
@@ -179,7 +168,7 @@ func (c Command) UnmapSVM(p unsafe.Pointer) error {
 	if err := c.Queue.checkSVM("svm_ptr", p, 0, false); err != nil {
 		return err
 	}
-	return c.submit(work{kind: icd.COMMAND_SVM_UNMAP, issue: func(native icd.Command) error { return native.UnmapSVM(p) }})
+	return c.submitCall(icd.Command{Kind: icd.COMMAND_SVM_UNMAP, Host: p})
 }
 
 // MigrateSVM is clEnqueueSVMMigrateMem. Without sizes, it moves whole allocations.
@@ -194,9 +183,9 @@ func (c Command) MigrateSVM(pointers []unsafe.Pointer, sizes []int, flags uint64
 	if err := checkMigrationFlags(flags); err != nil {
 		return err
 	}
-	w := work{kind: icd.COMMAND_SVM_MIGRATE_MEM}
+	w := work{kind: icd.COMMAND_SVM_MIGRATE_MEM, call: markerCall}
 	if c.Queue.device.driverVersion >= version(2, 1) {
-		w.issue = func(native icd.Command) error { return native.MigrateSVM(pointers, extents, flags) }
+		w.call = icd.Command{Kind: w.kind, Lists: &icd.Lists{Pointers: pointers, Sizes: extents}, Flags: flags}
 	}
-	return c.submit(w)
+	return c.submit(&w, nil)
 }

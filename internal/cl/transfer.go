@@ -7,7 +7,6 @@ import (
 
 	"ceedgo/internal/device/icd"
 	"ceedgo/internal/memory"
-	"ceedgo/internal/trace"
 )
 
 func checkPointer(argument string, p unsafe.Pointer) error {
@@ -17,55 +16,40 @@ func checkPointer(argument string, p unsafe.Pointer) error {
 	return nil
 }
 
+// hostCall is the driver's call that reads or writes a region of m, but for its object. The pitch is the host's.
+func (m *Mem) hostCall(how access, origin, region icd.Point, pitch icd.Pitch, host unsafe.Pointer) icd.Command {
+	call := icd.Command{Windows: [2]icd.Window{{Origin: origin}}, Region: region, Host: host}
+	read, write := uint32(icd.COMMAND_READ_IMAGE), uint32(icd.COMMAND_WRITE_IMAGE)
+	if m.image == nil {
+		read, write = icd.COMMAND_READ_BUFFER, icd.COMMAND_WRITE_BUFFER
+		call.Windows[0].Origin[0] += m.offset
+	} else {
+		call.Windows[1].Pitch = m.image.reported(pitch)
+	}
+	call.Kind = write
+	if how == reads {
+		call.Kind = read
+	}
+	return call
+}
+
 // ReadBuffer is clEnqueueReadBuffer.
 func (c Command) ReadBuffer(m *Mem, offset, size int, host unsafe.Pointer) error {
-	return c.exchange(&hostTransfer{c.Queue, m, offset, size, host, reads})
+	return c.exchange(m, reads, offset, size, host)
 }
 
 // WriteBuffer is clEnqueueWriteBuffer.
 func (c Command) WriteBuffer(m *Mem, offset, size int, host unsafe.Pointer) error {
-	return c.exchange(&hostTransfer{c.Queue, m, offset, size, host, writes})
+	return c.exchange(m, writes, offset, size, host)
 }
 
-// A hostTransfer reads or writes a range of a buffer.
-type hostTransfer struct {
-	queue        *Queue
-	mem          *Mem
-	offset, size int
-	host         unsafe.Pointer
-	how          access
-}
-
-func (t *hostTransfer) issue(native icd.Command) error {
-	if t.how == reads {
-		return native.ReadBuffer(t.mem.on(t.queue), t.mem.offset+t.offset, t.size, t.host)
-	}
-	return native.WriteBuffer(t.mem.on(t.queue), t.mem.offset+t.offset, t.size, t.host)
-}
-
-func (c *Command) exchange(t *hostTransfer) error {
-	m := t.mem
-	if err := cmp.Or(m.checkRange("buffer", t.offset, t.size), checkPointer("ptr", t.host), m.checkHostAccess(t.how)); err != nil {
+func (c *Command) exchange(m *Mem, how access, offset, size int, host unsafe.Pointer) error {
+	err := cmp.Or(m.checkRange("buffer", offset, size), checkPointer("ptr", host), m.checkHostAccess(how))
+	if err != nil {
 		return err
 	}
-	name, kind, u := hostToDevice, uint32(icd.COMMAND_WRITE_BUFFER), m.use(t.offset, t.size, t.how)
-	if t.how == reads {
-		name, kind = deviceToHost, icd.COMMAND_READ_BUFFER
-	}
-	if handled, err := c.handOffTransfer(kind, u); handled {
-		return err
-	}
-	// This is submit, spelt out so that a direct transfer allocates nothing.
-	if w := (work{kind: kind, uses: []use{u}, issue: t.issue}); t.size > 0 && !trace.Enabled() {
-		switch direct, err := c.admit(&w); {
-		case err != nil:
-			return err
-		case direct:
-			return c.submitDirect(&w)
-		}
-	}
-	kept := *t
-	return c.transfer(name, t.size, work{kind: kind, uses: []use{u}, issue: kept.issue})
+	call := m.hostCall(how, icd.Point{offset}, icd.Point{size}, icd.Pitch{}, host)
+	return c.submitTransfer(call, size, m.use(offset, size, how))
 }
 
 // CopyBuffer is clEnqueueCopyBuffer.
@@ -77,16 +61,9 @@ func (c Command) CopyBuffer(src, dst *Mem, srcOffset, dstOffset, size int) error
 	if src.store == dst.store && intersect(from.bytes, to.bytes) {
 		return Refuse(icd.MEM_COPY_OVERLAP, "the %d bytes at %d and at %d of one buffer overlap", size, from.bytes.Start, to.bytes.Start)
 	}
-	if handled, err := c.handOffTransfer(icd.COMMAND_COPY_BUFFER, from, to); handled {
-		return err
-	}
-	q := c.Queue
-	return c.transfer(deviceToDevice, size, work{
-		kind: icd.COMMAND_COPY_BUFFER, uses: []use{from, to},
-		issue: func(native icd.Command) error {
-			return native.CopyBuffer(src.on(q), dst.on(q), from.bytes.Start, to.bytes.Start, size)
-		},
-	})
+	windows := [2]icd.Window{icd.At(from.bytes.Start), icd.At(to.bytes.Start)}
+	call := icd.Command{Kind: icd.COMMAND_COPY_BUFFER, Windows: windows, Region: icd.Point{size}}
+	return c.submitTransfer(call, size, from, to)
 }
 
 // copyPattern checks a fill, and copies its pattern, which the client may change as soon as the call returns.
@@ -110,15 +87,10 @@ func (c Command) FillBuffer(m *Mem, pattern unsafe.Pointer, patternSize, offset,
 	if err = cmp.Or(m.checkRange("buffer", offset, size), err); err != nil {
 		return err
 	}
-	q, u := c.Queue, m.use(offset, size, writes)
-	if handled, err := c.handOffTransfer(icd.COMMAND_FILL_BUFFER, u); handled {
-		return err
-	}
-	w := work{kind: icd.COMMAND_FILL_BUFFER, uses: []use{u}}
-	if size > 0 {
-		w.issue = func(native icd.Command) error { return native.FillBuffer(m.on(q), value, u.bytes.Start, size) }
-	}
-	return c.submit(w)
+	u := m.use(offset, size, writes)
+	windows := [2]icd.Window{icd.At(u.bytes.Start)}
+	call := icd.Command{Kind: icd.COMMAND_FILL_BUFFER, Windows: windows, Region: icd.Point{size}, Value: value}
+	return c.submitTransfer(call, size, u)
 }
 
 // placeIn places a region of a buffer in its storage. A write with gaps needs the bytes in the gaps, since it claims them too.
@@ -140,32 +112,23 @@ func (m *Mem) placeIn(side string, w icd.Window, region icd.Point, how access) (
 
 // ReadBufferRect is clEnqueueReadBufferRect.
 func (c Command) ReadBufferRect(m *Mem, in, onHost icd.Window, region icd.Point, host unsafe.Pointer) error {
-	inBuffer, u, err := m.placeIn("buffer", in, region, reads)
-	inHost, hostErr := place("host", onHost, region)
-	if err = cmp.Or(err, hostErr, checkPointer("ptr", host), m.checkHostAccess(reads)); err != nil {
-		return err
-	}
-	return c.transfer(deviceToHost, volume(region), work{
-		kind: icd.COMMAND_READ_BUFFER_RECT, uses: []use{u},
-		issue: func(native icd.Command) error {
-			return native.ReadBufferRect(m.on(c.Queue), inBuffer.window(), inHost.window(), region, host)
-		},
-	})
+	return c.exchangeRect(icd.COMMAND_READ_BUFFER_RECT, m, reads, in, onHost, region, host)
 }
 
 // WriteBufferRect is clEnqueueWriteBufferRect.
 func (c Command) WriteBufferRect(m *Mem, in, onHost icd.Window, region icd.Point, host unsafe.Pointer) error {
-	inBuffer, u, err := m.placeIn("buffer", in, region, writes)
+	return c.exchangeRect(icd.COMMAND_WRITE_BUFFER_RECT, m, writes, in, onHost, region, host)
+}
+
+func (c *Command) exchangeRect(kind uint32, m *Mem, how access, in, onHost icd.Window, region icd.Point,
+	host unsafe.Pointer) error {
+	inBuffer, u, err := m.placeIn("buffer", in, region, how)
 	inHost, hostErr := place("host", onHost, region)
-	if err = cmp.Or(err, hostErr, checkPointer("ptr", host), m.checkHostAccess(writes)); err != nil {
+	if err = cmp.Or(err, hostErr, checkPointer("ptr", host), m.checkHostAccess(how)); err != nil {
 		return err
 	}
-	return c.transfer(hostToDevice, volume(region), work{
-		kind: icd.COMMAND_WRITE_BUFFER_RECT, uses: []use{u},
-		issue: func(native icd.Command) error {
-			return native.WriteBufferRect(m.on(c.Queue), inBuffer.window(), inHost.window(), region, host)
-		},
-	})
+	call := icd.Command{Kind: kind, Windows: [2]icd.Window{inBuffer.window(), inHost.window()}, Region: region, Host: host}
+	return c.submitTransfer(call, volume(region), u)
 }
 
 // CopyBufferRect is clEnqueueCopyBufferRect.
@@ -182,35 +145,7 @@ func (c Command) CopyBufferRect(src, dst *Mem, srcWindow, dstWindow icd.Window, 
 		return Refuse(icd.MEM_COPY_OVERLAP, "region %v at src_origin %v and at dst_origin %v of one buffer overlap",
 			region, srcWindow.Origin, dstWindow.Origin)
 	}
-	return c.transfer(deviceToDevice, volume(region), work{
-		kind: icd.COMMAND_COPY_BUFFER_RECT, uses: []use{read, written},
-		issue: func(native icd.Command) error {
-			q := c.Queue
-			err := native.CopyBufferRect(src.on(q), dst.on(q), from.window(), to.window(), region)
-			if status := StatusOf(err); src.store == dst.store && (status == icd.MEM_COPY_OVERLAP || status == icd.INVALID_VALUE) {
-				return copyByScratch(q, native, src.on(q), from, to)
-			}
-			return err
-		},
-	})
-}
-
-// copyByScratch copies within one buffer, for a driver whose test for overlap has refused two disjoint boxes.
-func copyByScratch(q *Queue, native icd.Command, buffer icd.Mem, from, to box) error {
-	region := from.region
-	scratch, err := q.member.native.NewBuffer(icd.MEM_READ_WRITE, volume(region), nil)
-	if err != nil {
-		return err
-	}
-	defer scratch.Release()
-	packed := icd.Window{Pitch: icd.Pitch{Row: region[0], Slice: region[0] * region[1]}}
-	var gathered icd.Event
-	gather := icd.Command{Queue: native.Queue, After: native.After, Done: &gathered}
-	if err := gather.CopyBufferRect(buffer, scratch, from.window(), packed, region); err != nil {
-		return err
-	}
-	defer gathered.Release()
-	q.issued.Add(1)
-	native.After = []icd.Event{gathered}
-	return native.CopyBufferRect(scratch, buffer, packed, to.window(), region)
+	windows := [2]icd.Window{from.window(), to.window()}
+	call := icd.Command{Kind: icd.COMMAND_COPY_BUFFER_RECT, Windows: windows, Region: region}
+	return c.submitTransfer(call, volume(region), read, written)
 }

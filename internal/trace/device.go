@@ -11,7 +11,7 @@ import (
 
 // A running command is one that a device has been given, and whose times are not known yet.
 type running struct {
-	*begun
+	begun
 	args   Args
 	timing device.Timing
 }
@@ -31,12 +31,26 @@ type lane struct {
 // firstLane is the thread ID of the first lane. Linux gives out none so high.
 const firstLane = 1 << 23
 
-// EndOnDevice records the span with the times of a command on the device, once Collect finds that it has run.
-// The queue is any comparable value that stands for the command's.
-func (s Span) EndOnDevice(queue any, timing device.Timing, args Args) {
+// slowEnqueue is far more than an enqueue takes, unless the driver waits in it: for room in its queue, or to copy
+// memory that is not pinned.
+const slowEnqueue = time.Millisecond
+
+// OnDevice runs enqueue, and gives the command a span on its device once Collect finds that it has run. The queue is
+// any comparable value that stands for the command's. Tracing must be on.
+func OnDevice(queue any, category Category, name string, args Args, enqueue func() (device.Timing, error)) error {
+	Collect(queue)
+	wait := Begin(Wait, name)
+	timing, err := enqueue()
+	if time.Since(wait.begun.start) >= slowEnqueue {
+		wait.End()
+	}
+	if err != nil {
+		return err
+	}
 	devices.Lock()
 	defer devices.Unlock()
-	devices.running[queue] = append(devices.running[queue], running{s.begun, args, timing})
+	devices.running[queue] = append(devices.running[queue], running{begun{category, name, wait.begun.start}, args, timing})
+	return nil
 }
 
 // Collect records the oldest commands of a queue that have run.
@@ -133,27 +147,14 @@ func Drain(s device.Stream, name string) error {
 	return Synchronize(s, name)
 }
 
-// slowEnqueue is far more than an enqueue takes, unless the driver waits in it: for room in its queue, or to copy
-// memory that is not pinned.
-const slowEnqueue = time.Millisecond
-
+// enqueue has the host time a command, and so wait for it, if its stream cannot.
 func enqueue(s device.Stream, category Category, name string, args Args, command func(device.Stream) error) error {
-	timer, hasClock := s.(device.Timer)
-	if !hasClock {
-		defer Begin(category, name).EndTransfer(args.Bytes, args.Cause)
-		if err := command(s); err != nil {
-			return err
-		}
-		return s.Synchronize()
+	if timer, ok := s.(device.Timer); ok {
+		return OnDevice(s, category, name, args, func() (device.Timing, error) { return timer.Time(command) })
 	}
-	Collect(s)
-	span, wait := Begin(category, name), Begin(Wait, name)
-	timing, err := timer.Time(command)
-	if time.Since(wait.begun.start) >= slowEnqueue {
-		wait.End()
+	defer Begin(category, name).EndTransfer(args.Bytes, args.Cause)
+	if err := command(s); err != nil {
+		return err
 	}
-	if err == nil {
-		span.EndOnDevice(s, timing, args)
-	}
-	return err
+	return s.Synchronize()
 }

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"slices"
 	"syscall"
 	"testing"
 	"time"
@@ -119,9 +120,10 @@ func TestCommandsGetTheirDevicesTimesInLanesThatNeverOverlap(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "run.json")
 	origin := start(t, path).origin
 	enqueue := func(queue int, name string, start, length time.Duration, done bool) {
-		Begin(Kernel, name).EndOnDevice(queue, func() (device.Interval, bool, error) {
+		timing := func() (device.Interval, bool, error) {
 			return device.Interval{Device: "card", Start: origin.Add(start), Length: length}, done, nil
-		}, Args{})
+		}
+		require.NoError(t, OnDevice(queue, Kernel, name, Args{}, func() (device.Timing, error) { return timing, nil }))
 		Collect(queue)
 	}
 	enqueue(0, "first", 0, 2*time.Second, true)
@@ -130,7 +132,7 @@ func TestCommandsGetTheirDevicesTimesInLanesThatNeverOverlap(t *testing.T) {
 	enqueue(0, "never", 0, 0, false)
 	Close()
 
-	events := eventsIn(t, path)
+	events := slices.DeleteFunc(eventsIn(t, path), func(e Event) bool { return e.Category != Kernel })
 	require.Len(t, events, 4)
 	assert.Equal(t, []float64{1e6, 2e6}, []float64{events[1].Start, events[0].Duration})
 	assert.Equal(t, events[0].Thread, events[2].Thread)

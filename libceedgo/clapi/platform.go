@@ -8,10 +8,20 @@ import (
 	"sync"
 	"unsafe"
 
+	"ceedgo/backends/opencl"
 	"ceedgo/internal/cl"
 	"ceedgo/internal/device/icd"
+	"ceedgo/internal/diag"
 	"ceedgo/libceedgo/boundary"
 )
+
+var thePlatform = sync.OnceValue(func() *cl.Platform {
+	drivers, err := opencl.Drivers()
+	if err != nil {
+		diag.Log.Warn("the OpenCL platform has no devices", "reason", err)
+	}
+	return cl.NewPlatform(drivers)
+})
 
 var published struct {
 	sync.Mutex
@@ -20,7 +30,7 @@ var published struct {
 
 // ownPlatform gives the platform and its devices their handles on first use.
 func ownPlatform() *cl.Platform {
-	p := cl.ThePlatform()
+	p := thePlatform()
 	published.Lock()
 	defer published.Unlock()
 	if !published.complete {
@@ -47,9 +57,9 @@ func listPlatforms(capacity C.cl_uint, out *C.cl_platform_id, total *C.cl_uint, 
 	require(out != nil || total != nil, "platforms and num_platforms are both NULL")
 	all := []C.cl_platform_id{platforms.handleOf(ownPlatform())}
 	if withVendors {
-		vendors, _ := icd.Platforms() // Our platform has logged why there are none.
+		vendors, _ := opencl.Drivers() // Our platform has logged why there are none.
 		for _, vendor := range vendors {
-			all = append(all, C.cl_platform_id(vendor.Handle()))
+			all = append(all, C.cl_platform_id(vendor.Platform().Handle()))
 		}
 	}
 	giveList(all, capacity, out, total)
@@ -91,10 +101,10 @@ func vendorExtensionFunction(name string) unsafe.Pointer {
 	if strings.HasSuffix(name, "KHR") || strings.HasSuffix(name, "EXT") {
 		return nil // A loader probes for these while it opens drivers, which is no time to open them ourselves.
 	}
-	vendors, _ := icd.Platforms()
+	vendors, _ := opencl.Drivers()
 	for _, vendor := range vendors {
-		if suffix := icd.Text(vendor.Info(C.CL_PLATFORM_ICD_SUFFIX_KHR)); suffix != "" && strings.HasSuffix(name, suffix) {
-			return vendor.ExtensionFunction(name)
+		if suffix := icd.Text(vendor.Platform().Info(C.CL_PLATFORM_ICD_SUFFIX_KHR)); suffix != "" && strings.HasSuffix(name, suffix) {
+			return vendor.Platform().ExtensionFunction(name)
 		}
 	}
 	return nil

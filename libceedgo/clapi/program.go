@@ -1,10 +1,10 @@
 package clapi
 
+// #include <string.h>
 // #include "api.h"
 import "C"
 
 import (
-	"strings"
 	"unsafe"
 
 	"ceedgo/internal/cl"
@@ -17,16 +17,17 @@ func clCreateProgramWithSource(context C.cl_context, count C.cl_uint, parts *C.c
 	return programs.createIn(context, errcode, func(c *cl.Context) (*cl.Program, error) {
 		require(count != 0 && parts != nil, "count is 0, or strings is NULL")
 		sizes := view[int](unsafe.Pointer(lengths), int(count))
-		var source strings.Builder
+		var source [][]byte
 		for i, part := range view[unsafe.Pointer](unsafe.Pointer(parts), int(count)) {
 			require(part != nil, "an entry of strings is NULL")
-			if sizes == nil || sizes[i] == 0 {
-				source.WriteString(text((*C.const_char)(part)))
-			} else {
-				source.WriteString(icd.Text(view[byte](part, sizes[i]), nil)) // Many lengths count the final 0.
+			limit := ^C.size_t(0) >> 1
+			if sizes != nil && sizes[i] != 0 {
+				limit = C.size_t(sizes[i])
 			}
+			length := C.strnlen((*C.char)(part), limit) // Many lengths count the final 0.
+			source = append(source, view[byte](part, int(length)))
 		}
-		return c.ProgramFromSource(source.String())
+		return c.ProgramFromSource(source...)
 	})
 }
 

@@ -4,15 +4,40 @@ package icd
 // #include "calls.h"
 import "C"
 
-import "unsafe"
+import (
+	"fmt"
+	"unsafe"
+)
 
-// A Command is what all clEnqueue* calls have in common. Each method is the call of the same name.
+// A Command is one clEnqueue* call as plain data. Its kind says which operands count.
 // Host memory must be off the Go heap unless the command blocks.
 type Command struct {
-	Queue    Queue
-	After    []Event
-	Blocking bool   // for the calls that can block
-	Done     *Event // receives the command's event, unless nil
+	Kind       uint32 // COMMAND_*
+	Blocking   bool   // for the calls that can block
+	WantsEvent bool
+	Queue      Queue
+	After      []Event
+
+	// A copy has its source first and its destination second. A command on one object has that first, and then the
+	// layout of the host's memory.
+	Mems    [2]Mem
+	Windows [2]Window
+	Region  Point
+	Host    unsafe.Pointer // or shared virtual memory, or a native kernel's function
+	Source  unsafe.Pointer // of a copy of shared virtual memory
+	Flags   uint64         // of a map or a migration
+	Value   []byte         // a fill's pattern or colour, or a native kernel's arguments
+	Kernel  Kernel
+	Range   *NDRange
+	Lists   *Lists
+}
+
+// Lists are the operands of the commands that take any number of objects.
+type Lists struct {
+	Mems     []Mem
+	Offsets  []int // where a native kernel's arguments get the address of each of Mems
+	Pointers []unsafe.Pointer
+	Sizes    []int
 }
 
 // A Point is an origin or an extent in three dimensions. For buffers, x counts bytes.
@@ -21,135 +46,14 @@ type Point [3]int
 // A Pitch is the distance in bytes between rows, and between slices.
 type Pitch struct{ Row, Slice int }
 
-// A Window places a rectangular region in linear memory.
+// A Window places a region in an image, or in linear memory.
 type Window struct {
 	Origin Point
 	Pitch
 }
 
-func (p *Point) c() *C.size_t { return (*C.size_t)(unsafe.Pointer(p)) }
-
-func (c Command) waits() C.cl_uint   { return count(c.After) }
-func (c Command) after() *C.cl_event { return first[C.cl_event](c.After) }
-func (c Command) done() *C.cl_event  { return (*C.cl_event)(unsafe.Pointer(c.Done)) }
-
-// Marker completes after its wait list or, without one, after all earlier commands.
-func (c Command) Marker() error {
-	return check(C.vendor_clEnqueueMarkerWithWaitList(c.Queue.id, c.waits(), c.after(), c.done()))
-}
-
-// Barrier is a marker that also holds back later commands.
-func (c Command) Barrier() error {
-	return check(C.vendor_clEnqueueBarrierWithWaitList(c.Queue.id, c.waits(), c.after(), c.done()))
-}
-
-// ReadBuffer copies from a buffer to the host.
-func (c Command) ReadBuffer(m Mem, offset, size int, host unsafe.Pointer) error {
-	return check(C.vendor_clEnqueueReadBuffer(c.Queue.id, m.id, cBool(c.Blocking), C.size_t(offset), C.size_t(size), host,
-		c.waits(), c.after(), c.done()))
-}
-
-// WriteBuffer copies from the host to a buffer.
-func (c Command) WriteBuffer(m Mem, offset, size int, host unsafe.Pointer) error {
-	return check(C.vendor_clEnqueueWriteBuffer(c.Queue.id, m.id, cBool(c.Blocking), C.size_t(offset), C.size_t(size), host,
-		c.waits(), c.after(), c.done()))
-}
-
-// CopyBuffer copies between buffers.
-func (c Command) CopyBuffer(src, dst Mem, srcOffset, dstOffset, size int) error {
-	return check(C.vendor_clEnqueueCopyBuffer(c.Queue.id, src.id, dst.id, C.size_t(srcOffset), C.size_t(dstOffset),
-		C.size_t(size), c.waits(), c.after(), c.done()))
-}
-
-// FillBuffer repeats a pattern.
-func (c Command) FillBuffer(m Mem, pattern []byte, offset, size int) error {
-	return check(C.vendor_clEnqueueFillBuffer(c.Queue.id, m.id, address(pattern), C.size_t(len(pattern)), C.size_t(offset),
-		C.size_t(size), c.waits(), c.after(), c.done()))
-}
-
-// ReadBufferRect copies a region of a buffer to the host.
-func (c Command) ReadBufferRect(m Mem, in, onHost Window, region Point, host unsafe.Pointer) error {
-	return check(C.vendor_clEnqueueReadBufferRect(c.Queue.id, m.id, cBool(c.Blocking), in.Origin.c(), onHost.Origin.c(),
-		region.c(), C.size_t(in.Row), C.size_t(in.Slice), C.size_t(onHost.Row), C.size_t(onHost.Slice), host,
-		c.waits(), c.after(), c.done()))
-}
-
-// WriteBufferRect copies a region from the host to a buffer.
-func (c Command) WriteBufferRect(m Mem, in, onHost Window, region Point, host unsafe.Pointer) error {
-	return check(C.vendor_clEnqueueWriteBufferRect(c.Queue.id, m.id, cBool(c.Blocking), in.Origin.c(), onHost.Origin.c(),
-		region.c(), C.size_t(in.Row), C.size_t(in.Slice), C.size_t(onHost.Row), C.size_t(onHost.Slice), host,
-		c.waits(), c.after(), c.done()))
-}
-
-// CopyBufferRect copies a region between buffers.
-func (c Command) CopyBufferRect(src, dst Mem, from, to Window, region Point) error {
-	return check(C.vendor_clEnqueueCopyBufferRect(c.Queue.id, src.id, dst.id, from.Origin.c(), to.Origin.c(), region.c(),
-		C.size_t(from.Row), C.size_t(from.Slice), C.size_t(to.Row), C.size_t(to.Slice), c.waits(), c.after(), c.done()))
-}
-
-// ReadImage copies pixels to the host.
-func (c Command) ReadImage(m Mem, origin, region Point, pitch Pitch, host unsafe.Pointer) error {
-	return check(C.vendor_clEnqueueReadImage(c.Queue.id, m.id, cBool(c.Blocking), origin.c(), region.c(),
-		C.size_t(pitch.Row), C.size_t(pitch.Slice), host, c.waits(), c.after(), c.done()))
-}
-
-// WriteImage copies pixels from the host.
-func (c Command) WriteImage(m Mem, origin, region Point, pitch Pitch, host unsafe.Pointer) error {
-	return check(C.vendor_clEnqueueWriteImage(c.Queue.id, m.id, cBool(c.Blocking), origin.c(), region.c(),
-		C.size_t(pitch.Row), C.size_t(pitch.Slice), host, c.waits(), c.after(), c.done()))
-}
-
-// FillImage sets pixels to a colour of four 32-bit channels.
-func (c Command) FillImage(m Mem, color [4]uint32, origin, region Point) error {
-	return check(C.vendor_clEnqueueFillImage(c.Queue.id, m.id, unsafe.Pointer(&color), origin.c(), region.c(),
-		c.waits(), c.after(), c.done()))
-}
-
-// CopyImage copies between images of one format.
-func (c Command) CopyImage(src, dst Mem, from, to, region Point) error {
-	return check(C.vendor_clEnqueueCopyImage(c.Queue.id, src.id, dst.id, from.c(), to.c(), region.c(),
-		c.waits(), c.after(), c.done()))
-}
-
-// CopyImageToBuffer packs pixels into a buffer.
-func (c Command) CopyImageToBuffer(image, buffer Mem, origin, region Point, offset int) error {
-	return check(C.vendor_clEnqueueCopyImageToBuffer(c.Queue.id, image.id, buffer.id, origin.c(), region.c(),
-		C.size_t(offset), c.waits(), c.after(), c.done()))
-}
-
-// CopyBufferToImage unpacks pixels from a buffer.
-func (c Command) CopyBufferToImage(buffer, image Mem, offset int, origin, region Point) error {
-	return check(C.vendor_clEnqueueCopyBufferToImage(c.Queue.id, buffer.id, image.id, C.size_t(offset), origin.c(),
-		region.c(), c.waits(), c.after(), c.done()))
-}
-
-// MapBuffer returns a host address of a buffer's bytes.
-func (c Command) MapBuffer(m Mem, flags uint64, offset, size int) (unsafe.Pointer, error) {
-	var status C.cl_int
-	p := C.vendor_clEnqueueMapBuffer(c.Queue.id, m.id, cBool(c.Blocking), C.cl_map_flags(flags), C.size_t(offset),
-		C.size_t(size), c.waits(), c.after(), c.done(), &status)
-	return p, check(status)
-}
-
-// MapImage returns a host address of an image's pixels, and their layout.
-func (c Command) MapImage(m Mem, flags uint64, origin, region Point) (unsafe.Pointer, Pitch, error) {
-	var status C.cl_int
-	var row, slice C.size_t
-	p := C.vendor_clEnqueueMapImage(c.Queue.id, m.id, cBool(c.Blocking), C.cl_map_flags(flags), origin.c(), region.c(),
-		&row, &slice, c.waits(), c.after(), c.done(), &status)
-	return p, Pitch{int(row), int(slice)}, check(status)
-}
-
-// Unmap ends a mapping.
-func (c Command) Unmap(m Mem, p unsafe.Pointer) error {
-	return check(C.vendor_clEnqueueUnmapMemObject(c.Queue.id, m.id, p, c.waits(), c.after(), c.done()))
-}
-
-// Migrate moves objects to the queue's device, or to the host.
-func (c Command) Migrate(mems []Mem, flags uint64) error {
-	return check(C.vendor_clEnqueueMigrateMemObjects(c.Queue.id, count(mems), first[C.cl_mem](mems),
-		C.cl_mem_migration_flags(flags), c.waits(), c.after(), c.done()))
-}
+// At is the window of a range that starts at an offset.
+func At(offset int) Window { return Window{Origin: Point{offset}} }
 
 // An NDRange is the index space of a launch. A zero Local leaves the work-group size to the driver.
 type NDRange struct {
@@ -157,61 +61,163 @@ type NDRange struct {
 	Offset, Global, Local Point
 }
 
-// Launch is clEnqueueNDRangeKernel.
-func (c Command) Launch(k Kernel, r *NDRange) error {
-	var offset, local *C.size_t
-	if r.Offset != (Point{}) {
-		offset = r.Offset.c()
-	}
-	if r.Local != (Point{}) {
-		local = r.Local.c()
-	}
-	return check(C.vendor_clEnqueueNDRangeKernel(c.Queue.id, k.id, C.cl_uint(r.Dimensions), offset, r.Global.c(), local,
-		c.waits(), c.after(), c.done()))
+// A Result is what an enqueue returns.
+type Result struct {
+	Completion
+	Address unsafe.Pointer // of a mapping
+	Pitch   Pitch          // of an image's mapping
 }
 
-// CallNative is clEnqueueNativeKernel. The function gets a copy of args with the address of mems[i] at offsets[i].
-func (c Command) CallNative(function unsafe.Pointer, args []byte, mems []Mem, offsets []int) error {
-	block := C.CBytes(args)
-	defer C.free(block)
+// A Completion is the event of a command, if one was asked for.
+type Completion struct {
+	Event
+	// Timed, if set, is the command's own event, and Event is that of a marker which stands for it.
+	Timed Event
+}
+
+// Time is clGetEventProfilingInfo for the command itself.
+func (c Completion) Time(param uint32) (uint64, error) {
+	if c.Timed != (Event{}) {
+		return c.Timed.Time(param)
+	}
+	return c.Event.Time(param)
+}
+
+// Retain adds a reference.
+func (c Completion) Retain() {
+	c.Event.Retain()
+	c.Timed.Retain()
+}
+
+// Release drops a reference.
+func (c Completion) Release() {
+	c.Event.Release()
+	c.Timed.Release()
+}
+
+// c is a copy for C. The address of the original would move a whole Command to the heap.
+func (p Point) c() *C.size_t { return (*C.size_t)(unsafe.Pointer(&p)) }
+
+// orNull is NULL for a point that is zero.
+func (p *Point) orNull() *C.size_t {
+	if *p == (Point{}) {
+		return nil
+	}
+	return (*C.size_t)(unsafe.Pointer(p))
+}
+
+// Enqueue makes the driver's call, with no workaround.
+func (c *Command) Enqueue() (r Result, err error) {
+	var (
+		q, blocking, n, waits = c.Queue.id, cBool(c.Blocking), count(c.After), first[C.cl_event](c.After)
+
+		a, b         = c.Mems[0].id, c.Mems[1].id
+		inA, inB     = c.Windows[0].Origin, c.Windows[1].Origin
+		atA, atB     = C.size_t(inA[0]), C.size_t(inB[0])
+		rowA, sliceA = C.size_t(c.Windows[0].Row), C.size_t(c.Windows[0].Slice)
+		rowB, sliceB = C.size_t(c.Windows[1].Row), C.size_t(c.Windows[1].Slice)
+		size, flags  = C.size_t(c.Region[0]), C.cl_bitfield(c.Flags)
+		value, width = address(c.Value), C.size_t(len(c.Value))
+
+		done   *C.cl_event
+		status C.cl_int
+	)
+	if c.WantsEvent {
+		done = new(C.cl_event)
+	}
+	switch c.Kind {
+	case COMMAND_MARKER:
+		status = C.vendor_clEnqueueMarkerWithWaitList(q, n, waits, done)
+	case COMMAND_BARRIER:
+		status = C.vendor_clEnqueueBarrierWithWaitList(q, n, waits, done)
+	case COMMAND_NDRANGE_KERNEL:
+		status = C.vendor_clEnqueueNDRangeKernel(q, c.Kernel.id, C.cl_uint(c.Range.Dimensions), c.Range.Offset.orNull(),
+			(*C.size_t)(unsafe.Pointer(&c.Range.Global)), c.Range.Local.orNull(), n, waits, done)
+	case COMMAND_NATIVE_KERNEL:
+		status = c.callNative(done)
+
+	case COMMAND_READ_BUFFER:
+		status = C.vendor_clEnqueueReadBuffer(q, a, blocking, atA, size, c.Host, n, waits, done)
+	case COMMAND_WRITE_BUFFER:
+		status = C.vendor_clEnqueueWriteBuffer(q, a, blocking, atA, size, c.Host, n, waits, done)
+	case COMMAND_COPY_BUFFER:
+		status = C.vendor_clEnqueueCopyBuffer(q, a, b, atA, atB, size, n, waits, done)
+	case COMMAND_FILL_BUFFER:
+		status = C.vendor_clEnqueueFillBuffer(q, a, value, width, atA, size, n, waits, done)
+	case COMMAND_READ_BUFFER_RECT:
+		status = C.vendor_clEnqueueReadBufferRect(q, a, blocking, inA.c(), inB.c(), c.Region.c(),
+			rowA, sliceA, rowB, sliceB, c.Host, n, waits, done)
+	case COMMAND_WRITE_BUFFER_RECT:
+		status = C.vendor_clEnqueueWriteBufferRect(q, a, blocking, inA.c(), inB.c(), c.Region.c(),
+			rowA, sliceA, rowB, sliceB, c.Host, n, waits, done)
+	case COMMAND_COPY_BUFFER_RECT:
+		status = C.vendor_clEnqueueCopyBufferRect(q, a, b, inA.c(), inB.c(), c.Region.c(),
+			rowA, sliceA, rowB, sliceB, n, waits, done)
+
+	case COMMAND_READ_IMAGE:
+		status = C.vendor_clEnqueueReadImage(q, a, blocking, inA.c(), c.Region.c(), rowB, sliceB, c.Host, n, waits, done)
+	case COMMAND_WRITE_IMAGE:
+		status = C.vendor_clEnqueueWriteImage(q, a, blocking, inA.c(), c.Region.c(), rowB, sliceB, c.Host, n, waits, done)
+	case COMMAND_FILL_IMAGE:
+		status = C.vendor_clEnqueueFillImage(q, a, value, inA.c(), c.Region.c(), n, waits, done)
+	case COMMAND_COPY_IMAGE:
+		status = C.vendor_clEnqueueCopyImage(q, a, b, inA.c(), inB.c(), c.Region.c(), n, waits, done)
+	case COMMAND_COPY_IMAGE_TO_BUFFER:
+		status = C.vendor_clEnqueueCopyImageToBuffer(q, a, b, inA.c(), c.Region.c(), atB, n, waits, done)
+	case COMMAND_COPY_BUFFER_TO_IMAGE:
+		status = C.vendor_clEnqueueCopyBufferToImage(q, a, b, atA, inB.c(), c.Region.c(), n, waits, done)
+
+	case COMMAND_MAP_BUFFER:
+		var code C.cl_int
+		r.Address = C.vendor_clEnqueueMapBuffer(q, a, blocking, flags, atA, size, n, waits, done, &code)
+		status = code
+	case COMMAND_MAP_IMAGE:
+		var code C.cl_int
+		var row, slice C.size_t
+		r.Address = C.vendor_clEnqueueMapImage(q, a, blocking, flags, inA.c(), c.Region.c(), &row, &slice,
+			n, waits, done, &code)
+		status, r.Pitch = code, Pitch{int(row), int(slice)}
+	case COMMAND_UNMAP_MEM_OBJECT:
+		status = C.vendor_clEnqueueUnmapMemObject(q, a, c.Host, n, waits, done)
+	case COMMAND_MIGRATE_MEM_OBJECTS:
+		mems := c.Lists.Mems
+		status = C.vendor_clEnqueueMigrateMemObjects(q, count(mems), first[C.cl_mem](mems), flags, n, waits, done)
+
+	case COMMAND_SVM_MEMCPY:
+		status = C.vendor_clEnqueueSVMMemcpy(q, blocking, c.Host, c.Source, size, n, waits, done)
+	case COMMAND_SVM_MEMFILL:
+		status = C.vendor_clEnqueueSVMMemFill(q, c.Host, value, width, size, n, waits, done)
+	case COMMAND_SVM_MAP:
+		status = C.vendor_clEnqueueSVMMap(q, blocking, flags, c.Host, size, n, waits, done)
+	case COMMAND_SVM_UNMAP:
+		status = C.vendor_clEnqueueSVMUnmap(q, c.Host, n, waits, done)
+	case COMMAND_SVM_MIGRATE_MEM:
+		status = C.vendor_clEnqueueSVMMigrateMem(q, count(c.Lists.Pointers), first[unsafe.Pointer](c.Lists.Pointers),
+			first[C.size_t](c.Lists.Sizes), flags, n, waits, done)
+
+	case CommandAcquireExternal, CommandReleaseExternal:
+		status = c.callExternal(done)
+	default:
+		return r, fmt.Errorf("%w: no command has the type %#x", INVALID_OPERATION, c.Kind)
+	}
+	if status == C.CL_SUCCESS && done != nil {
+		r.Event.id = *done
+	}
+	return r, check(status)
+}
+
+func (c *Command) callNative(done *C.cl_event) C.cl_int {
+	var args unsafe.Pointer
+	if len(c.Value) > 0 {
+		args = C.CBytes(c.Value)
+		defer C.free(args)
+	}
+	mems := c.Lists.Mems
 	places := make([]uintptr, len(mems))
-	for i, offset := range offsets {
-		copy(unsafe.Slice((*byte)(block), len(args))[offset:], Bytes(mems[i]))
-		places[i] = uintptr(block) + uintptr(offset)
+	for i, offset := range c.Lists.Offsets {
+		copy(unsafe.Slice((*byte)(args), len(c.Value))[offset:], Bytes(mems[i]))
+		places[i] = uintptr(args) + uintptr(offset)
 	}
-	passed := block
-	if len(args) == 0 {
-		passed = nil
-	}
-	return check(C.vendor_clEnqueueNativeKernel(c.Queue.id, (*[0]byte)(function), passed, C.size_t(len(args)), count(mems),
-		first[C.cl_mem](mems), first[unsafe.Pointer](places), c.waits(), c.after(), c.done()))
-}
-
-// CopySVM is clEnqueueSVMMemcpy. Either side may be plain host memory.
-func (c Command) CopySVM(dst, src unsafe.Pointer, size int) error {
-	return check(C.vendor_clEnqueueSVMMemcpy(c.Queue.id, cBool(c.Blocking), dst, src, C.size_t(size),
-		c.waits(), c.after(), c.done()))
-}
-
-// FillSVM is clEnqueueSVMMemFill.
-func (c Command) FillSVM(p unsafe.Pointer, pattern []byte, size int) error {
-	return check(C.vendor_clEnqueueSVMMemFill(c.Queue.id, p, address(pattern), C.size_t(len(pattern)), C.size_t(size),
-		c.waits(), c.after(), c.done()))
-}
-
-// MapSVM is clEnqueueSVMMap.
-func (c Command) MapSVM(p unsafe.Pointer, flags uint64, size int) error {
-	return check(C.vendor_clEnqueueSVMMap(c.Queue.id, cBool(c.Blocking), C.cl_map_flags(flags), p, C.size_t(size),
-		c.waits(), c.after(), c.done()))
-}
-
-// UnmapSVM is clEnqueueSVMUnmap.
-func (c Command) UnmapSVM(p unsafe.Pointer) error {
-	return check(C.vendor_clEnqueueSVMUnmap(c.Queue.id, p, c.waits(), c.after(), c.done()))
-}
-
-// MigrateSVM is clEnqueueSVMMigrateMem.
-func (c Command) MigrateSVM(pointers []unsafe.Pointer, sizes []int, flags uint64) error {
-	return check(C.vendor_clEnqueueSVMMigrateMem(c.Queue.id, count(pointers), first[unsafe.Pointer](pointers),
-		first[C.size_t](sizes), C.cl_mem_migration_flags(flags), c.waits(), c.after(), c.done()))
+	return C.vendor_clEnqueueNativeKernel(c.Queue.id, (*[0]byte)(c.Host), args, C.size_t(len(c.Value)), count(mems),
+		first[C.cl_mem](mems), first[unsafe.Pointer](places), count(c.After), first[C.cl_event](c.After), done)
 }

@@ -3,14 +3,23 @@ package icd
 /*
 #include "calls.h"
 
-static cl_int call_external(void *function, cl_command_queue queue, cl_mem mem) {
-  return ((clEnqueueAcquireExternalMemObjectsKHR_fn)function)(queue, 1, &mem, 0, NULL, NULL);
+static cl_int call_external(void *function, cl_command_queue queue, cl_mem mem, cl_uint num_waits,
+                            const cl_event *waits, cl_event *done) {
+  return ((clEnqueueAcquireExternalMemObjectsKHR_fn)function)(queue, 1, &mem, num_waits, waits, done);
 }
 */
 import "C"
 
+import "unsafe"
+
 // DeviceUUID is the query of cl_khr_device_uuid.
 const DeviceUUID = C.CL_DEVICE_UUID_KHR
+
+// The kinds of command that start and end OpenCL's use of an imported buffer.
+const (
+	CommandAcquireExternal = C.CL_COMMAND_ACQUIRE_EXTERNAL_MEM_OBJECTS_KHR
+	CommandReleaseExternal = C.CL_COMMAND_RELEASE_EXTERNAL_MEM_OBJECTS_KHR
+)
 
 // ImportBuffer makes a buffer over memory that another API exported as a file descriptor. The device needs
 // cl_khr_external_memory_opaque_fd. On success the descriptor is the driver's.
@@ -22,20 +31,17 @@ func (c Context) ImportBuffer(d Device, size, descriptor int) (Mem, error) {
 	return Mem{id}, check(status)
 }
 
-// AcquireExternal enqueues the start of OpenCL's use of an imported buffer.
-func (p Platform) AcquireExternal(q Queue, m Mem) error {
-	return p.callExternal("clEnqueueAcquireExternalMemObjectsKHR", q, m)
-}
-
-// ReleaseExternal enqueues the end of it.
-func (p Platform) ReleaseExternal(q Queue, m Mem) error {
-	return p.callExternal("clEnqueueReleaseExternalMemObjectsKHR", q, m)
-}
-
-func (p Platform) callExternal(name string, q Queue, m Mem) error {
-	function := p.ExtensionFunction(name)
-	if function == nil {
-		return INVALID_OPERATION
+func (c *Command) callExternal(done *C.cl_event) C.cl_int {
+	name := "clEnqueueAcquireExternalMemObjectsKHR"
+	if c.Kind == CommandReleaseExternal {
+		name = "clEnqueueReleaseExternalMemObjectsKHR"
 	}
-	return check(C.call_external(function, q.id, m.id))
+	var function unsafe.Pointer
+	if d := Value[Device](c.Queue.Info(QUEUE_DEVICE)); d != (Device{}) {
+		function = Value[Platform](d.Info(DEVICE_PLATFORM)).ExtensionFunction(name)
+	}
+	if function == nil {
+		return C.CL_INVALID_OPERATION
+	}
+	return C.call_external(function, c.Queue.id, c.Mems[0].id, count(c.After), first[C.cl_event](c.After), done)
 }

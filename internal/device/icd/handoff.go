@@ -8,7 +8,8 @@ import (
 	"unsafe"
 )
 
-// A Handoff is the struct in handoff.h. It is on a C stack, with no queue and no wait list at first.
+// A Handoff is the struct in handoff.h. It is on a C stack, with no queue and no wait list at first. It takes a
+// launch, or a buffer's read, write, copy or fill, and the caller still has their other operands.
 type Handoff C.handoff
 
 // MaxHandoffWaits is the longest wait list that a Handoff holds.
@@ -20,18 +21,14 @@ func (h *Handoff) Await(e Event) {
 	h.num_waits++
 }
 
-// SetKernel names the kernel of a launch.
-func (h *Handoff) SetKernel(k Kernel) { storeHandle(&h.kernel, k.id) }
-
-// SetBuffer places the first or the second range of a transfer.
-func (h *Handoff) SetBuffer(i int, m Mem, offset int) {
-	storeHandle(&h.buffers[i], m.id)
-	h.offsets[i] = C.size_t(offset)
-}
-
-// Enqueue completes the handoff. If the driver accepts it, issued goes up by one, and done, unless nil, gets its event.
-func (h *Handoff) Enqueue(q Queue, issued *atomic.Uint64, done *Event) {
-	storeHandle(&h.queue, q.id)
+// Take completes the handoff. If the driver accepts it, issued goes up by one, and done, unless nil, gets its event.
+func (h *Handoff) Take(c *Command, issued *atomic.Uint64, done *Event) {
+	storeHandle(&h.queue, c.Queue.id)
+	storeHandle(&h.kernel, c.Kernel.id)
+	for i := range c.Mems {
+		storeHandle(&h.buffers[i], c.Mems[i].id)
+		h.offsets[i] = C.size_t(c.Windows[i].Origin[0])
+	}
 	h.num_issued, h.event = C.uintptr_t(uintptr(unsafe.Pointer(issued))), C.uintptr_t(uintptr(unsafe.Pointer(done)))
 }
 

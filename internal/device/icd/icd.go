@@ -6,7 +6,6 @@ package icd
 
 /*
 #cgo CFLAGS: -Wall -Wextra -Werror -Wno-unused-parameter
-#cgo LDFLAGS: -ldl
 #include "calls.h"
 */
 import "C"

@@ -34,8 +34,16 @@ type ImageShape struct {
 	Pitch
 }
 
-// NewImage is clCreateImage. The parent, whose bytes the image shares, may be zero.
-func (c Context) NewImage(flags uint64, format ImageFormat, shape ImageShape, parent Mem, host unsafe.Pointer) (Mem, error) {
+// An Image describes one.
+type Image struct {
+	ImageShape
+	Format ImageFormat
+	Parent Mem // whose bytes it shares, or zero
+}
+
+// NewImage is clCreateImage.
+func (c Context) NewImage(flags uint64, image Image, host unsafe.Pointer) (Mem, error) {
+	shape, format := image.ImageShape, image.Format
 	var status C.cl_int
 	desc := C.cl_image_desc{
 		image_type:  C.cl_mem_object_type(shape.Type),
@@ -43,7 +51,7 @@ func (c Context) NewImage(flags uint64, format ImageFormat, shape ImageShape, pa
 		image_array_size: C.size_t(shape.Layers),
 		image_row_pitch:  C.size_t(shape.Row), image_slice_pitch: C.size_t(shape.Slice),
 	}
-	copy(desc.anon0[:], Bytes(parent))
+	copy(desc.anon0[:], Bytes(image.Parent))
 	id := C.vendor_clCreateImage(c.id, C.cl_mem_flags(flags), (*C.cl_image_format)(unsafe.Pointer(&format)), &desc,
 		host, &status)
 	return Mem{id}, check(status)

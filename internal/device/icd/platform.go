@@ -35,7 +35,6 @@ func (p Platform) ExtensionFunction(name string) unsafe.Pointer {
 
 // Devices lists all of the platform's devices.
 func (p Platform) Devices() []Device {
-	defer keepFaultHandlers()()
 	var n C.cl_uint
 	if C.vendor_clGetDeviceIDs(p.id, C.CL_DEVICE_TYPE_ALL, 0, nil, &n) != C.CL_SUCCESS || n == 0 {
 		return nil
@@ -94,7 +93,6 @@ func (l Listener) Tell(text string) {
 
 // NewContext is clCreateContext.
 func (p Platform) NewContext(devices []Device, listener Listener) (Context, error) {
-	defer keepFaultHandlers()()
 	var status C.cl_int
 	properties := []uintptr{CONTEXT_PLATFORM, uintptr(p.Handle()), 0}
 	id := C.vendor_clCreateContext(first[C.cl_context_properties](properties), count(devices), &devices[0].id,

@@ -32,19 +32,15 @@ func (c Context) ProgramFromSource(source string) (Program, error) {
 	return Program{id}, check(status)
 }
 
-// ProgramFromBinaries is clCreateProgramWithBinary. It also returns each binary's status.
-func (c Context) ProgramFromBinaries(devices []Device, binaries [][]byte) (Program, []Status, error) {
-	defer keepFaultHandlers()()
-	var status C.cl_int
+// ProgramFromBinary is clCreateProgramWithBinary.
+func (c Context) ProgramFromBinary(d Device, binary []byte) (Program, error) {
+	var status, binaryStatus C.cl_int
 	var pinner runtime.Pinner
 	defer pinner.Unpin()
-	lengths, statuses := make([]C.size_t, len(binaries)), make([]Status, len(binaries))
-	for i, binary := range binaries {
-		lengths[i] = C.size_t(len(binary))
-	}
-	id := C.vendor_clCreateProgramWithBinary(c.id, count(devices), &devices[0].id, &lengths[0],
-		first[*C.uchar](pinned(&pinner, binaries...)), first[C.cl_int](statuses), &status)
-	return Program{id}, statuses, check(status)
+	length := C.size_t(len(binary))
+	id := C.vendor_clCreateProgramWithBinary(c.id, 1, &d.id, &length, first[*C.uchar](pinned(&pinner, binary)),
+		&binaryStatus, &status)
+	return Program{id}, check(status)
 }
 
 // ProgramFromIL is clCreateProgramWithIL.
@@ -55,36 +51,33 @@ func (c Context) ProgramFromIL(il []byte) (Program, error) {
 }
 
 // ProgramFromBuiltIns is clCreateProgramWithBuiltInKernels.
-func (c Context) ProgramFromBuiltIns(devices []Device, names string) (Program, error) {
+func (c Context) ProgramFromBuiltIns(d Device, names string) (Program, error) {
 	var status C.cl_int
-	id := C.vendor_clCreateProgramWithBuiltInKernels(c.id, count(devices), &devices[0].id, cString(names), &status)
+	id := C.vendor_clCreateProgramWithBuiltInKernels(c.id, 1, &d.id, cString(names), &status)
 	return Program{id}, check(status)
 }
 
 // Build is clBuildProgram. Like Compile and Link, it returns when the work is done.
-func (p Program) Build(devices []Device, options string) error {
-	defer keepFaultHandlers()()
-	return check(C.vendor_clBuildProgram(p.id, count(devices), first[C.cl_device_id](devices), cString(options), nil, nil))
+func (p Program) Build(d Device, options string) error {
+	return check(C.vendor_clBuildProgram(p.id, 1, &d.id, cString(options), nil, nil))
 }
 
 // Compile is clCompileProgram.
-func (p Program) Compile(devices []Device, options string, headers []Program, headerNames []string) error {
-	defer keepFaultHandlers()()
+func (p Program) Compile(d Device, options string, headers []Program, headerNames []string) error {
 	var pinner runtime.Pinner
 	defer pinner.Unpin()
 	names := make([][]byte, len(headerNames))
 	for i, name := range headerNames {
 		names[i] = append([]byte(name), 0)
 	}
-	return check(C.vendor_clCompileProgram(p.id, count(devices), first[C.cl_device_id](devices), cString(options),
+	return check(C.vendor_clCompileProgram(p.id, 1, &d.id, cString(options),
 		count(headers), first[C.cl_program](headers), first[*C.char](pinned(&pinner, names...)), nil, nil))
 }
 
 // Link is clLinkProgram. A failed link may still return a program, which holds the log.
-func (c Context) Link(devices []Device, options string, inputs []Program) (Program, error) {
-	defer keepFaultHandlers()()
+func (c Context) Link(d Device, options string, inputs []Program) (Program, error) {
 	var status C.cl_int
-	id := C.vendor_clLinkProgram(c.id, count(devices), first[C.cl_device_id](devices), cString(options),
+	id := C.vendor_clLinkProgram(c.id, 1, &d.id, cString(options),
 		count(inputs), first[C.cl_program](inputs), nil, nil, &status)
 	return Program{id}, check(status)
 }
@@ -110,7 +103,6 @@ func (p Program) BuildInfo(device Device, param uint32) ([]byte, error) {
 
 // Binaries returns a binary for each of the program's devices, in the order of PROGRAM_DEVICES.
 func (p Program) Binaries() ([][]byte, error) {
-	defer keepFaultHandlers()()
 	sizes, err := p.Info(PROGRAM_BINARY_SIZES)
 	if err != nil {
 		return nil, err

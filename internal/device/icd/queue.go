@@ -15,6 +15,13 @@ func (c Context) NewQueue(device Device, properties uint64) (Queue, error) {
 	return Queue{id}, check(status)
 }
 
+// Info is clGetCommandQueueInfo.
+func (q Queue) Info(param uint32) ([]byte, error) {
+	return query(func(size C.size_t, value unsafe.Pointer, needed *C.size_t) C.cl_int {
+		return C.vendor_clGetCommandQueueInfo(q.id, C.cl_uint(param), size, value, needed)
+	})
+}
+
 // Flush is clFlush.
 func (q Queue) Flush() error { return check(C.vendor_clFlush(q.id)) }
 
@@ -44,5 +51,16 @@ func (e Event) Time(param uint32) (uint64, error) {
 	return time, err
 }
 
-// Release drops a reference.
-func (e Event) Release() { C.vendor_clReleaseEvent(e.id) }
+// Retain adds a reference, unless the event is zero.
+func (e Event) Retain() {
+	if e.id != nil {
+		C.vendor_clRetainEvent(e.id)
+	}
+}
+
+// Release drops a reference, unless the event is zero.
+func (e Event) Release() {
+	if e.id != nil {
+		C.vendor_clReleaseEvent(e.id)
+	}
+}

@@ -1,4 +1,4 @@
-package icd
+package opencl
 
 import (
 	"os"

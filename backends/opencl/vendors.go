@@ -1,8 +1,10 @@
-package icd
+package opencl
 
 /*
+#cgo CFLAGS: -Wall -Wextra -Werror -Wno-unused-parameter
+#cgo LDFLAGS: -ldl
 #include <dlfcn.h>
-#include "calls.h"
+#include "../../internal/device/icd/khronos.h"
 
 static void *call_lookup(void *lookup, const char *name) { return ((cl_api_clGetExtensionFunctionAddress)lookup)(name); }
 
@@ -22,24 +24,27 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unsafe"
 
+	"ceedgo/backends/internal/dl"
+	"ceedgo/internal/device/icd"
 	"ceedgo/internal/diag"
 	"ceedgo/internal/env"
 )
 
-// Marker is an extension function that only this library has. A driver that knows it is a copy of
-// ourselves, and asking that for its devices would recurse.
-const Marker = "clIcdGetPlatformIDsCEEDGO"
+// marker is an extension function that only this library has. A driver that knows it is a copy of ourselves, and
+// asking that for its devices would recurse.
+const marker = "clIcdGetPlatformIDsCEEDGO"
 
 const systemVendors = "/etc/OpenCL/vendors"
 
 var errOurselves = errors.New("it is libceedgo itself")
 
-// Platforms returns the platforms of all vendors' drivers, which it opens on first use. Where there are
+// Drivers returns the platforms of all vendors' drivers, which it opens on first use. Where there are
 // none, the error says what was looked for.
-func Platforms() ([]Platform, error) { return discovered() }
+func Drivers() ([]icd.Driver, error) { return discovered() }
 
-var discovered = sync.OnceValues(func() ([]Platform, error) {
+var discovered = sync.OnceValues(func() ([]icd.Driver, error) {
 	defer keepFaultHandlers()()
 	place := cmp.Or(env.Get("OCL_ICD_VENDORS"), env.Get("OPENCL_VENDOR_PATH"), systemVendors)
 	libraries := append(filepath.SplitList(env.Get("OCL_ICD_FILENAMES")), librariesAt(place)...)
@@ -53,7 +58,11 @@ var discovered = sync.OnceValues(func() ([]Platform, error) {
 		return nil, errors.Join(fmt.Errorf("no OpenCL driver in %s or OCL_ICD_FILENAMES; "+
 			"install your GPU vendor's, or pocl-opencl-icd for the CPU", place), failures)
 	}
-	return platforms, nil
+	drivers := make([]icd.Driver, len(platforms))
+	for i, platform := range platforms {
+		drivers[i] = newDriver(platform)
+	}
+	return drivers, nil
 })
 
 // librariesAt lists the drivers that a place names: a directory of .icd files, one such file, or a library.
@@ -86,7 +95,7 @@ func librariesAt(place string) []string {
 	return libraries
 }
 
-func openDrivers(libraries []string) (all []Platform, failures error) {
+func openDrivers(libraries []string) (all []icd.Platform, failures error) {
 	for _, library := range libraries {
 		if library == "" {
 			continue
@@ -106,7 +115,7 @@ func openDrivers(libraries []string) (all []Platform, failures error) {
 }
 
 // openDriver never closes the library: drivers start threads and register exit handlers.
-func openDriver(library string) ([]Platform, error) {
+func openDriver(library string) ([]icd.Platform, error) {
 	runtime.LockOSThread() // dlerror is per thread
 	defer runtime.UnlockOSThread()
 	handle := C.dlopen(cString(library), C.RTLD_LAZY|C.RTLD_LOCAL)
@@ -117,7 +126,7 @@ func openDriver(library string) ([]Platform, error) {
 	if lookup == nil {
 		return nil, errors.New("it has no clGetExtensionFunctionAddress")
 	}
-	if C.call_lookup(lookup, cString(Marker)) != nil {
+	if C.call_lookup(lookup, cString(marker)) != nil {
 		return nil, errOurselves
 	}
 	list := C.call_lookup(lookup, cString("clIcdGetPlatformIDsKHR"))
@@ -128,9 +137,11 @@ func openDriver(library string) ([]Platform, error) {
 	if C.call_list(list, 0, nil, &n) != C.CL_SUCCESS || n == 0 {
 		return nil, errors.New("it reports no platform")
 	}
-	platforms := make([]Platform, n)
-	if err := check(C.call_list(list, n, &platforms[0].id, nil)); err != nil {
-		return nil, err
+	platforms := make([]icd.Platform, n)
+	if status := C.call_list(list, n, (*C.cl_platform_id)(unsafe.Pointer(&platforms[0])), nil); status != C.CL_SUCCESS {
+		return nil, icd.Status(status)
 	}
 	return platforms, nil
 }
+
+func cString(text string) *C.char { return (*C.char)(unsafe.Pointer(dl.CString(text))) }
