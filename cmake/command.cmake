@@ -1,7 +1,4 @@
-# bin/ceedgo, and the directory through which it serves libCEED.
-
-ceedgo_add_link(ceedgo/ceed/libceed.so)
-ceedgo_add_link(ceedgo/ceed/${CEEDGO_SONAME})
+# bin/ceedgo.
 
 option(CEEDGO_COMMAND "Build the ceedgo command" ${PROJECT_IS_TOP_LEVEL})
 if(NOT CEEDGO_COMMAND)
@@ -9,9 +6,8 @@ if(NOT CEEDGO_COMMAND)
 endif()
 
 set(CEEDGO_COMMAND_FILE ${PROJECT_BINARY_DIR}/bin/ceedgo)
-# As a PIE it shares its compiled packages with the library.
 add_custom_target(ceedgo_command ALL
-  COMMAND ${CMAKE_COMMAND} -E env CGO_ENABLED=1 ${GO} build -buildmode=pie -trimpath -o ${CEEDGO_COMMAND_FILE}
+  COMMAND ${CEEDGO_WITH_GO_ON_PATH} tools/with-go go build -o ${CEEDGO_COMMAND_FILE}
     "-ldflags=-s -X main.version=${PROJECT_VERSION} -X main.soname=${CEEDGO_SONAME}" ./cmd/ceedgo
   BYPRODUCTS ${CEEDGO_COMMAND_FILE}
   WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}

@@ -1,22 +1,6 @@
-# lib/ceedgo/openmp, the directory to put on LD_LIBRARY_PATH for libomptarget.
+# Building OpenMP programs with clang, and running them under libomptarget.
 
 set(CEEDGO_OPENMP_DIR ${CEEDGO_LIBRARY_DIR}/ceedgo/openmp)
-
-# libomptarget knows a fixed list of names, and offers each image to this one first.
-ceedgo_add_link(ceedgo/openmp/libomptarget.rtl.ppc64.so)
-
-# LLVM's own plugins would take the images that ours passes over, and with them device 0.
-foreach(target x86_64 aarch64 cuda amdgpu)
-  foreach(suffix so nextgen.so)
-    set(mask ${CEEDGO_OPENMP_DIR}/libomptarget.rtl.${target}.${suffix})
-    file(CONFIGURE OUTPUT ${mask} CONTENT "Not a library: this file hides LLVM's plugin of the same name.\n")
-    install(FILES ${mask} DESTINATION lib/ceedgo/openmp)
-  endforeach()
-endforeach()
-
-if(NOT CEEDGO_TESTS)
-  return()
-endif()
 
 # The releases of LLVM that have both a compiler and an OpenMP runtime here.
 set(CEEDGO_LLVM_VERSIONS "")
@@ -27,7 +11,7 @@ foreach(llvm 15 16)
   if(CLANG_${llvm} AND LIBOMP_${llvm}_DIR)
     list(APPEND CEEDGO_LLVM_VERSIONS ${llvm})
   else()
-    message(STATUS "Skipped: the OpenMP programs for LLVM ${llvm}, which need clang-${llvm} and its libomptarget")
+    ceedgo_skip_test(openmp.llvm${llvm} "there is no clang-${llvm} with its libomptarget")
   endif()
 endforeach()
 find_path(ROCM_BITCODE_DIR ockl.bc HINTS /usr/lib/${CMAKE_LIBRARY_ARCHITECTURE} ENV ROCM_PATH /opt/rocm
@@ -79,13 +63,9 @@ function(ceedgo_add_openmp_test name)
   if(NOT arg_EXPECT)
     set(arg_EXPECT "ceedgo .*loaded an OpenMP image")
   endif()
-  if(NOT DEFINED arg_STATUS)
-    set(arg_STATUS 0)
-  endif()
   list(PREPEND arg_PATH ${CEEDGO_OPENMP_DIR})
   list(JOIN arg_PATH : path)
-  add_test(NAME ${name} COMMAND ${CMAKE_COMMAND} "-DCOMMAND=${arg_COMMAND}" "-DSTATUS=${arg_STATUS}"
-    "-DEXPECT=${arg_EXPECT}" "-DREJECT=${arg_REJECT}" -P ${PROJECT_SOURCE_DIR}/tests/openmp/expect.cmake)
+  ceedgo_add_test(${name} STATUS ${arg_STATUS} EXPECT ${arg_EXPECT} REJECT ${arg_REJECT} COMMAND ${arg_COMMAND})
   set_tests_properties(${name} PROPERTIES TIMEOUT 60
     ENVIRONMENT "OMP_TARGET_OFFLOAD=MANDATORY;CEEDGO_LOG=info;KMP_BLOCKTIME=0;${arg_ENV}"
     ENVIRONMENT_MODIFICATION "LD_LIBRARY_PATH=path_list_prepend:${path}")

@@ -1,3 +1,20 @@
+# ceedgo_add_test(<name> [STATUS <regex>] [EXPECT <regex>...] [REJECT <regex>...] COMMAND ...)
+# Checks both a command's output and its status, which is 0 by default.
+function(ceedgo_add_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" STATUS "EXPECT;REJECT;COMMAND")
+  if(NOT DEFINED arg_STATUS)
+    set(arg_STATUS 0)
+  endif()
+  add_test(NAME ${name} COMMAND ${CMAKE_COMMAND} "-DCOMMAND=${arg_COMMAND}" "-DSTATUS=${arg_STATUS}"
+    "-DEXPECT=${arg_EXPECT}" "-DREJECT=${arg_REJECT}" -P ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/expect.cmake)
+endfunction()
+
+# Stands for tests that cannot be built here, so that CTest reports them as skipped.
+function(ceedgo_skip_test name reason)
+  add_test(NAME ${name} COMMAND ${CMAKE_COMMAND} -E echo "skipped: ${reason}")
+  set_tests_properties(${name} PROPERTIES SKIP_REGULAR_EXPRESSION skipped)
+endfunction()
+
 # Tests of the libCEED interface. Each is a C program that takes a resource, and exits with 77 if the device is missing.
 
 set(CEEDGO_HOST_RESOURCES /cpu/self/opt/blocked /cpu/self/ref/serial /cpu/self/memcheck/serial)

@@ -1,10 +1,11 @@
 package cpu
 
 /*
-#cgo LDFLAGS: -lffi
-#include <ffi.h>
+#include <stddef.h>
 #include <stdint.h>
 #include <string.h>
+
+#include "../../internal/hostthread/hostthread.h"
 
 // This has the layout of device.Arg.
 typedef struct {
@@ -12,17 +13,22 @@ typedef struct {
   uint8_t is_pointer;
 } cpu_arg;
 
-static ffi_status call(void *function, cpu_arg *args, unsigned count) {
-  ffi_type *types[count + 1];
-  void *values[count + 1];
-  for (unsigned i = 0; i < count; i++) {
-    types[i] = &ffi_type_uint64;
-    values[i] = &args[i].bits;
-  }
-  ffi_cif signature;
-  const ffi_status status = ffi_prep_cif(&signature, FFI_DEFAULT_ABI, count, &ffi_type_void, types);
-  if (status == FFI_OK) ffi_call(&signature, FFI_FN(function), NULL, values);
-  return status;
+void ceedgo_call_with_words(void *function, const cpu_arg *args, size_t count);
+
+typedef struct {
+  void *function;
+  const cpu_arg *args;
+  size_t count;
+} launch;
+
+static int run_kernel(void *argument) {
+  const launch *l = argument;
+  ceedgo_call_with_words(l->function, l->args, l->count);
+  return 0;
+}
+
+static void launch_kernel(void *function, cpu_arg *args, size_t count) {
+  ceedgo_run_as_host(run_kernel, &(launch){function, args, count});
 }
 */
 import "C"
@@ -32,6 +38,7 @@ import (
 	"unsafe"
 
 	"ceedgo/internal/device"
+	_ "ceedgo/internal/hostthread" // for its C
 )
 
 var _ [unsafe.Sizeof(device.Arg{})]byte = [C.sizeof_cpu_arg]byte{}
@@ -61,9 +68,7 @@ func (stream) Launch(entry device.Kernel, g device.Geometry, args []device.Arg) 
 	if one := [3]int{1, 1, 1}; g.Grid != one || g.Block != one {
 		return fmt.Errorf("cannot launch %s with %v blocks of %v threads: a CPU kernel starts its own", k.name, g.Grid, g.Block)
 	}
-	if status := C.call(k.function, (*C.cpu_arg)(unsafe.Pointer(unsafe.SliceData(args))), C.uint(len(args))); status != C.FFI_OK {
-		return fmt.Errorf("cannot launch %s: libffi refuses a call with %d arguments", k.name, len(args))
-	}
+	C.launch_kernel(k.function, (*C.cpu_arg)(unsafe.Pointer(unsafe.SliceData(args))), C.size_t(len(args)))
 	return nil
 }
 

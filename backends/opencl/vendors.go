@@ -6,10 +6,10 @@ package opencl
 #include <dlfcn.h>
 #include "../../internal/device/icd/khronos.h"
 
-static void *call_lookup(void *lookup, const char *name) { return ((cl_api_clGetExtensionFunctionAddress)lookup)(name); }
+static void *call_lookup(void *lookup, const char *name) { return ((void *(*)(const char *))lookup)(name); }
 
 static cl_int call_list(void *list, cl_uint n, cl_platform_id *platforms, cl_uint *found) {
-  return ((cl_api_clGetPlatformIDs)list)(n, platforms, found);
+  return ((__typeof__(clGetPlatformIDs) *)list)(n, platforms, found);
 }
 */
 import "C"

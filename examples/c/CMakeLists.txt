@@ -6,8 +6,8 @@ target_link_libraries(poisson PRIVATE poisson_problem)
 
 # The discretisation's error is about 1e-6 at this size.
 foreach(resource /cpu/self /cpu/self/ref/serial)
-  add_test(NAME "example/poisson:${resource}" COMMAND poisson ${resource} 6 3)
-  set_tests_properties("example/poisson:${resource}" PROPERTIES PASS_REGULAR_EXPRESSION "nodal error: [0-9.]+e-0[67]")
+  ceedgo_add_test("example/poisson:${resource}" EXPECT "nodal error: [0-9.]+e-0[67]"
+    COMMAND $<TARGET_FILE:poisson> ${resource} 6 3)
 endforeach()
 
 # add_three_models(<program> <resource> <arguments of ceedgo_add_openmp_program>...)
@@ -20,6 +20,8 @@ function(add_three_models program resource)
 endfunction()
 if(15 IN_LIST CEEDGO_LLVM_VERSIONS)
   add_three_models(three_models /cpu/self LLVM 15)
+else()
+  ceedgo_skip_test(example/three_models "there is no clang-15")
 endif()
 if(CEEDGO_NVIDIA_ARCH)
   add_three_models(three_models-nvidia /gpu/cuda LLVM 16 ARCHS ${CEEDGO_NVIDIA_ARCH})
@@ -27,6 +29,7 @@ endif()
 
 find_package(MPI QUIET COMPONENTS C)
 if(NOT MPI_C_FOUND)
+  ceedgo_skip_test(example/poisson_mpi "there is no MPI")
   return()
 endif()
 

@@ -1,4 +1,5 @@
 if(NOT CEEDGO_GFORTRAN)
+  ceedgo_skip_test(example/annulus "there is no gfortran")
   return()
 endif()
 
@@ -8,6 +9,6 @@ target_compile_definitions(annulus PRIVATE SOURCE_DIR="${CMAKE_CURRENT_SOURCE_DI
 target_compile_options(annulus PRIVATE -ffree-line-length-none)
 
 foreach(resource /cpu/self /gpu/opencl/gen)
-  add_test(NAME "example/annulus:${resource}" COMMAND annulus ${resource})
-  set_tests_properties("example/annulus:${resource}" PROPERTIES PASS_REGULAR_EXPRESSION "computed mass: +23\\.561944")
+  ceedgo_add_test("example/annulus:${resource}" EXPECT "computed mass: +23[.]561944"
+    COMMAND $<TARGET_FILE:annulus> ${resource})
 endforeach()

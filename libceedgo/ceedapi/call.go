@@ -6,7 +6,6 @@ package ceedapi
 
 /*
 #cgo CFLAGS: -I${SRCDIR}/../../include -Wall -Wextra -Werror -Wno-unused-parameter -Wno-array-parameter
-#cgo LDFLAGS: -lffi
 #include "api.h"
 */
 import "C"

@@ -1,5 +1,5 @@
 // Fortran QFunctions, which take each of 16 inputs and 16 outputs as an argument of its own.
-#include <ffi.h>
+#include <pthread.h>
 
 #include "fortran.h"
 #include "wrapper.h"
@@ -15,54 +15,84 @@ typedef void (*fortran_qfunction)(void *ctx, const CeedInt *Q, EACH_FIELD(INPUT_
 
 // An adapter is a CeedQFunctionUser that calls one subroutine. So engines know nothing of Fortran, and the context is
 // the client's own, on a device too.
-typedef struct {
-  ffi_closure closure;
-  ffi_cif signature;
+typedef struct adapter {
   fortran_qfunction subroutine;
   CeedInt num_inputs, num_outputs;
+  struct adapter *next_free;
 } adapter;
 
-static void call_subroutine(ffi_cif *signature, void *result, void **args, void *data) {
-  const adapter *a = data;
-  const CeedScalar *const *in = *(void **)args[2];
-  CeedScalar *const *out = *(void **)args[3];
+#define MAX_ADAPTERS 16384
+#define ENTRY_BYTES 16
+static adapter adapters[MAX_ADAPTERS];
+
+// C has no closures, so adapter i has entry point i, which adds i to the arguments of ceedgo_call_subroutine.
+#define TEXT(macro) QUOTED(macro)
+#define QUOTED(value) #value
+extern CEEDGO_HIDDEN const char ceedgo_adapter_entries[MAX_ADAPTERS][ENTRY_BYTES];
+// clang-format off
+__asm__(".pushsection .text\n"
+        ".balign " TEXT(ENTRY_BYTES) "\n"
+        "ceedgo_adapter_entries:\n"
+        ".set .Lindex, 0\n"
+        ".rept " TEXT(MAX_ADAPTERS) "\n"
+        "  mov $.Lindex, %r8d\n"
+        "  jmp ceedgo_call_subroutine\n"
+        "  .balign " TEXT(ENTRY_BYTES) "\n"
+        "  .set .Lindex, .Lindex + 1\n"
+        ".endr\n"
+        ".popsection");
+// clang-format on
+
+CEEDGO_HIDDEN int ceedgo_call_subroutine(void *ctx, CeedInt Q, const CeedScalar *const *in, CeedScalar *const *out,
+                                         int index) {
+  const adapter *a = &adapters[index];
   int err = CEED_ERROR_SUCCESS;
 #define INPUT(i) i < a->num_inputs ? in[i] : NULL
 #define OUTPUT(i) i < a->num_outputs ? out[i] : NULL
-  a->subroutine(*(void **)args[0], args[1], EACH_FIELD(INPUT), EACH_FIELD(OUTPUT), &err);
-  *(ffi_sarg *)result = err;
+  a->subroutine(ctx, &Q, EACH_FIELD(INPUT), EACH_FIELD(OUTPUT), &err);
+  return err;
 }
 
-static adapter *new_adapter(fortran_qfunction subroutine, void **entry) {
-  static ffi_type *parameters[] = {&ffi_type_pointer, &ffi_type_sint32, &ffi_type_pointer, &ffi_type_pointer};
-  adapter *a = ffi_closure_alloc(sizeof *a, entry);
-  if (!a) return NULL;
-  a->subroutine = subroutine;
-  a->num_inputs = a->num_outputs = 0;
-  if (ffi_prep_cif(&a->signature, FFI_DEFAULT_ABI, sizeof parameters / sizeof *parameters, &ffi_type_sint,
-                   parameters) == FFI_OK &&
-      ffi_prep_closure_loc(&a->closure, &a->signature, call_subroutine, a, *entry) == FFI_OK) {
-    return a;
+static struct {
+  pthread_mutex_t lock;
+  adapter *freed, *unused;
+} spare = {PTHREAD_MUTEX_INITIALIZER, NULL, adapters};
+
+static adapter *new_adapter(fortran_qfunction subroutine) {
+  pthread_mutex_lock(&spare.lock);
+  adapter *a = spare.freed;
+  if (a) {
+    spare.freed = a->next_free;
+  } else if (spare.unused < adapters + MAX_ADAPTERS) {
+    a = spare.unused++;
   }
-  ffi_closure_free(a);
-  return NULL;
+  pthread_mutex_unlock(&spare.lock);
+  if (a) *a = (adapter){.subroutine = subroutine};
+  return a;
+}
+
+static void free_adapter(adapter *a) {
+  pthread_mutex_lock(&spare.lock);
+  a->next_free = spare.freed;
+  spare.freed = a;
+  pthread_mutex_unlock(&spare.lock);
 }
 
 // The slot of a QFunction owns its adapter.
 void ceedgo_free_adapter(ceedgo_slot *slot) {
-  ffi_closure_free(slot->data);
+  if (slot->data) free_adapter(slot->data);
   slot->data = NULL;
 }
 
 static int create_qfunction(Ceed ceed, CeedInt vec_length, fortran_qfunction subroutine, const char *source, int *qf) {
   const void *const handles[] = {ceed};
-  void *entry;
-  adapter *a = new_adapter(subroutine, &entry);
-  if (!a) return RAISE(CEED_ERROR_MAJOR, "No executable memory is to be had for calling the Fortran QFunction");
+  adapter *a = new_adapter(subroutine);
+  if (!a) return RAISE(CEED_ERROR_MAJOR, "%d Fortran QFunctions exist already, which is the limit", MAX_ADAPTERS);
+  const CeedQFunctionUser entry = (CeedQFunctionUser)ceedgo_adapter_entries[a - adapters];
   CeedQFunction created;
-  const int code = CeedQFunctionCreateInterior(ceed, vec_length, (CeedQFunctionUser)entry, source, &created);
+  const int code = CeedQFunctionCreateInterior(ceed, vec_length, entry, source, &created);
   if (code) {
-    ffi_closure_free(a);
+    free_adapter(a);
     return code;
   }
   ((ceedgo_slot *)created)->data = a;

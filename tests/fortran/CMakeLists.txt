@@ -1,6 +1,5 @@
 if(NOT CEEDGO_GFORTRAN)
-  add_test(NAME fortran COMMAND ${CMAKE_COMMAND} -E echo "skipped: gfortran is not installed")
-  set_tests_properties(fortran PROPERTIES SKIP_REGULAR_EXPRESSION skipped)
+  ceedgo_skip_test(fortran "there is no gfortran")
   return()
 endif()
 
@@ -28,10 +27,15 @@ add_fortran_test(fields /cpu/self /cpu/self/memcheck /gpu/opencl/gen)
 add_fortran_test(operators /cpu/self /cpu/self/memcheck /gpu/opencl/gen)
 add_fortran_test(threads /cpu/self)
 
+# The handler "exit" ends the program with the error's code.
 function(expect_output case handler text)
-  add_test(NAME "fortran/misuse:${case}" COMMAND fortran_misuse /cpu/self ${case})
-  set_tests_properties("fortran/misuse:${case}" PROPERTIES
-    ENVIRONMENT CEED_ERROR_HANDLER=${handler} PASS_REGULAR_EXPRESSION "${text}")
+  set(status 0)
+  if(handler STREQUAL exit)
+    set(status "[1-9][0-9]*")
+  endif()
+  ceedgo_add_test("fortran/misuse:${case}" STATUS ${status} EXPECT "${text}"
+    COMMAND $<TARGET_FILE:fortran_misuse> /cpu/self ${case})
+  set_tests_properties("fortran/misuse:${case}" PROPERTIES ENVIRONMENT CEED_ERROR_HANDLER=${handler})
 endfunction()
 expect_output(zero exit "CeedVectorSetValue.*The CeedVector is not a handle")
 expect_output(unissued exit "CeedVectorSetValue.*The CeedVector is not a handle")
@@ -42,6 +46,5 @@ expect_output(stand-in exit "CEED_VECTOR_ACTIVE only stands in")
 expect_output(qfunction exit "CeedQFunctionApply.*refuse.* 42")
 expect_output(returned return "^code 2, then 0\n$")
 
-add_test(NAME fortran/view COMMAND fortran_objects /cpu/self view)
-set_tests_properties(fortran/view PROPERTIES
-  PASS_REGULAR_EXPRESSION "^  CeedVector length 2\n +1\\.50000000\n +-2\\.00000000\n$")
+ceedgo_add_test(fortran/view EXPECT "^  CeedVector length 2\n +1[.]50000000\n +-2[.]00000000\n$"
+  COMMAND $<TARGET_FILE:fortran_objects> /cpu/self view)

@@ -1,10 +1,9 @@
 # A client's QFunction and calls, compiled against the headers in the oldest and the newest dialects that clients use.
 
-find_program(CEEDGO_GXX g++)
 foreach(standard c99 c17 c++11 c++20)
   set(compiler ${CMAKE_C_COMPILER} -xc)
   if(standard MATCHES "^c\\+\\+")
-    set(compiler ${CEEDGO_GXX} -xc++)
+    set(compiler ${CMAKE_CXX_COMPILER} -xc++)
   endif()
   # Linking fails if a declaration lacks C linkage.
   add_test(NAME headers/${standard}

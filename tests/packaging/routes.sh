@@ -59,7 +59,7 @@ c++ client/client.cpp $(pkg-config --cflags --libs ceed) -ldl -o by_pkg_config/c
 run_clients by_pkg_config "$library" "$prefix/bin/ceedgo" run --
 
 if [ -e /etc/debian_version ]; then
-  dpkg-deb --field archives/*.deb Depends | grep libffi
+  dpkg-deb --field archives/*.deb Depends | grep libc6
   dpkg-deb --extract archives/*.deb root
   [ -f root/etc/OpenCL/vendors/ceedgo.icd ]
   run_clients by_pkg_config root/usr/lib/libceedgo.so root/usr/bin/ceedgo run --

@@ -1,5 +1,5 @@
 if(NOT 15 IN_LIST CEEDGO_LLVM_VERSIONS)
-  message(STATUS "Skipped: the soak test, which needs clang-15 and its libomptarget")
+  ceedgo_skip_test(soak "there is no clang-15 with its libomptarget")
   return()
 endif()
 

@@ -19,6 +19,7 @@ var (
 	clSince       = regexp.MustCompile(`CL_API_CALL\s+(\w+)\s*\([^;]*CL_API_SUFFIX__VERSION_(\d)_(\d)`)
 	clSlot        = regexp.MustCompile(`cl_api_\w+\s+(cl\w+);`)
 	clDefine      = regexp.MustCompile(`(?m)^#define CL_(\w+)[ \t]+(\S.*?)[ \t]*(?:/[/*].*)?$`)
+	clTypedef     = regexp.MustCompile(`(?m)^typedef +([\w ]+?[ *]+)((?:cl_|CL)\w+);`)
 	clHandle      = regexp.MustCompile(`^cl_(platform_id|device_id|context|command_queue|mem|sampler|program|kernel|event)$`)
 )
 
@@ -28,6 +29,19 @@ var irregularVersions = map[string]string{
 	"clEnqueueBarrier": "1.0", "clUnloadCompiler": "1.0", "clGetExtensionFunctionAddress": "1.0",
 	"clCreateCommandQueue": "1.0", "clCreateSampler": "1.0", "clEnqueueTask": "1.0",
 	"clCreateFromGLTexture2D": "1.0", "clCreateFromGLTexture3D": "1.0",
+}
+
+// fromExtensions is what the library needs of cl_ext.h, besides the functions in the dispatch table.
+var fromExtensions = []string{
+	"CL_DEVICE_UUID_KHR", "CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_FD_KHR", "CL_PLATFORM_ICD_SUFFIX_KHR",
+	"CL_COMMAND_ACQUIRE_EXTERNAL_MEM_OBJECTS_KHR", "CL_COMMAND_RELEASE_EXTERNAL_MEM_OBJECTS_KHR",
+	"cl_device_partition_property_ext",
+}
+
+// scalarTypes are those of cl_platform.h, which has them once for each compiler.
+var scalarTypes = []clConstant{
+	{"cl_int", "int32_t"}, {"cl_uint", "uint32_t"}, {"cl_long", "int64_t"}, {"cl_ulong", "uint64_t"},
+	{"cl_GLint", "int"}, {"cl_GLuint", "unsigned"}, {"cl_GLenum", "unsigned"},
 }
 
 // A clFunction is one export of an OpenCL loader.
@@ -41,6 +55,8 @@ type clConstant struct{ Name, Value string }
 
 type clInterface struct {
 	Functions           []clFunction
+	Slots               []string // the dispatch table
+	Macros, Types       []clConstant
 	WindowsSlots        []string // in the dispatch table, but declared by no header that compiles here
 	Statuses, Constants []clConstant
 }
@@ -73,6 +89,7 @@ func readOpenCL() (api clInterface, err error) {
 	for _, match := range clSlot.FindAllSubmatch(table, -1) {
 		slots = append(slots, string(match[1]))
 	}
+	api.Slots, api.Types = slices.Clone(slots), slices.Clone(scalarTypes)
 	for _, header := range []string{"cl.h", "cl_gl.h", "cl_egl.h", "cl_ext.h"} {
 		text, err := os.ReadFile(khronosHeaders + header)
 		if err != nil {
@@ -92,6 +109,7 @@ func readOpenCL() (api clInterface, err error) {
 				api.Functions = append(api.Functions, clFunction{p, cmp.Or(irregularVersions[p.Name], since[p.Name]), header == "cl.h"})
 			}
 		}
+		api.readABI(header, string(text))
 		if header == "cl.h" {
 			api.readConstants(string(text))
 		}
@@ -99,6 +117,22 @@ func readOpenCL() (api clInterface, err error) {
 	api.WindowsSlots = slots
 	return api, nil
 }
+
+func (api *clInterface) readABI(header, text string) {
+	for _, match := range clDefine.FindAllStringSubmatch(text, -1) {
+		if name := "CL_" + match[1]; header == "cl.h" || slices.Contains(fromExtensions, name) {
+			api.Macros = append(api.Macros, clConstant{name, match[2]})
+		}
+	}
+	for _, match := range clTypedef.FindAllStringSubmatch(text, -1) {
+		if name := match[2]; header != "cl_ext.h" || slices.Contains(fromExtensions, name) {
+			api.Types = append(api.Types, clConstant{name, strings.TrimSpace(match[1])})
+		}
+	}
+}
+
+// IsForWindows reports whether a slot of the dispatch table has no function here.
+func (api clInterface) IsForWindows(slot string) bool { return slices.Contains(api.WindowsSlots, slot) }
 
 func (api *clInterface) readConstants(header string) {
 	for _, match := range clDefine.FindAllStringSubmatch(header, -1) {

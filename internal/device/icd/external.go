@@ -5,7 +5,8 @@ package icd
 
 static cl_int call_external(void *function, cl_command_queue queue, cl_mem mem, cl_uint num_waits,
                             const cl_event *waits, cl_event *done) {
-  return ((clEnqueueAcquireExternalMemObjectsKHR_fn)function)(queue, 1, &mem, num_waits, waits, done);
+  // The calls that acquire and release external memory have the signature of those for GL.
+  return ((__typeof__(clEnqueueAcquireGLObjects) *)function)(queue, 1, &mem, num_waits, waits, done);
 }
 */
 import "C"

@@ -1,14 +1,10 @@
-// The Khronos headers with every version's entry points, and the ICD convention for reaching a driver.
+// OpenCL's declarations, and the ICD convention for reaching a driver.
 #pragma once
 
-#define CL_TARGET_OPENCL_VERSION 300
-#define CL_USE_DEPRECATED_OPENCL_1_0_APIS
-#define CL_USE_DEPRECATED_OPENCL_1_1_APIS
-#define CL_USE_DEPRECATED_OPENCL_1_2_APIS
-#define CL_USE_DEPRECATED_OPENCL_2_0_APIS
-#define CL_USE_DEPRECATED_OPENCL_2_1_APIS
-#define CL_USE_DEPRECATED_OPENCL_2_2_APIS
-#include <CL/cl_icd.h>
+// The tests bring Khronos's own headers, which is what checks ours.
+#ifndef CL_TARGET_OPENCL_VERSION
+#include "abi.h"
+#endif
 
 // Every handle starts with a pointer to its driver's table.
 static inline const cl_icd_dispatch *dispatch_of(const void *handle) { return *(const cl_icd_dispatch *const *)handle; }

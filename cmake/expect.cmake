@@ -1,7 +1,7 @@
 # Runs COMMAND. Its status must match STATUS, and its output every regex in EXPECT and none in REJECT.
 # CTest's own PASS_REGULAR_EXPRESSION would ignore the status.
 
-execute_process(COMMAND ${COMMAND} TIMEOUT 120 RESULT_VARIABLE status OUTPUT_VARIABLE output ERROR_VARIABLE output)
+execute_process(COMMAND ${COMMAND} RESULT_VARIABLE status OUTPUT_VARIABLE output ERROR_VARIABLE output)
 message(NOTICE "${output}")
 if(NOT status MATCHES "^(${STATUS})$")
   message(SEND_ERROR "The status is ${status} instead of ${STATUS}")
