@@ -4,10 +4,11 @@ BUILD ?= build
 PREFIX ?= /usr/local
 SOAK_ROUNDS ?= 100000
 JOBS ?= $(shell nproc)
+MAKEFLAGS += --no-print-directory
 
 TEST_PACKAGES := cmake clang-format g++ gfortran git pkg-config valgrind dpkg-dev file libopenmpi-dev openmpi-bin
 TEST_PACKAGES += opencl-c-headers opencl-clhpp-headers ocl-icd-opencl-dev clinfo mesa-opencl-icd pocl-opencl-icd
-TEST_PACKAGES += clang-15 clang-tools-15 lld-15 libclang-rt-15-dev libomp-15-dev clang-16 clang-tools-16 lld-16
+TEST_PACKAGES += clang-15 clang-tools-15 lld-15 libomp-15-dev clang-16 clang-tools-16 lld-16
 TEST_PACKAGES += libamdhip64-dev libhsa-runtime-dev rocm-device-libs libffi-dev
 
 LINT_VERSION := v2.12.2

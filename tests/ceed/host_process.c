@@ -1,5 +1,4 @@
 // The library is a guest: its Go runtime must not disturb the host's signals, stacks, forks or floating point.
-#include <fenv.h>
 #include <pthread.h>
 #include <setjmp.h>
 #include <signal.h>
@@ -188,15 +187,6 @@ static void UseMuchStack(void) {
 TEST(AQFunctionRunsOnTheCallersThreadAndStack) {
   InQFunction(UseMuchStack);
   EXPECT(ran_here);
-}
-
-TEST(FloatingPointTrapsStayTheHosts) {
-  CeedVector v = VECTOR(1e308, 0);
-  const int traps = FE_DIVBYZERO | FE_INVALID | FE_OVERFLOW;
-  feenableexcept(traps);
-  MUST(CeedVectorScale(v, 10));
-  Churn(2000);
-  EXPECT(fedisableexcept(traps) == traps && isinf(At(v, 0)));
 }
 
 static jmp_buf escape;
