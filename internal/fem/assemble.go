@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"ceedgo/internal/fem/assembly"
-	"ceedgo/internal/fem/formula"
 	"ceedgo/internal/fem/scattered"
 	"ceedgo/internal/plan"
 	"ceedgo/internal/trace"
@@ -111,14 +110,14 @@ func (a *assembler) blame(err error) error {
 }
 
 // prepare fills a slot with the program of a derived plan, unless it has one.
-func (a *assembler) prepare(slot **program, derive func() *formula.Plan) (err error) {
+func (a *assembler) prepare(slot **program, derive func() *plan.Operator) (err error) {
 	if *slot != nil {
 		return nil
 	}
 	derived := derive()
-	p := newProgram(a.leaf.ceed, &derived.Operator)
+	p := newProgram(a.leaf.ceed, derived)
 	if derived.NumElem > 0 {
-		if p.prepared, err = derived.Prepare(a.leaf.ceed.Engine); err != nil {
+		if p.prepared, err = a.leaf.ceed.Engine.Prepare(derived); err != nil {
 			return err
 		}
 	}

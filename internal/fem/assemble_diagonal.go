@@ -7,7 +7,6 @@ import (
 
 	"ceedgo/internal/engine"
 	"ceedgo/internal/fem/assembly"
-	"ceedgo/internal/fem/formula"
 	"ceedgo/internal/memory"
 	"ceedgo/internal/plan"
 )
@@ -120,7 +119,7 @@ func (d *diagonalAssembler) newTarget(r *Restriction, kind DiagonalKind) (*plan.
 
 func (a *assembler) runDiagonal(d *diagonalAssembler, out target) error {
 	if len(d.planned) > 0 && len(d.onHost) == 0 && !a.leaf.linearisation().reuse {
-		if err := a.prepare(&d.direct, func() *formula.Plan { return a.Diagonal(d.planned, nil) }); err != nil {
+		if err := a.prepare(&d.direct, func() *plan.Operator { return a.Diagonal(d.planned, nil) }); err != nil {
 			return err
 		}
 		return a.runLinearising(d.direct, out)
@@ -132,7 +131,7 @@ func (a *assembler) runDiagonal(d *diagonalAssembler, out target) error {
 	}
 	if len(d.planned) == 0 {
 		err = zeroTargets([]target{out})
-	} else if err = a.prepare(&d.stored, func() *formula.Plan { return a.Diagonal(d.planned, a.leaf.linear.layout.plan) }); err == nil {
+	} else if err = a.prepare(&d.stored, func() *plan.Operator { return a.Diagonal(d.planned, a.leaf.linear.layout.plan) }); err == nil {
 		err = d.stored.run([]*Vector{values}, []target{out}, nil)
 	}
 	if err != nil || len(d.onHost) == 0 {

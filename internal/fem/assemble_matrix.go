@@ -183,7 +183,7 @@ func (a *assembler) block(block assembly.Block) (*blockAssembler, error) {
 		return nil
 	})
 	if err == nil {
-		b.prepared, err = rows.Prepare(ceed.Engine)
+		b.prepared, err = ceed.Engine.Prepare(&rows.Operator)
 	}
 	if err != nil {
 		return nil, errors.Join(err, Release(seeds))

@@ -5,8 +5,8 @@ import (
 	"math"
 	"unsafe"
 
-	"ceedgo/internal/fem/formula"
 	"ceedgo/internal/memory"
+	"ceedgo/internal/plan"
 )
 
 // A linearisation is the matrix of an operator's QFunction at each point. The levels of a multigrid hierarchy have the
@@ -114,7 +114,7 @@ func (a *assembler) newLinearised() (*Vector, error) {
 }
 
 func (a *assembler) linearise(values *Vector) error {
-	if err := a.prepare(&a.lineariser, func() *formula.Plan { return a.Linearise(a.leaf.linear.layout.plan) }); err != nil {
+	if err := a.prepare(&a.lineariser, func() *plan.Operator { return a.Linearise(a.leaf.linear.layout.plan) }); err != nil {
 		return err
 	}
 	return a.runLinearising(a.lineariser, target{values, replaceAll})

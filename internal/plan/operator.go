@@ -39,20 +39,34 @@ type Field struct {
 	Passive bool
 }
 
-// A QFunction is the pointwise physics. It sees each field as [Size][Q], for any Q points that the engine picks.
+// A QFunction says what runs at the points: a copy, a formula, or else the client's function. It sees each field as
+// [Size][Q], for any Q points that the engine picks. An output that it leaves unwritten is zero.
 type QFunction struct {
-	// Func is a C function of type CeedQFunctionUser. Host engines call it, and never read the source.
-	Func unsafe.Pointer
-	// VecLength divides the Q of every call of Func.
-	VecLength int
-	// Source is what device engines compile.
-	Source Source
-	// Identity marks a function that copies its one input to its one output, so an engine may skip the call.
+	// Identity copies the one input to the one output.
 	Identity bool
+	Formula  *Formula
+
+	// Func and Source are the client's function, which a formula may linearise. Func is a CeedQFunctionUser, and the
+	// truth on a host. The source is the truth on a device.
+	Func   unsafe.Pointer
+	Source Source
+	// VecLength divides the Q of every call of the function.
+	VecLength int
 	// ContextSize is in bytes, and zero without a context.
 	ContextSize int
 	// ContextWritable means that a store into the context has to survive the apply.
 	ContextWritable bool
+}
+
+// Name is for messages and traces.
+func (q QFunction) Name() string {
+	if q.Formula != nil && q.Formula.Linearises() {
+		return q.Source.Name + "_linearised"
+	}
+	if q.Identity {
+		return "Identity"
+	}
+	return q.Source.Name
 }
 
 // A Source locates a QFunction's C text.

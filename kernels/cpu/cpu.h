@@ -126,10 +126,15 @@ static inline double *address_of(const Argument *a, const Frame *f) {
   return (double *)(p->stream + chunk % REGIONS * p->region_bytes + chunk / REGIONS * p->chunk_bytes + a->bytes);
 }
 
+// A call of a QFunction. Each argument is [size][batch][point][lane].
 typedef struct {
   int (*function)(void *context, int32_t num_points, const double *const *in, double *const *out);
+  void *data;                 // unless NULL, the function takes the pair of this and the context
   const Argument *arguments;  // the inputs, then the outputs
-  int32_t num_inputs, num_arguments, num_points;
+  const int32_t *sizes;
+  int32_t num_inputs, num_arguments, batches, points;
+  int32_t multiple;  // divides the number of points that the function is given
+  ptrdiff_t room;    // in the scratch area, for a copy of the arguments and one vector more
 } Call;
 
 // Each returns a norm, or zero.
@@ -158,7 +163,8 @@ typedef struct {
   Kernel gradient_transpose[MAX_ORDER + 1][2];       // [add]
   Kernel dense[2];                                   // [add]
   Kernel gather, scatter, flip, tridiagonal[2];      // [transpose]
-  Kernel pack[2], widen, copy, clear;                // [single precision]
+  Kernel call;
+  Kernel pack[2], widen, copy, clear;  // [single precision]
   Algebra algebra[NUM_OPERATIONS];
 } KernelSet;
 
@@ -166,8 +172,6 @@ typedef struct {
 const KernelSet *cpu_avx512(void), *cpu_avx2(void), *cpu_portable(void);
 
 bool cpu_is_ice_lake(void);
-
-int cpu_call_qfunction(const Step *, const Frame *);
 
 // A run of blocks, and the earlier tasks that write where it does.
 typedef struct {

@@ -44,16 +44,22 @@ func (j *Job) Bind(vector int, data unsafe.Pointer, overwrite bool) {
 	j.vectors[vector] = C.Vector{data: (*C.double)(data), overwrite: C.bool(overwrite)}
 }
 
+// IsThreaded reports whether Run may use other threads.
+func (j *Job) IsThreaded() bool { return j.job.num_threads > 1 }
+
+// RunAlone is Run on the calling thread, with the same result.
+func (j *Job) RunAlone(context unsafe.Pointer) int { return int(C.cpu_run_alone(j.job, context)) }
+
 // Run returns zero, or the code of a QFunction that failed.
 func (j *Job) Run(context unsafe.Pointer) int {
-	if j.job.num_threads == 1 {
-		return int(C.cpu_run_alone(j.job, context))
+	if !j.IsThreaded() {
+		return j.RunAlone(context)
 	}
 	start := time.Now()
 	if !j.helpers.wantsHelp() {
-		code := C.cpu_run_alone(j.job, context)
+		code := j.RunAlone(context)
 		j.helpers.ranAlone(time.Since(start))
-		return int(code)
+		return code
 	}
 	outcome := C.cpu_run_with_helpers(j.job, context)
 	j.helpers.ranWithHelp(time.Since(start), time.Duration(outcome.alone_ns))

@@ -1,15 +1,6 @@
 // The loop over blocks and steps.
 #include "../../internal/hostthread/hostthread.h"
-#include "prefetch.h"
-
-int cpu_call_qfunction(const Step *s, const Frame *f) {
-  const Call *call = s->data;
-  double *fields[call->num_arguments + 1];
-  for (int i = 0; i < call->num_arguments; i++) fields[i] = address_of(&call->arguments[i], f);
-  Prefetcher ahead = prefetcher(s, f);
-  beat(&ahead);
-  return call->function(f->context, call->num_points, (const double *const *)fields, fields + call->num_inputs);
-}
+#include "cpu.h"
 
 int cpu_run_task(const Job *job, const Task *task, int thread, void *context) {
   const Program *p = job->program;

@@ -8,6 +8,8 @@
 #include "restriction.h"
 #include "tensor.h"
 
+#include "call.h"
+
 // clang-format off
 #define EACH_ORDER(X) X(2) X(3) X(4) X(5) X(6) X(7) X(8) X(9) X(10) X(11)
 #define EACH_SIZE(X, R) X(R, 2) X(R, 3) X(R, 4) X(R, 5) X(R, 6) X(R, 7) X(R, 8) X(R, 9) X(R, 10) X(R, 11)
@@ -53,6 +55,7 @@ static const KernelSet set = {.lanes = LANES,
                               .scatter = scatter,
                               .flip = flip,
                               .tridiagonal = {tridiagonal_forward, tridiagonal_transpose},
+                              .call = call,
                               .copy = copy,
                               .clear = clear,
                               .pack = {pack_double, pack_single},

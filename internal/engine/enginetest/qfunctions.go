@@ -12,6 +12,8 @@ static void *mix_address(void) { return (void *)Mix; }
 static void *positive_address(void) { return (void *)Positive; }
 static void *remember_address(void) { return (void *)Remember; }
 static void *careless_address(void) { return (void *)Careless; }
+static void *count_address(void) { return (void *)Count; }
+static void *advect_address(void) { return (void *)Advect; }
 */
 import "C"
 
@@ -30,7 +32,10 @@ var (
 	Positive = qfunction("Positive", C.positive_address())
 	Remember = qfunction("Remember", C.remember_address())
 	Careless = qfunction("Careless", C.careless_address())
+	Count    = qfunction("Count", C.count_address())
 )
+
+var advect = qfunction("Advect", C.advect_address())
 
 func qfunction(name string, address unsafe.Pointer) plan.QFunction {
 	return plan.QFunction{Func: address, VecLength: 1, Source: plan.Source{

@@ -59,3 +59,19 @@ CEED_QFUNCTION(Careless)(void *ctx, const CeedInt Q, const CeedScalar *const *in
   }
   return 0;
 }
+
+// Count copies its input, and adds one to ctx[0] for each point.
+CEED_QFUNCTION(Count)(void *ctx, const CeedInt Q, const CeedScalar *const *in, CeedScalar *const *out) {
+  for (CeedInt i = 0; i < Q; i++) {
+    *(CeedScalar *)ctx += 1;
+    out[0][i] = in[0][i];
+  }
+  return 0;
+}
+
+// Advect takes a value and its gradient in 3D to the same, and stores only one of the four results.
+CEED_QFUNCTION(Advect)(void *ctx, const CeedInt Q, const CeedScalar *const *in, CeedScalar *const *out) {
+  (void)ctx;
+  for (CeedInt i = 0; i < Q; i++) out[1][Q + i] = in[0][i] * in[1][i];
+  return 0;
+}

@@ -20,6 +20,8 @@ type Options struct {
 	RandomPlans int
 	// Degrees are those at which the mass and diffusion operators on hexahedra are tried.
 	Degrees []int
+	// RefusesUnwrittenOutputs is for an engine that checks QFunctions.
+	RefusesUnwrittenOutputs bool
 }
 
 // Run tests an engine against the reference.
@@ -27,6 +29,9 @@ func Run(t *testing.T, e engine.Engine, options Options) {
 	t.Run("algebra", func(t *testing.T) { testAlgebra(t, e) })
 	t.Run("stages", func(t *testing.T) { testStages(t, e) })
 	t.Run("context", func(t *testing.T) { testContext(t, e) })
+	if !options.RefusesUnwrittenOutputs {
+		t.Run("unwritten outputs", func(t *testing.T) { testUnwrittenOutputs(t, e) })
+	}
 	t.Run("error", func(t *testing.T) { testQFunctionError(t, e) })
 	t.Run("vector length", func(t *testing.T) { testVecLength(t, e) })
 	t.Run("threads", func(t *testing.T) { testThreads(t, e) })
@@ -158,6 +163,16 @@ func testContext(t *testing.T, e engine.Engine) {
 	Store(t, e, in.Inputs[0].Slice(151, 152), []float64{101})
 	require.Equal(t, []float64{3, 303, 3}, in.Results(t)[150:153], "a new context was not seen")
 	require.Equal(t, []float64{3, 101}, Download(t, e, in.Context), "one point's store was lost")
+}
+
+// testUnwrittenOutputs has a partial last block, and outputs whose place an engine may use again on the way back.
+func testUnwrittenOutputs(t *testing.T, e engine.Engine) {
+	box := Hexahedra(e, plan.EvalInterp, 1, 3, 4).Plan
+	u := box.Inputs[0]
+	fields := []plan.Field{u, Field(plan.EvalGrad, u.Restriction, u.Basis, 0)}
+	p := NewProblem(box.NumElem, box.NumPoints, fields, fields)
+	p.Plan.QFunction, p.Context = advect, nil
+	Check(t, e, p)
 }
 
 func testQFunctionError(t *testing.T, e engine.Engine) {

@@ -20,7 +20,7 @@ func (e *deviceEngine) Anticipate(op *plan.Operator) {
 	}
 	if variant, fits := analysed.Default(); fits {
 		if program, _, err := e.bestProgram(analysed, variant); err == nil {
-			e.kernels.anticipate(nameOf(op), program)
+			e.kernels.anticipate(op.QFunction.Name(), program)
 		}
 	}
 }

@@ -1,14 +1,12 @@
 package fused
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
 	"ceedgo/internal/device"
 	"ceedgo/internal/engine"
 	"ceedgo/internal/engine/fused/kernelgen"
-	"ceedgo/internal/plan"
 	"ceedgo/internal/trace"
 )
 
@@ -47,7 +45,7 @@ type singleCopy struct {
 func (e *deviceEngine) prepareKernel(analysed *kernelgen.Operator, variant kernelgen.Variant) (engine.Operator, error) {
 	op := analysed.Plan
 	o := &kernelOperator{
-		resources: resources{engine: e}, Operator: analysed, name: nameOf(op),
+		resources: resources{engine: e}, Operator: analysed, name: op.QFunction.Name(),
 		items: op.NumElem, filled: map[int]int{}, singles: map[int]*singleCopy{},
 	}
 	if analysed.IsPointwise() {
@@ -64,8 +62,6 @@ func (e *deviceEngine) prepareKernel(analysed *kernelgen.Operator, variant kerne
 	}
 	return o.finish(o)
 }
-
-func nameOf(op *plan.Operator) string { return cmp.Or(op.QFunction.Source.Name, "Identity") }
 
 func (o *kernelOperator) load(program kernelgen.Program) (*kernel, error) {
 	k, err := o.engine.kernels.load(o.name, program)

@@ -7,6 +7,7 @@ import (
 	"unsafe"
 
 	"ceedgo/internal/engine"
+	"ceedgo/internal/engine/hostfunc"
 	"ceedgo/internal/hostthread"
 	"ceedgo/internal/memory"
 	"ceedgo/internal/plan"
@@ -35,6 +36,7 @@ func (p pointValues) pad() {
 // A qfunction is the user's function with its arguments, which are in C's memory.
 type qfunction struct {
 	op              *plan.Operator
+	function        *hostfunc.Function
 	checked         bool
 	padded          int
 	inputs, outputs []pointValues
@@ -45,15 +47,16 @@ type qfunction struct {
 }
 
 func newQFunction(op *plan.Operator, checked bool) (*qfunction, error) {
-	if op.QFunction.Func == nil && !op.QFunction.Identity {
-		return nil, fmt.Errorf("QFunction %q has no function pointer for the host to call", op.QFunction.Source.Name)
+	function, err := hostfunc.New(op.QFunction)
+	if err != nil {
+		return nil, err
 	}
 	vecLength := max(op.QFunction.VecLength, 1)
-	q := &qfunction{op: op, checked: checked, padded: (op.NumPoints + vecLength - 1) / vecLength * vecLength}
+	q := &qfunction{op: op, function: function, checked: checked, padded: (op.NumPoints + vecLength - 1) / vecLength * vecLength}
 	fields := slices.Concat(op.Inputs, op.Outputs)
 
-	var err error
 	if q.storage, err = memory.Alloc[float64](totalSize(fields) * q.padded); err != nil {
+		function.Close()
 		return nil, err
 	}
 	q.addresses = make([]uintptr, len(fields))
@@ -76,6 +79,7 @@ func totalSize(fields []plan.Field) (total int) {
 }
 
 func (q *qfunction) free() {
+	q.function.Close()
 	memory.Free(q.storage)
 	q.storage, q.addresses = nil, nil
 }
@@ -97,7 +101,7 @@ func (q *qfunction) call(context unsafe.Pointer, elem int) error {
 		q.storage[i] = blank
 	}
 
-	code := hostthread.CallQFunction(q.op.QFunction.Func, context, q.padded, q.addresses, len(q.inputs))
+	code := hostthread.CallQFunction(q.function.Address, q.function.Argument(context), q.padded, q.addresses, len(q.inputs))
 	if code != 0 {
 		return &engine.QFunctionError{Name: q.op.QFunction.Source.Name, Code: code}
 	}

@@ -38,29 +38,9 @@ func (o *operator) newCompiler() *compiler {
 
 // compileApply writes v += Eᵀ Bᵀ D(B E u). The fields in packed come from the stream, and not from their vectors.
 func (c *compiler) compileApply(packed []packedField, cleared []footprint) {
-	op := c.plan
-	inputs := c.newSide(op.Inputs, false, func(i int) bool {
-		return !slices.ContainsFunc(packed, func(p packedField) bool { return p.field == i })
-	})
-	outputs := c.newSide(op.Outputs, true, func(int) bool { return true })
-
-	for _, sp := range inputs.spaces {
-		c.gather(sp)
-		c.forward(sp.before)
-	}
+	inputs, outputs := c.compileGathers(packed)
 	for k := range c.slabs {
-		for _, sp := range inputs.spaces {
-			c.forward(sp.slabs[k])
-		}
-		arguments := slices.Concat(c.arguments(op.Inputs, inputs, k), c.arguments(op.Outputs, outputs, k))
-		for _, p := range packed {
-			arguments[p.field] = c.unpack(p, k)
-		}
-		if op.QFunction.Identity {
-			c.program.Copy(outputs.ofField[0].results[op.Outputs[0].Mode].slab(k).base, arguments[0], c.callVectors(op.Inputs[0]))
-		} else {
-			c.program.Call(op.QFunction.Func, c.callPoints(), len(op.Inputs), arguments)
-		}
+		c.compileSlab(inputs, outputs, packed, k)
 		for _, sp := range outputs.spaces {
 			c.backward(sp.slabs[k])
 		}
@@ -74,6 +54,57 @@ func (c *compiler) compileApply(packed []packedField, cleared []footprint) {
 	for _, sp := range outputs.spaces {
 		c.scatter(sp)
 	}
+}
+
+// compileVisit writes D(B E u), and drops the result.
+func (c *compiler) compileVisit() {
+	inputs, outputs := c.compileGathers(nil)
+	for k := range c.slabs {
+		c.compileSlab(inputs, outputs, nil, k)
+	}
+}
+
+// compileGathers lays out both sides, and writes what the inputs do once for a block.
+func (c *compiler) compileGathers(packed []packedField) (inputs, outputs side) {
+	inputs = c.newSide(c.plan.Inputs, false, func(i int) bool {
+		return !slices.ContainsFunc(packed, func(p packedField) bool { return p.field == i })
+	})
+	outputs = c.newSide(c.plan.Outputs, true, func(int) bool { return true })
+	for _, sp := range inputs.spaces {
+		c.gather(sp)
+		c.forward(sp.before)
+	}
+	return inputs, outputs
+}
+
+// compileSlab takes the inputs to one slab's points, and through the QFunction.
+func (c *compiler) compileSlab(inputs, outputs side, packed []packedField, k int) {
+	op := c.plan
+	for _, sp := range inputs.spaces {
+		c.forward(sp.slabs[k])
+	}
+	arguments := slices.Concat(c.arguments(op.Inputs, inputs, k), c.arguments(op.Outputs, outputs, k))
+	for _, p := range packed {
+		arguments[p.field] = c.unpack(p, k)
+	}
+	if op.QFunction.Identity {
+		result := outputs.ofField[0].results[op.Outputs[0].Mode]
+		c.program.Copy(result.slab(k).base, arguments[0], c.callVectors(op.Inputs[0]))
+		return
+	}
+	call := cpu.Call{
+		Function: c.function.Address, Data: c.function.Data, Arguments: arguments, NumInputs: len(op.Inputs),
+		Points: c.slabPoints, Multiple: max(op.QFunction.VecLength, 1),
+	}
+	vectors := 0
+	for _, f := range slices.Concat(op.Inputs, op.Outputs) {
+		call.Sizes = append(call.Sizes, int32(f.Size))
+		vectors += c.callVectors(f)
+	}
+	if op.NumElem%c.blockSize() != 0 {
+		call.Room = c.scratch.temporary(extent{1, 1, vectors + 1}).base
+	}
+	c.program.Call(call)
 }
 
 func (c *compiler) newSide(fields []plan.Field, output bool, wanted func(field int) bool) side {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"ceedgo/internal/engine"
+	"ceedgo/internal/engine/hostfunc"
 	"ceedgo/internal/memory"
 	"ceedgo/internal/plan"
 	"ceedgo/kernels/cpu"
@@ -14,9 +15,10 @@ import (
 // An operator has two programs, which give the same bits. The plain one needs no preparation. The tuned one is
 // made only once the operator is applied again to the same passive inputs, since many are applied just once.
 type operator struct {
-	engine *hostEngine
-	set    cpu.Set
-	plan   *plan.Operator
+	engine   *hostEngine
+	set      cpu.Set
+	plan     *plan.Operator
+	function *hostfunc.Function
 	blocking
 	numInputs, numOutputs int
 
@@ -28,8 +30,12 @@ type operator struct {
 	exclusive []int
 	stream    stream
 
-	plain, pack, tuned routine
-	owned              []func()
+	// contextBefore is a writable context as it was before threads ran, and writesContext says that they changed it.
+	contextBefore []byte
+	writesContext bool
+
+	plain, pack, tuned, visit routine
+	owned                     []func()
 }
 
 // allocate returns zeros that last until the operator is closed.
@@ -48,12 +54,13 @@ type routine struct {
 }
 
 func (e *hostEngine) Prepare(op *plan.Operator) (engine.Operator, error) {
-	if op.QFunction.Func == nil && !op.QFunction.Identity {
-		return nil, fmt.Errorf("QFunction %q has no function pointer for the host to call", op.QFunction.Source.Name)
+	function, err := hostfunc.New(op.QFunction)
+	if err != nil {
+		return nil, err
 	}
 	set := e.setFor(op)
 	o := &operator{
-		engine: e, set: set, plan: op, blocking: newBlocking(op, set.Lanes),
+		engine: e, set: set, plan: op, function: function, blocking: newBlocking(op, set.Lanes),
 		numInputs: numVectors(op.Inputs), numOutputs: numVectors(op.Outputs), numberings: map[*plan.Restriction]numbering{},
 	}
 	o.stream = newStream(op, o.blocking)
@@ -119,10 +126,22 @@ func (o *operator) Apply(call *engine.Call) error {
 			clear(out.Floats()[covered:])
 		}
 	}
-	if code := r.job.Run(call.Context); code != 0 {
+	code, err := o.run(r, call)
+	if code != 0 {
 		return &engine.QFunctionError{Name: o.plan.QFunction.Source.Name, Code: code}
 	}
-	return nil
+	return err
+}
+
+func (o *operator) run(r *routine, call *engine.Call) (code int, err error) {
+	switch {
+	case o.writesContext:
+		return r.job.RunAlone(call.Context), nil
+	case r.job.IsThreaded() && o.plan.QFunction.ContextWritable && call.Context != nil:
+		return o.runGuardingContext(r, call)
+	default:
+		return r.job.Run(call.Context), nil
+	}
 }
 
 func (o *operator) bindInputs(r *routine, call *engine.Call) {
@@ -213,7 +232,7 @@ func (o *operator) compile(r *routine, write func(*compiler)) error {
 }
 
 func (o *operator) Close() error {
-	for _, r := range []routine{o.plain, o.pack, o.tuned} {
+	for _, r := range []routine{o.plain, o.pack, o.tuned, o.visit} {
 		if r.program != nil {
 			r.program.Close()
 		}
@@ -221,6 +240,7 @@ func (o *operator) Close() error {
 	for _, free := range o.owned {
 		free()
 	}
+	o.function.Close()
 	*o = operator{}
 	return nil
 }

@@ -232,3 +232,20 @@ func TestThreadsComeFromTheEnvironment(t *testing.T) {
 		}
 	}
 }
+
+func TestAQFunctionThatCountsSeesEachPointOnce(t *testing.T) {
+	eachSet(t, func(t *testing.T, e *hostEngine) {
+		for _, size := range []struct{ threads, numElem int }{{1, 1}, {1, 25}, {1, 1003}, {2, 40001}} {
+			e.threads, e.cores = size.threads, size.threads
+			p := enginetest.Pointwise(enginetest.Count, size.numElem, 5)
+			p.Context = []float64{0}
+			p.Plan.QFunction.ContextSize, p.Plan.QFunction.ContextWritable = 8, true
+			in := enginetest.Prepare(t, e, p)
+			for applies := 1; applies <= 3; applies++ {
+				require.NoError(t, in.Apply())
+				require.Equal(t, []float64{float64(applies * size.numElem * 5)}, in.Context.Floats(), "%+v", size)
+			}
+			require.Equal(t, size.threads > 1, in.Operator.(*operator).writesContext)
+		}
+	})
+}

@@ -13,7 +13,6 @@ package assembly
 import (
 	"slices"
 
-	"ceedgo/internal/fem/formula"
 	"ceedgo/internal/plan"
 )
 
@@ -33,7 +32,7 @@ type Side struct {
 	// Size is the number of active values per point.
 	Size int
 
-	arguments []formula.Argument
+	arguments []plan.Argument
 }
 
 // A Space is the active fields that have the same nodal values, such as a function and its gradient.
@@ -83,7 +82,7 @@ func New(pointwise *plan.Operator, inputs, outputs []plan.Field) *Operator {
 func newSide(fields []plan.Field) (s Side) {
 	for position, f := range fields {
 		active := !f.Passive && f.Mode != plan.EvalWeight
-		if s.arguments = append(s.arguments, formula.Argument{Size: f.Size, Active: active}); !active {
+		if s.arguments = append(s.arguments, plan.Argument{Size: f.Size, Active: active}); !active {
 			continue
 		}
 		at := slices.IndexFunc(s.Spaces, func(sp *Space) bool { return sp.Basis == f.Basis && sameMap(sp.Restriction, f.Restriction) })
@@ -156,23 +155,26 @@ func (o *Operator) entry(in Part, inComp int, out Part, outComp int) int {
 
 // newPlan returns a plan, as yet without outputs, whose terms can refer to D. It reads D from its one input if that has
 // a layout, and otherwise linearises the QFunction on the spot.
-func (o *Operator) newPlan(name string, stored *plan.Restriction) *formula.Plan {
-	p := &formula.Plan{Operator: plan.Operator{NumElem: o.pointwise.NumElem, NumPoints: o.pointwise.NumPoints}}
+func (o *Operator) newPlan(name string, stored *plan.Restriction) *plan.Operator {
+	p := &plan.Operator{NumElem: o.pointwise.NumElem, NumPoints: o.pointwise.NumPoints}
 	if stored != nil {
-		p.QFunction = plan.QFunction{VecLength: 1, Source: plan.Source{Name: name}}
+		p.QFunction = plan.QFunction{Formula: &plan.Formula{}, VecLength: 1, Source: plan.Source{Name: name}}
 		p.Inputs = []plan.Field{{Name: "assembled QFunction", Size: o.Size(), Restriction: stored}}
 	} else {
-		p.QFunction, p.Inputs, p.Arguments, p.Results = o.pointwise.QFunction, o.passive, o.In.arguments, o.Out.arguments
+		p.QFunction, p.Inputs = o.pointwise.QFunction, o.passive
+		p.QFunction.Identity = false
+		p.QFunction.Formula = &plan.Formula{Arguments: o.In.arguments, Results: o.Out.arguments}
 	}
 	return p
 }
 
 // Linearise returns the plan that stores D with the given layout.
-func (o *Operator) Linearise(layout *plan.Restriction) *formula.Plan {
+func (o *Operator) Linearise(layout *plan.Restriction) *plan.Operator {
 	p := o.newPlan("", nil)
+	formula := p.QFunction.Formula
 	p.Outputs = []plan.Field{{Name: "assembled QFunction", Size: o.Size(), Restriction: layout}}
 	for i := range o.Size() {
-		p.Terms = append(p.Terms, formula.Term{To: formula.Row{Index: i}, X: formula.Row{Index: i}})
+		formula.Terms = append(formula.Terms, plan.Term{To: plan.Row{Index: i}, X: plan.Row{Index: i}})
 	}
 	return p
 }

@@ -7,7 +7,6 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"ceedgo/internal/fem/formula"
 	"ceedgo/internal/plan"
 )
 
@@ -85,8 +84,9 @@ func (c Coupling) components() iter.Seq2[int, [2]int] {
 //	diagonal[node] = Σ over points and pairs of parts (a, b) of D[a][b] (B_a ∘ B_b)[point][node]
 //
 // which is the transpose of a basis whose matrices are entrywise products. It takes D as newPlan does.
-func (o *Operator) Diagonal(couplings []Coupling, stored *plan.Restriction) *formula.Plan {
+func (o *Operator) Diagonal(couplings []Coupling, stored *plan.Restriction) *plan.Operator {
 	p := o.newPlan("Diagonal", stored)
+	formula := p.QFunction.Formula
 	for _, c := range couplings {
 		place := c.products()
 		for _, in := range c.In.Parts() {
@@ -98,9 +98,9 @@ func (o *Operator) Diagonal(couplings []Coupling, stored *plan.Restriction) *for
 				}
 				p.Outputs[field].Size = max(p.Outputs[field].Size, (part+1)*c.Target.NumComp)
 				for comp, pair := range c.components() {
-					p.Terms = append(p.Terms, formula.Term{
-						To: formula.Row{Field: field, Index: part*c.Target.NumComp + comp},
-						X:  formula.Row{Index: o.entry(in, pair[0], out, pair[1])},
+					formula.Terms = append(formula.Terms, plan.Term{
+						To: plan.Row{Field: field, Index: part*c.Target.NumComp + comp},
+						X:  plan.Row{Index: o.entry(in, pair[0], out, pair[1])},
 					})
 				}
 			}

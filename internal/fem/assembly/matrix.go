@@ -2,7 +2,6 @@ package assembly
 
 import (
 	"ceedgo/internal/engine"
-	"ceedgo/internal/fem/formula"
 	"ceedgo/internal/plan"
 )
 
@@ -56,7 +55,7 @@ func (b Block) Locate(rows, columns []int32) {
 // with the orientations T. So a tensor-product basis costs O(p) per entry, where a product of matrices costs O(p³).
 // The rows of one pass are the components of its fields, and share the traffic for D.
 type Rows struct {
-	formula.Plan
+	plan.Operator
 	block    Block
 	operator *Operator
 	stored   *plan.Restriction
@@ -70,11 +69,12 @@ func (o *Operator) Rows(b Block, stored *plan.Restriction, onDevice bool) *Rows 
 	out := b.Out.Restriction
 	r := &Rows{block: b, operator: o, stored: stored, perPass: b.rowsPerPass(onDevice)}
 	r.tabulated = b.Out.Basis != nil && !b.Out.Basis.IsTensor() && out.Flips == nil && out.Tridiagonal == nil
+	formula := &plan.Formula{Products: true}
 	r.Operator = plan.Operator{
-		NumElem: out.NumElem, NumPoints: b.Out.NumPoints(), QFunction: plan.QFunction{VecLength: 1, Source: plan.Source{Name: "MatrixRows"}},
-		Outputs: r.nodalFields(b.In, b.EntriesPerElement()),
+		NumElem: out.NumElem, NumPoints: b.Out.NumPoints(),
+		QFunction: plan.QFunction{Formula: formula, VecLength: 1, Source: plan.Source{Name: "MatrixRows"}},
+		Outputs:   r.nodalFields(b.In, b.EntriesPerElement()),
 	}
-	r.Products = true
 	shapeRow := r.addSeeds()
 
 	// Each part of the input has a field of D for each field of the output. Vector 0 is the seeds.
@@ -86,9 +86,9 @@ func (o *Operator) Rows(b Block, stored *plan.Restriction, onDevice bool) *Rows 
 				size := len(outField.Parts)
 				for outPart := range size {
 					for row := range r.perPass {
-						r.Terms = append(r.Terms, formula.Term{
-							To: formula.Row{Field: i, Index: inPart*r.perPass + row},
-							X:  formula.Row{Field: len(r.Inputs), Index: outPart}, Y: shapeRow(j, outPart, row),
+						formula.Terms = append(formula.Terms, plan.Term{
+							To: plan.Row{Field: i, Index: inPart*r.perPass + row},
+							X:  plan.Row{Field: len(r.Inputs), Index: outPart}, Y: shapeRow(j, outPart, row),
 						})
 					}
 				}
@@ -134,20 +134,20 @@ func (r *Rows) nodalFields(s *Space, elemStride int) (fields []plan.Field) {
 }
 
 // addSeeds adds the inputs that give the shape functions of a pass, and returns where their parts are.
-func (r *Rows) addSeeds() (shapeRow func(field, part, row int) formula.Row) {
+func (r *Rows) addSeeds() (shapeRow func(field, part, row int) plan.Row) {
 	out := r.block.Out
 	if !r.tabulated {
 		r.Inputs = r.nodalFields(out, 0)
-		return func(field, part, row int) formula.Row { return formula.Row{Field: field, Index: part*r.perPass + row} }
+		return func(field, part, row int) plan.Row { return plan.Row{Field: field, Index: part*r.perPass + row} }
 	}
 	numParts := len(out.Parts())
 	table := plan.Strided(r.NumElem, r.NumPoints, r.perPass*numParts, plan.Strides{Node: 1, Comp: r.NumPoints})
 	r.Inputs = []plan.Field{{Name: "shape functions", Size: table.NumComp, Restriction: table}}
-	return func(field, part, row int) formula.Row {
+	return func(field, part, row int) plan.Row {
 		for _, earlier := range out.Fields[:field] {
 			part += len(earlier.Parts)
 		}
-		return formula.Row{Index: row*numParts + part}
+		return plan.Row{Index: row*numParts + part}
 	}
 }
 

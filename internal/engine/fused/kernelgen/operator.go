@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"ceedgo/internal/jit"
 	"ceedgo/internal/jit/source"
 	"ceedgo/internal/plan"
 )
@@ -103,8 +104,11 @@ type access struct {
 func Analyse(op *plan.Operator, target Target) (*Operator, error) {
 	o := &Operator{Plan: op, Target: target, Lanes: 1}
 	if !op.QFunction.Identity {
-		var err error
-		if o.QFunctionText, err = source.Flatten(op.QFunction.Source); err != nil {
+		text, err := jit.SourceOf(op.QFunction)
+		if err != nil {
+			return nil, err
+		}
+		if o.QFunctionText, err = source.Flatten(text); err != nil {
 			return nil, err
 		}
 		o.Lanes = max(1, op.QFunction.VecLength)

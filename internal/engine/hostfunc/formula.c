@@ -1,4 +1,4 @@
-#include "host.h"
+#include "formula.h"
 
 #include <stddef.h>
 #include <stdlib.h>
@@ -53,7 +53,8 @@ EACH_INSTRUCTION_SET static const Term *run_sums(const Sum *sums, int num_sums, 
   return terms;
 }
 
-static int linearise(const Formula *f, ptrdiff_t q, const double *const *passive, double *const *out, double *units) {
+static int linearise(const Closure *c, ptrdiff_t q, const double *const *passive, double *const *out, double *units) {
+  const Formula *f = c->formula;
   double *const results = units + f->num_units * q, *outputs[f->num_outputs];
   const double *arguments[f->num_arguments];
   for (int i = 0; i < f->num_arguments; i++) {
@@ -66,7 +67,8 @@ static int linearise(const Formula *f, ptrdiff_t q, const double *const *passive
   for (const Stage *s = f->stages; s < f->stages + f->num_stages; sums += s++->num_sums) {
     double *const unit = units + s->unit * q;
     for (ptrdiff_t i = 0; i < q; i++) unit[i] = 1;
-    const int code = f->linearised(f->context, q, arguments, outputs);
+    if (s > f->stages) memset(results, 0, f->num_results * q * sizeof *results);  // it may leave some unwritten
+    const int code = f->linearised(c->context, q, arguments, outputs);
     if (code) return code;
     memset(unit, 0, q * sizeof *unit);
     terms = run_sums(sums, s->num_sums, terms, false, q, (const double *const[]){results}, out);
@@ -74,8 +76,8 @@ static int linearise(const Formula *f, ptrdiff_t q, const double *const *passive
   return 0;
 }
 
-static int evaluate(void *context, int32_t q, const double *const *in, double *const *out) {
-  const Formula *f = context;
+static int evaluate(void *closure, int32_t q, const double *const *in, double *const *out) {
+  const Formula *f = ((const Closure *)closure)->formula;
   if (!f->linearised) {
     run_sums(f->sums, f->stages->num_sums, f->terms, f->products, q, in, out);
     return 0;
@@ -84,7 +86,7 @@ static int evaluate(void *context, int32_t q, const double *const *in, double *c
   enum { CACHE_LINE = 64 };
   char *const room = calloc((size_t)(f->num_units + f->num_results) * q * sizeof(double) + CACHE_LINE, 1);
   if (!room) return FORMULA_OUT_OF_MEMORY;
-  const int code = linearise(f, q, in, out, (double *)(room + -(uintptr_t)room % CACHE_LINE));
+  const int code = linearise(closure, q, in, out, (double *)(room + -(uintptr_t)room % CACHE_LINE));
   free(room);
   return code;
 }

@@ -1,4 +1,4 @@
-// A formula as tables, and the QFunction that interprets them. formula.go says what the parts mean.
+// A formula as tables, and the QFunction that interprets them. plan.Formula says what the parts mean.
 #pragma once
 
 #include <stdbool.h>
@@ -36,11 +36,15 @@ typedef struct {
   bool products;
 
   QFunction linearised;  // or NULL
-  void *context;
   // The first row of each argument among the units, or -1 if it is passive, and of each output among the results.
   const int32_t *arguments, *outputs;
   int32_t num_arguments, num_outputs, num_units, num_results;
 } Formula;
 
-// The context is a Formula.
+typedef struct {
+  const Formula *formula;
+  void *context;  // of the linearised function
+} Closure;
+
+// The first argument of the function is a Closure.
 __attribute__((visibility("hidden"))) QFunction ceedgo_formula_function(void);

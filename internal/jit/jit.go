@@ -1,0 +1,2 @@
+// Package jit compiles code while the program runs, for processors and devices alike.
+package jit
