@@ -58,6 +58,7 @@ func (q *Queue) NewSharedBuffer(other device.Device, size int) (*Mem, error) {
 		m.drop()
 		return nil, err
 	}
+	m.destructors = append(m.destructors, memory.Share(m.store.share.address, size))
 	return m, nil
 }
 

@@ -32,9 +32,9 @@ func (m CopyMode) check() error {
 // handOver puts the client's memory into a buffer.
 func (m CopyMode) handOver(buffer *memory.Buffer, at memory.Location, data unsafe.Pointer) error {
 	if m == CopyValues {
-		return buffer.CopyFrom(at, data)
+		return cmp.Or(buffer.CopyFrom(at, data), buffer.WriteThrough())
 	}
-	return buffer.Adopt(at, data, m == OwnPointer)
+	return cmp.Or(buffer.Adopt(at, data, m == OwnPointer), buffer.WriteThrough())
 }
 
 // A storageKind is how the errors of vectors and of contexts differ. Clients match their texts.
@@ -147,6 +147,7 @@ func (s *storage) fetch(at memory.Location, cause string) (unsafe.Pointer, error
 func (s *storage) finish(at memory.Location, err error) error {
 	if err == nil {
 		s.buffer.Wrote(at, s.buffer.All())
+		err = s.buffer.WriteThrough()
 	} else {
 		s.buffer.Spoiled(at)
 	}
@@ -235,7 +236,7 @@ func (s *storage) Close() error {
 		return k.lockCode.Errorf("Cannot restore %s %s access, access was not granted", k.name, k.contents)
 	}
 	s.state.Add(1)
-	return nil
+	return s.buffer.WriteThrough()
 }
 
 // Take gives borrowed memory back, with the present values in it.

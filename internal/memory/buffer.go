@@ -31,6 +31,7 @@ type replica struct {
 	space     Space
 	data      unsafe.Pointer
 	ownership Ownership
+	isShared  bool
 }
 
 // NewBuffer returns size undefined bytes. The spaces are indexed by Location, so the host's is first.
@@ -72,7 +73,11 @@ func (b *Buffer) Read(at Location, r Range, cause string) (unsafe.Pointer, error
 	if err != nil {
 		return nil, err
 	}
-	for _, t := range b.valid.Needs(at, r) {
+	stale := b.valid.Needs(at, r)
+	if stale == nil {
+		return data, b.refresh(at, r, cause)
+	}
+	for _, t := range stale {
 		if err := b.transfer(t, cause); err != nil {
 			return nil, err
 		}
@@ -88,6 +93,15 @@ func (b *Buffer) transfer(t Transfer, cause string) error {
 		}
 		t.From = Host
 	}
+	if err := b.move(t, cause); err != nil {
+		return err
+	}
+	b.valid.Copied(t)
+	return nil
+}
+
+// move copies between the host and a device.
+func (b *Buffer) move(t Transfer, cause string) error {
 	space, direction := b.copies[t.To].space, device.HostToDevice
 	if t.To == Host {
 		space, direction = b.copies[t.From].space, device.DeviceToHost
@@ -99,11 +113,7 @@ func (b *Buffer) transfer(t Transfer, cause string) error {
 	}
 	defer trace.Begin(trace.Transfer, direction.String()).EndTransfer(t.Len(), cause)
 	dst, src := unsafe.Add(b.copies[t.To].data, t.Start), unsafe.Add(b.copies[t.From].data, t.Start)
-	if err := space.Copy(dst, src, t.Len(), direction); err != nil {
-		return err
-	}
-	b.valid.Copied(t)
-	return nil
+	return space.Copy(dst, src, t.Len(), direction)
 }
 
 // Wrote records that the caller has changed r in the copy that it reserved or read.
@@ -149,6 +159,7 @@ func (b *Buffer) Adopt(at Location, data unsafe.Pointer, ownership Ownership) er
 		return nil
 	}
 	c.data, c.ownership = data, c.ownership || ownership
+	c.isShared = len(b.copies) > 1 && isShared(data)
 	b.Wrote(at, b.All())
 	return nil
 }
@@ -172,7 +183,7 @@ func (b *Buffer) Take(at Location, cause string) (unsafe.Pointer, error) {
 	if err != nil {
 		return nil, err
 	}
-	b.copies[at].data, b.copies[at].ownership = nil, Borrowed
+	b.copies[at] = replica{space: b.copies[at].space}
 	b.valid.Drop(at, b.All())
 	return data, nil
 }
@@ -192,6 +203,6 @@ func (c *replica) release() error {
 			return err
 		}
 	}
-	c.data, c.ownership = nil, Borrowed
+	*c = replica{space: c.space}
 	return nil
 }

@@ -16,7 +16,7 @@ foreach(tags enable disable)
   target_link_libraries(existing_${tags} PRIVATE other_ceed ${OPENCL_LOADER} -Wl,--${tags}-new-dtags)
 endforeach()
 
-set(cases info usage status signals served trace)
+set(cases info usage status signals served trace processes device_time)
 if(15 IN_LIST CEEDGO_LLVM_VERSIONS)
   list(APPEND cases openmp)
 endif()

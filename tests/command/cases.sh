@@ -96,6 +96,36 @@ case_trace() {
   if grep stale out; then exit 1; fi
 }
 
+# The processes come one after another, and a second command replaces the files of the first.
+case_processes() {
+  local script="for run in 1 2; do '$build/tests/opencl/opencl_traced' 0; done"
+  for rerun in 1 2; do
+    exits 0 "$ceedgo" run --trace t.json -- sh -c "$script"
+    grep -E '^kernel +6 .* slow$' out
+  done
+  CEEDGO_TRACE=plain.json sh -c "$script"
+  [ "$(cat plain*.json | grep -c '"name":"slow","cat":"kernel"')" = 6 ]
+  CEEDGO_TRACE=plain.json "$build/tests/opencl/opencl_traced" 0
+  [ "$(ls plain*.json | wc -l)" = 2 ]
+}
+
+# Nothing here depends on how long the work takes, only on where the trace puts it.
+case_device_time() {
+  for device in 0 1; do
+    RUSTICL_ENABLE=llvmpipe exits 0 "$ceedgo" run --trace t.json -- "$build/tests/opencl/opencl_traced" $device
+    for call in clFinish clWaitForEvents clEnqueueReadBuffer; do
+      grep -E "\"name\":\"$call\",\"cat\":\"wait\"" t.json
+    done
+    [ "$(grep -c '"name":"slow","cat":"kernel".*"device":' t.json)" = 3 ]
+    grep -E '^transfer +1 .* 4 B  device to host: clEnqueueReadBuffer' out
+    awk '{ms[$1] += $3} END {exit !(ms["kernel"] > ms["transfer"])}' out
+  done
+  exits 0 "$ceedgo" run --trace t.json -- "$build/examples/c/poisson" /gpu/opencl 2 2
+  grep -m1 '"cat":"kernel".*"device":' t.json
+  grep -E '^wait ' out
+  if grep 'not timed' out; then exit 1; fi
+}
+
 case_openmp() {
   OMP_TARGET_OFFLOAD=MANDATORY exits 0 "$ceedgo" run --trace t.json -- "$build/examples/openmp/heat-15"
   grep -E '^kernel +200 .*__omp_offloading_.*_step_' out

@@ -8,24 +8,26 @@ set(as_icd OCL_ICD_VENDORS=${CEEDGO_ICD_DIR})
 # add_opencl_test(NAME COMMAND ... [ENVIRONMENT ...] [OUTPUT regex])
 function(add_opencl_test name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" OUTPUT "COMMAND;ENVIRONMENT")
+  if(arg_OUTPUT)
+    list(PREPEND arg_COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/output.sh ${arg_OUTPUT})
+  endif()
   add_test(NAME opencl.${name} COMMAND ${arg_COMMAND})
   set_tests_properties(opencl.${name} PROPERTIES
-    SKIP_RETURN_CODE 77 ENVIRONMENT "RUSTICL_ENABLE=llvmpipe;${arg_ENVIRONMENT}")
-  if(arg_OUTPUT)
-    set_tests_properties(opencl.${name} PROPERTIES PASS_REGULAR_EXPRESSION ${arg_OUTPUT})
-  endif()
+    SKIP_RETURN_CODE 77 TIMEOUT 300 ENVIRONMENT "RUSTICL_ENABLE=llvmpipe;${arg_ENVIRONMENT}")
 endfunction()
 
-foreach(program bad_handles faults images loader million objects overhead programs sharing transfer_edges)
+foreach(program bad_handles cycles devices faults held images loader objects overhead programs sharing traced
+  transfer_edges)
   add_executable(opencl_${program} ${program}.c)
   target_link_libraries(opencl_${program} PRIVATE ceedgo::ceedgo ${CMAKE_DL_LIBS})
 endforeach()
 add_executable(opencl_system_loader loader.c)
 target_link_libraries(opencl_system_loader PRIVATE ${SYSTEM_OPENCL_LOADER})
 
-foreach(program bad_handles faults images million objects programs sharing)
+foreach(program bad_handles cycles faults held images objects programs sharing)
   add_opencl_test(${program} COMMAND opencl_${program})
 endforeach()
+add_opencl_test(devices COMMAND opencl_devices ENVIRONMENT "POCL_DEVICES=pthread pthread")
 foreach(device 0 1)
   add_opencl_test(transfer_edges.${device} COMMAND opencl_transfer_edges ${device} ENVIRONMENT CEEDGO_CHECK=1)
 endforeach()
@@ -39,6 +41,7 @@ add_opencl_test(clinfo COMMAND ${CLINFO} ENVIRONMENT ${as_icd} OUTPUT "Platform 
 add_opencl_test(clinfo.stand_in COMMAND ${CLINFO} --list ENVIRONMENT ${stand_in} OUTPUT "Platform #0: ceedgo.*Platform #1")
 set_tests_properties(opencl.clinfo PROPERTIES FAIL_REGULAR_EXPRESSION "<[^>]*error")
 
-add_opencl_test(log COMMAND opencl_objects ENVIRONMENT CEEDGO_LOG=warn
-  OUTPUT "ceedgo [^\n]*clEnqueueReadBuffer: CL_INVALID_VALUE: offset [0-9]+ . size 8 is past the 100 bytes of buffer")
-add_opencl_test(leak_list COMMAND opencl_bad_handles ENVIRONMENT CEEDGO_CHECK=1 OUTPUT "still alive at exit: 1 cl_mem")
+add_opencl_test(log COMMAND $<TARGET_FILE:opencl_objects> ENVIRONMENT CEEDGO_LOG=warn
+  OUTPUT "ceedgo level=WARN msg=.clEnqueueReadBuffer: CL_INVALID_VALUE: offset [0-9]+ . size 8 is past the 100 bytes of buffer")
+add_opencl_test(leak_list COMMAND $<TARGET_FILE:opencl_bad_handles> ENVIRONMENT CEEDGO_CHECK=1
+  OUTPUT "still alive at exit: 1 cl_mem")

@@ -126,6 +126,34 @@ static inline cl_kernel build_kernel(cl_context context, const char *name, const
   return kernel;
 }
 
+// slow(x, i) takes some tens of milliseconds, and then sets x[i] to 7. Mesa's CPU device cuts long loops short.
+static inline cl_kernel build_slow_kernel(cl_context context, cl_device_id device) {
+  const bool is_gpu = INFO(cl_device_type, clGetDeviceInfo, device, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_GPU;
+  char source[256];
+  snprintf(source, sizeof source,
+           "kernel void slow(volatile global uint *x, int i) { for (int n = 0; n < %d; n++) x[i] *= 3; x[i] = 7; }",
+           is_gpu ? 200000 : 50000000);
+  return build_kernel(context, "slow", source);
+}
+
+static inline void count_completion(cl_event event, cl_int status, void *counter) {
+  (void)event;
+  *(atomic_int *)counter += status == CL_COMPLETE;
+}
+
+// A number from /proc/self/status.
+static inline long process_status(const char *key) {
+  char line[256];
+  long value = -1;
+  FILE *status = fopen("/proc/self/status", "r");
+  while (fgets(line, sizeof line, status)) {
+    if (!strncmp(line, key, strlen(key))) value = atol(line + strlen(key) + 1);
+  }
+  fclose(status);
+  ASSERT(value >= 0);
+  return value;
+}
+
 static inline cl_int status_of(cl_event event) {
   return INFO(cl_int, clGetEventInfo, event, CL_EVENT_COMMAND_EXECUTION_STATUS);
 }

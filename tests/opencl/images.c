@@ -45,7 +45,6 @@ static void pass_between_vendors(cl_image_desc desc, const size_t *extent, int f
   OK(clReleaseMemObject(image));
 }
 
-// Only the first device uses the image, because Mesa 22 does not tie such an image to its buffer.
 static void an_image_shares_the_bytes_of_its_buffer(void) {
   cl_mem buffer = CREATE(clCreateBuffer, s.context, 0, 4 * WIDTH, NULL);
   const cl_image_desc desc = {.image_type = CL_MEM_OBJECT_IMAGE1D_BUFFER, .image_width = WIDTH, .buffer = buffer};
@@ -54,6 +53,12 @@ static void an_image_shares_the_bytes_of_its_buffer(void) {
   OK(clEnqueueWriteImage(s.queues[0], image, CL_TRUE, XYZ(2, 0, 0), XYZ(1, 1, 1), 0, 0, &(cl_uint){77}, NO_EVENTS));
   EXPECT(77, read_int(s.queues[1], buffer, 2));
   EXPECT(pattern[3], read_int(s.queues[1], buffer, 3));
+
+  // Mesa 22 does not tie such an image to its buffer, and must be refused it.
+  cl_uint got = 0;
+  const cl_int status =
+      clEnqueueReadImage(s.queues[1], image, CL_TRUE, XYZ(2, 0, 0), XYZ(1, 1, 1), 0, 0, &got, NO_EVENTS);
+  ASSERT(status == CL_INVALID_OPERATION || got == 77);
   OK(clReleaseMemObject(buffer) | clReleaseMemObject(image));
 }
 

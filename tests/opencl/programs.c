@@ -110,6 +110,20 @@ static void arguments_and_ranges_are_checked(void) {
   OK(clReleaseProgram(program));
 }
 
+// Nothing orders the two commands, and the second is taken to write the whole buffer too.
+static void two_vendors_write_parts_of_one_buffer_at_once(void) {
+  cl_kernel kernel = build_slow_kernel(s.context, s.devices[0]);
+  cl_mem x = CREATE(clCreateBuffer, s.context, CL_MEM_COPY_HOST_PTR, sizeof(int[3]), (int[3]){0});
+  OK(clSetKernelArg(kernel, 0, sizeof x, &x));
+  OK(clSetKernelArg(kernel, 1, sizeof(int), &(int){1}));
+  OK(clEnqueueTask(s.queues[0], kernel, NO_EVENTS));
+  OK(clEnqueueWriteBufferRect(s.queues[1], x, CL_TRUE, XYZ(0, 0, 0), XYZ(0, 0, 0), XYZ(sizeof(int), 2, 1),
+                              2 * sizeof(int), 0, 0, 0, (int[]){6, 8}, NO_EVENTS));
+  OK(clFinish(s.queues[0]));
+  for (int i = 0; i < 3; i++) EXPECT(6 + i, read_int(s.queues[0], x, i));
+  OK(clReleaseKernel(kernel) | clReleaseMemObject(x));
+}
+
 // Debian's PoCL lists built-in kernels but lacks their sources, so none can be run.
 static void only_listed_built_in_kernels_make_a_program(void) {
   char names[4096];
@@ -176,6 +190,7 @@ int main(void) {
   each_vendor_has_a_log();
   arguments_and_ranges_are_checked();
   a_native_kernel_sees_the_other_vendors_data();
+  two_vendors_write_parts_of_one_buffer_at_once();
   svm_stays_with_its_vendor();
   only_listed_built_in_kernels_make_a_program();
   OK(clReleaseMemObject(result));

@@ -23,7 +23,6 @@ static void both_sides_see_the_same_bytes(Ceed ceed) {
   OK(CeedVectorSetArray(vector, memory, CEED_USE_POINTER, pointer));
   for (int writer = 0; writer < 2; writer++) {
     OK(clEnqueueFillBuffer(s.queues[writer], buffer, &(double){3 + writer}, sizeof(double), 0, SIZE, NO_EVENTS));
-    if (writer) OK(clFinish(s.queues[writer]));
     OK(CeedgoHandOver(s.queues[0], 1, &buffer));
     EXPECT(CL_INVALID_OPERATION, clEnqueueFillBuffer(s.queues[0], buffer, "x", 1, 0, 1, NO_EVENTS));
     OK(CeedVectorScale(vector, 10));
@@ -35,6 +34,56 @@ static void both_sides_see_the_same_bytes(Ceed ceed) {
   EXPECT(CL_INVALID_COMMAND_QUEUE, CeedgoHandOver(s.queues[1], 1, &buffer));
   OK(CeedgoHandOver(s.queues[0], 1, &buffer));
   OK(clReleaseMemObject(buffer));
+}
+
+static double first_of(CeedVector vector) {
+  const double *values;
+  OK(CeedVectorGetArrayRead(vector, CEED_MEM_HOST, &values));
+  const double first = values[0];
+  OK(CeedVectorRestoreArrayRead(vector, &values));
+  return first;
+}
+
+// The borrower has another copy too: on the host for a GPU's buffer, and on its device for the host's.
+static void a_vector_keeps_no_stale_copy(Ceed sharer, const char *resource) {
+  cl_mem buffer = CREATE(CeedgoCreateSharedBuffer, s.queues[0], sharer, SIZE);
+  Ceed ceed;
+  CeedMemType memory;
+  CeedVector vector;
+  double *values, norm;
+  OK(CeedInit(resource, &ceed));
+  OK(CeedgoGetSharedPointer(buffer, &memory, (void **)&values));
+  OK(CeedVectorCreate(ceed, N, &vector));
+  OK(CeedVectorSetArray(vector, memory, CEED_USE_POINTER, values));
+  for (int step = 1; step <= 3; step++) {
+    OK(clEnqueueFillBuffer(s.queues[0], buffer, &(double){step}, sizeof(double), 0, SIZE, NO_EVENTS));
+    OK(CeedgoHandOver(s.queues[0], 1, &buffer));
+    OK(CeedVectorNorm(vector, CEED_NORM_MAX, &norm));
+    ASSERT(norm == step && first_of(vector) == step);
+    OK(CeedVectorGetArray(vector, CEED_MEM_HOST, &values));
+    for (int i = 0; i < N; i++) values[i] += 1;
+    OK(CeedVectorRestoreArray(vector, &values));
+    if (step == 2) OK(CeedVectorScale(vector, -1));
+    OK(CeedgoTakeBack(s.queues[0], 1, &buffer));
+    expect_all(step == 2 ? -3 : step + 1, s.queues[0], buffer);
+  }
+  OK(CeedVectorDestroy(&vector) | CeedDestroy(&ceed) | clReleaseMemObject(buffer));
+}
+
+static void a_hand_over_waits_for_every_queue(Ceed ceed) {
+  cl_command_queue other = CREATE(clCreateCommandQueue, s.context, s.devices[0], 0);
+  cl_mem buffer = CREATE(CeedgoCreateSharedBuffer, s.queues[0], ceed, SIZE);
+  cl_kernel kernel = build_slow_kernel(s.context, s.devices[0]);
+  cl_event gate = CREATE(clCreateUserEvent, s.context), done;
+  OK(clSetKernelArg(kernel, 0, sizeof buffer, &buffer));
+  OK(clSetKernelArg(kernel, 1, sizeof(int), &(int){0}));
+  OK(clEnqueueTask(other, kernel, 1, &gate, &done));
+  EXPECT(CL_INVALID_OPERATION, CeedgoHandOver(s.queues[0], 1, &buffer));
+  OK(clSetUserEventStatus(gate, CL_COMPLETE));
+  OK(CeedgoHandOver(s.queues[0], 1, &buffer));
+  EXPECT(CL_COMPLETE, status_of(done));
+  OK(clReleaseEvent(gate) | clReleaseEvent(done) | clReleaseKernel(kernel));
+  OK(clReleaseMemObject(buffer) | clReleaseCommandQueue(other));
 }
 
 static void mistakes_are_refused(Ceed ceed) {
@@ -63,6 +112,8 @@ int main(int argc, char **argv) {
   Ceed ceed;
   OK(CeedInit(argc > 1 ? argv[1] : "/cpu/self", &ceed));
   both_sides_see_the_same_bytes(ceed);
+  a_vector_keeps_no_stale_copy(ceed, is_gpu ? argv[1] : "/gpu/opencl");
+  a_hand_over_waits_for_every_queue(ceed);
   mistakes_are_refused(ceed);
   OK(CeedDestroy(&ceed));
   cannot_share(s.queues[0], "/gpu/opencl");
