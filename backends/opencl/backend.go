@@ -34,7 +34,8 @@ var candidates = sync.OnceValues(func() ([]candidate, error) {
 		for _, d := range vendor.Devices() {
 			c := sync.OnceValues(func() (*accelerator, error) { return openAccelerator(vendor, d) })
 			switch {
-			case icd.Value[uint64](d.Info(icd.DEVICE_DOUBLE_FP_CONFIG)) == 0 || icd.Value[uint64](d.Info(icd.DEVICE_SVM_CAPABILITIES)) == 0:
+			case icd.Value[uint64](d.Info(icd.DEVICE_DOUBLE_FP_CONFIG)) == 0 ||
+				icd.Value[uint64](d.Info(icd.DEVICE_SVM_CAPABILITIES)) == 0:
 				unfit = append(unfit, icd.Text(d.Info(icd.DEVICE_NAME)))
 			case isGPU(d):
 				gpus = append(gpus, c)
@@ -44,7 +45,8 @@ var candidates = sync.OnceValues(func() ([]candidate, error) {
 		}
 	}
 	if len(gpus)+len(others) == 0 {
-		return nil, fmt.Errorf("%w: no OpenCL device has FP64 and shared virtual memory (found %q)", device.ErrUnavailable, unfit)
+		return nil, fmt.Errorf("%w: no OpenCL device has FP64 and shared virtual memory (found %q)",
+			device.ErrUnavailable, unfit)
 	}
 	return append(gpus, others...), nil
 })
@@ -66,7 +68,8 @@ func (backend) Open(index int) (device.Device, error) {
 		return nil, err
 	}
 	if index < 0 || index >= len(all) {
-		return nil, fmt.Errorf("%w: there is no OpenCL device %d among the %d with FP64", device.ErrUnavailable, index, len(all))
+		return nil, fmt.Errorf("%w: there is no OpenCL device %d among the %d with FP64", device.ErrUnavailable, index,
+			len(all))
 	}
 	a, err := all[index]()
 	if err != nil {
@@ -234,7 +237,7 @@ func (a *accelerator) BorrowStream(handle unsafe.Pointer) (device.Stream, error)
 	if handle == nil {
 		return a.defaultStream, nil
 	}
-	return nil, errors.New("OpenCL: a command queue of the host program belongs to another context, and cannot run our kernels")
+	return nil, errors.New("OpenCL: the host program's queue belongs to another context, and cannot run our kernels")
 }
 
 func (a *accelerator) NewEvent() (device.Event, error) { return &event{}, nil }

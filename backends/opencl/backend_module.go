@@ -24,7 +24,8 @@ type compiler struct{ *accelerator }
 func (c compiler) Identity() string {
 	platform := c.driver.Platform()
 	return strings.Join([]string{
-		icd.Text(platform.Info(icd.PLATFORM_VERSION)), icd.Text(c.device.Info(icd.DRIVER_VERSION)), icd.Text(c.device.Info(icd.DEVICE_VERSION)),
+		icd.Text(platform.Info(icd.PLATFORM_VERSION)), icd.Text(c.device.Info(icd.DRIVER_VERSION)),
+		icd.Text(c.device.Info(icd.DEVICE_VERSION)),
 		c.info.Name, c.info.Arch,
 	}, "; ")
 }
@@ -85,7 +86,8 @@ func (m *module) Kernel(name string) (device.Kernel, error) {
 		limit := icd.Value[int](kernel.WorkGroupInfo(m.device, icd.KERNEL_WORK_GROUP_SIZE))
 		// A driver may answer with a cautious limit, though it compiled for the size that the kernel requires.
 		required := icd.Value[icd.Point](kernel.WorkGroupInfo(m.device, icd.KERNEL_COMPILE_WORK_GROUP_SIZE))
-		m.entries[name] = &entry{name: name, kernel: kernel, maxBlockSize: max(limit, required[0]*required[1]*required[2])}
+		m.entries[name] = &entry{name: name, kernel: kernel,
+			maxBlockSize: max(limit, required[0]*required[1]*required[2])}
 	}
 	return m.entries[name], nil
 }

@@ -64,7 +64,8 @@ func (s *stream) Zero(dst unsafe.Pointer, size int) error {
 	// Drivers store one pattern at a time, so take the widest that the alignment allows.
 	bits := int(uintptr(dst)) | size | len(zeros)
 	pattern := zeros[:bits&-bits]
-	return s.start("fill", icd.Command{Kind: icd.COMMAND_SVM_MEMFILL, Host: dst, Value: pattern, Region: icd.Point{size}})
+	return s.start("fill",
+		icd.Command{Kind: icd.COMMAND_SVM_MEMFILL, Host: dst, Value: pattern, Region: icd.Point{size}})
 }
 
 // Launch passes Geometry.SharedBytes, where it is not zero, as one more argument: a __local pointer.

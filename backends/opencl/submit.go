@@ -102,7 +102,8 @@ func copyByScratch(c icd.Command, itemSize int, gatherKind, scatterKind uint32) 
 		return icd.Result{}, err
 	}
 	packed := icd.Window{Pitch: icd.Pitch{Row: c.Region[0], Slice: c.Region[0] * c.Region[1]}}
-	scratch, err := icd.Value[icd.Context](context, nil).NewBuffer(icd.MEM_READ_WRITE, itemSize*packed.Slice*c.Region[2], nil)
+	scratch, err := icd.Value[icd.Context](context, nil).NewBuffer(icd.MEM_READ_WRITE,
+		itemSize*packed.Slice*c.Region[2], nil)
 	if err != nil {
 		return icd.Result{}, err
 	}

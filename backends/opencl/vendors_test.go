@@ -11,7 +11,8 @@ import (
 
 func TestAPlaceIsADirectoryAFileOrALibrary(t *testing.T) {
 	dir := t.TempDir()
-	for name, content := range map[string]string{"b.icd": "libb.so\n", "a.icd": " /opt/liba.so\r\n", "notes": "libc.so"} {
+	files := map[string]string{"b.icd": "libb.so\n", "a.icd": " /opt/liba.so\r\n", "notes": "libc.so"}
+	for name, content := range files {
 		require.NoError(t, os.WriteFile(filepath.Join(dir, name), []byte(content), 0o600))
 	}
 	assert.Equal(t, []string{"/opt/liba.so", "libb.so"}, librariesAt(dir))

@@ -29,7 +29,8 @@ var parts = []part{
 		"ROCm's hiprtc, and set ROCM_PATH unless it is in /opt/rocm"},
 	{Backend: hsa.Backend, serves: "OpenMP",
 		driver: "ROCm's HSA runtime (Debian: libhsa-runtime64-1), on a machine with an AMD GPU and access to /dev/kfd"},
-	{opencl.Backend, "libCEED", "an OpenCL driver with FP64 and shared virtual memory (for the CPU, Debian: pocl-opencl-icd)",
+	{opencl.Backend, "libCEED",
+		"an OpenCL driver with FP64 and shared virtual memory (for the CPU, Debian: pocl-opencl-icd)",
 		"an OpenCL driver that has a compiler"},
 }
 
@@ -65,7 +66,8 @@ func (p part) print() string {
 		if info, err := describe(p.Backend, i); err != nil {
 			fmt.Printf("    %d: %v\n", i, err)
 		} else {
-			fmt.Printf("    %d: %s, %d compute units, %s\n", i, nameOf(info), info.ComputeUnits, byteCount(info.MemoryBytes))
+			fmt.Printf("    %d: %s, %d compute units, %s\n", i, nameOf(info), info.ComputeUnits,
+				byteCount(info.MemoryBytes))
 		}
 	}
 	if p.compiler == "" {
@@ -107,7 +109,8 @@ func compilerOf(backend device.Backend) (device.Compiler, error) {
 }
 
 func printMissing(reason error, remedy string) {
-	fmt.Printf("    missing: %s\n    install: %s\n", strings.ReplaceAll(reason.Error(), "\n", "\n             "), remedy)
+	fmt.Printf("    missing: %s\n    install: %s\n", strings.ReplaceAll(reason.Error(), "\n", "\n             "),
+		remedy)
 }
 
 func printResources(lacks map[device.Backend]string) {

@@ -78,7 +78,7 @@ func (t totals) rows(category trace.Category) []*row {
 // summarize is the table of where the time and the bytes went.
 func summarize(files []string, elapsed time.Duration) string {
 	if len(files) == 0 {
-		return "ceedgo: there is no trace: the program did no work through libCEED, OpenCL or OpenMP offload that we served\n"
+		return "ceedgo: there is no trace: we served the program no work of libCEED, OpenCL or OpenMP offload\n"
 	}
 	var table strings.Builder
 	t := totals{}
@@ -100,7 +100,8 @@ func summarize(files []string, elapsed time.Duration) string {
 			if category == trace.Transfer {
 				bytes = byteCount(r.bytes)
 			}
-			fmt.Fprintf(&table, layout, category, r.calls, fmt.Sprintf("%.3f", r.microseconds/1000), bytes, printable(r.name))
+			fmt.Fprintf(&table, layout, category, r.calls, fmt.Sprintf("%.3f", r.microseconds/1000), bytes,
+				printable(r.name))
 		}
 	}
 	return table.String()

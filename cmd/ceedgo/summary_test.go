@@ -11,7 +11,8 @@ import (
 func TestTheTableAddsRanksAndStaysShort(t *testing.T) {
 	t.Chdir(t.TempDir())
 	const transfer = `{"cat":"transfer","name":"to device","dur":500,"args":{"bytes":786432,"cause":"map"}}`
-	require.NoError(t, os.WriteFile("0.json", []byte(`[`+transfer+`,{"cat":"apply","name":"a\n\u001b[2J","dur":1500}]`), 0o600))
+	require.NoError(t,
+		os.WriteFile("0.json", []byte(`[`+transfer+`,{"cat":"apply","name":"a\n\u001b[2J","dur":1500}]`), 0o600))
 	unfinished := `[` + transfer
 	for _, name := range []string{"1", "2", "3", "4", "5", "6"} {
 		unfinished += `,{"cat":"kernel","name":"k` + name + `","dur":` + name + `}`

@@ -61,7 +61,9 @@ func runTraced(program string, args []string, tracePath string) error {
 	elapsed := time.Since(start)
 
 	after := modificationTimes(tracePath)
-	written := slices.DeleteFunc(trace.Files(tracePath), func(path string) bool { return after[path].Equal(before[path]) })
+	written := slices.DeleteFunc(trace.Files(tracePath), func(path string) bool {
+		return after[path].Equal(before[path])
+	})
 	fmt.Fprint(os.Stderr, summarize(written, elapsed))
 	if status.Signaled() {
 		C.die_of(C.int(status.Signal()))

@@ -186,10 +186,12 @@ func (k *Kernel) store(index int, arg argument) error {
 	k.edits++
 	arg.edit = k.edits
 	old := &k.state.args[index]
-	vouched := arg.isSVM || arg.sampler != nil || arg.mem != nil && (k.context.mixed() || k.params[index].kind != unknownParam)
+	vouched := arg.isSVM || arg.sampler != nil ||
+		arg.mem != nil && (k.context.mixed() || k.params[index].kind != unknownParam)
 	if native := k.primary; !vouched {
 		if err := native.bindArg(index, &arg); err != nil {
-			return native.member.refused(Refuse(StatusOf(err), "argument %d of %s, with arg_size %d", index, k.name, arg.size))
+			return native.member.refused(Refuse(StatusOf(err), "argument %d of %s, with arg_size %d",
+				index, k.name, arg.size))
 		}
 	}
 	if old.mem != arg.mem {
@@ -235,7 +237,8 @@ func (k *Kernel) SetArgSVM(index int, p unsafe.Pointer) error {
 		return err
 	}
 	if kind := k.params[index].kind; kind != bufferParam && kind != unknownParam {
-		return Refuse(icd.INVALID_ARG_VALUE, "argument %d of %s is not a pointer to global or constant memory", index, k.name)
+		return Refuse(icd.INVALID_ARG_VALUE, "argument %d of %s is not a pointer to global or constant memory",
+			index, k.name)
 	}
 	return k.store(index, argument{isSVM: true, svm: p})
 }

@@ -165,7 +165,8 @@ func (c *Context) linkableDevices(devices []*Device, inputs []*Program) (linkabl
 		switch {
 		case ready == 0:
 		case ready < len(inputs):
-			return nil, Refuse(icd.INVALID_OPERATION, "only %d of the %d input_programs are compiled for %s", ready, len(inputs), d.name)
+			return nil, Refuse(icd.INVALID_OPERATION, "only %d of the %d input_programs are compiled for %s",
+				ready, len(inputs), d.name)
 		case !d.links:
 			return nil, Refuse(icd.LINKER_NOT_AVAILABLE, "%s has no linker", d.name)
 		default:
@@ -173,7 +174,8 @@ func (c *Context) linkableDevices(devices []*Device, inputs []*Program) (linkabl
 		}
 	}
 	if len(linkable) == 0 {
-		return nil, Refuse(icd.INVALID_OPERATION, "none of the %d input_programs is a compiled object or a library", len(inputs))
+		return nil, Refuse(icd.INVALID_OPERATION, "none of the %d input_programs is a compiled object or a library",
+			len(inputs))
 	}
 	return linkable, nil
 }

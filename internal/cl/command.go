@@ -76,6 +76,9 @@ func (c *Command) submit(w *work, uses []use) error {
 // issueOrHold returns the command's event, unless nobody needs one.
 func (c *Command) issueOrHold(w *work, uses []use) (*Event, error) {
 	context := c.Queue.context
+	if context.isFull() {
+		context.awaitRoom()
+	}
 	tracked := context.tracks(uses)
 	if tracked {
 		context.placing.Lock()

@@ -31,11 +31,13 @@ type Context struct {
 	// them. It comes before all other locks.
 	placing sync.Mutex
 
-	graph     sync.Mutex // guards these, and what events and queues say it does
-	progress  sync.Cond  // on graph: an event was issued or has settled, or a command has stopped moving
-	changes   []*Event   // whose dependents are still to be told
-	numHeld   atomic.Int32
-	numMoving int // held commands on their way to a driver, and events being watched: all that needs no help from the client
+	graph      sync.Mutex   // guards these, and what events and queues say it does
+	progress   sync.Cond    // on graph: an event was issued or has settled, or numMoving fell
+	changes    []*Event     // whose dependents are still to be told
+	heldWeight atomic.Int32 // may be read without graph
+	// numMoving counts held commands on their way to a driver, and events being watched. At zero, all that is held waits
+	// for the client.
+	numMoving int
 
 	mu          sync.Mutex              // guards the rest
 	svm         *btree.BTreeG[svmBlock] // by address
@@ -95,7 +97,8 @@ func checkContextProperties(properties []uint64, platform *Platform) error {
 		case key == icd.CONTEXT_INTEROP_USER_SYNC && value > icd.TRUE:
 			return Refuse(icd.INVALID_PROPERTY, "CL_CONTEXT_INTEROP_USER_SYNC %d is not a cl_bool", value)
 		case key != icd.CONTEXT_PLATFORM && key != icd.CONTEXT_INTEROP_USER_SYNC:
-			return Refuse(icd.INVALID_PROPERTY, "property %#x is not supported; there is no sharing with GL or Direct3D", key)
+			return Refuse(icd.INVALID_PROPERTY,
+				"property %#x is not supported; there is no sharing with GL or Direct3D", key)
 		}
 		return nil
 	})

@@ -81,7 +81,8 @@ func (d *Device) destroy() {
 
 // CountParts checks a partition, whose list ends with 0, and returns the number of sub-devices that it makes.
 func (d *Device) CountParts(properties []int) (int, error) {
-	if len(properties) < 3 || !slices.Contains(icd.Values[int](d.native.Info(icd.DEVICE_PARTITION_PROPERTIES)), properties[0]) {
+	if len(properties) < 3 ||
+		!slices.Contains(icd.Values[int](d.native.Info(icd.DEVICE_PARTITION_PROPERTIES)), properties[0]) {
 		return 0, Refuse(icd.INVALID_VALUE, "properties %#x is not a partition that %s offers", properties, d.name)
 	}
 	if properties[0] == icd.DEVICE_PARTITION_EQUALLY && properties[1] <= 0 {

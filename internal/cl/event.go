@@ -214,7 +214,8 @@ func (e *Event) watchIfNeeded() {
 // OnStatus is clSetEventCallback.
 func (e *Event) OnStatus(trigger int32, call func(status int32)) error {
 	if trigger < icd.COMPLETE || trigger > icd.SUBMITTED {
-		return Refuse(icd.INVALID_VALUE, "command_exec_callback_type %d is not CL_SUBMITTED, CL_RUNNING or CL_COMPLETE", trigger)
+		return Refuse(icd.INVALID_VALUE, "command_exec_callback_type %d is not CL_SUBMITTED, CL_RUNNING or CL_COMPLETE",
+			trigger)
 	}
 	e.notify(trigger, call)
 	return nil
@@ -346,7 +347,8 @@ func (e *Event) ProfilingInfo(param uint32) ([]byte, error) {
 	case e.queue == nil || e.queue.properties&icd.QUEUE_PROFILING_ENABLE == 0:
 		return nil, Refuse(icd.PROFILING_INFO_NOT_AVAILABLE, "event is not from a queue with CL_QUEUE_PROFILING_ENABLE")
 	case e.poll() != icd.COMPLETE:
-		return nil, Refuse(icd.PROFILING_INFO_NOT_AVAILABLE, "event has the status %d, not CL_COMPLETE", e.status.Load())
+		return nil, Refuse(icd.PROFILING_INFO_NOT_AVAILABLE, "event has the status %d, not CL_COMPLETE",
+			e.status.Load())
 	case param == icd.PROFILING_COMMAND_COMPLETE:
 		param = icd.PROFILING_COMMAND_END // They differ only by child kernels.
 	}

@@ -8,8 +8,12 @@ import (
 	"ceedgo/internal/device/icd"
 )
 
-// maxHeld is the most commands that a context holds. They are on Go's heap, whose exhaustion ends the process.
-const maxHeld = 1 << 20
+// Held commands are on Go's heap, whose exhaustion ends the process. So a context holds a bounded weight of them: one
+// for each, and for a launch one more for every argumentsPerWeight.
+const (
+	maxHeldWeight      = 1 << 20
+	argumentsPerWeight = 8
+)
 
 // A heldCommand is one that its driver cannot be given yet. It waits for a user event, for another vendor, for data
 // that is with another vendor, or behind a command that does.
@@ -39,12 +43,23 @@ func (q *Queue) mustQueue(waitsForAll bool) bool {
 	return waitsForAll || q.gate != nil
 }
 
+func (c *Context) isFull() bool { return c.heldWeight.Load() >= maxHeldWeight }
+
+// awaitRoom slows a client that is far ahead of its devices. It returns at once if only the client can make room.
+func (c *Context) awaitRoom() {
+	c.graph.Lock()
+	defer c.graph.Unlock()
+	for c.heldWeight.Load() > maxHeldWeight/2 && c.numMoving > 0 {
+		c.progress.Wait()
+	}
+}
+
 // hold keeps a copy of a command, and issues that when it can.
 func (c *Command) hold(w *work, uses []use) (*Event, error) {
 	q := c.Queue
-	if q.context.numHeld.Load() >= maxHeld {
-		return nil, Refuse(icd.OUT_OF_RESOURCES, "%d commands are waiting for user events or for other vendors "+
-			"already, which is the most that a context holds", maxHeld)
+	if q.context.isFull() {
+		return nil, Refuse(icd.OUT_OF_RESOURCES, "the context has reached its limit of %d commands that wait for user "+
+			"events", maxHeldWeight)
 	}
 	// The address of a mapping is due now, unless the call blocks.
 	if w.mapping != nil && w.kind != icd.COMMAND_UNMAP_MEM_OBJECT && !c.Blocking {
@@ -94,7 +109,11 @@ func (h *heldCommand) eachOperand(visit func(*Object)) {
 // count adds the command to, or takes it from, the counts of held ones. The caller holds context.graph.
 func (h *heldCommand) count(change int32) {
 	h.Queue.numHeld.Add(change)
-	h.Queue.context.numHeld.Add(change)
+	weight := 1
+	if h.kernel != nil {
+		weight += len(h.state.args) / argumentsPerWeight
+	}
+	h.Queue.context.heldWeight.Add(change * int32(weight))
 	for _, u := range h.uses {
 		if s := u.mem.store.share; s != nil {
 			s.numHeld += change

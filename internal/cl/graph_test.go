@@ -107,7 +107,8 @@ func TestThreadsShareQueuesAndLeaveNothingBehind(t *testing.T) {
 	devices := twoVendors(t)
 	c := newContext(t, devices)
 	original := newKernel(t, c, "add", addSource)
-	queues := []*Queue{newQueue(t, c, devices[0], 0), newQueue(t, c, devices[1], icd.QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE)}
+	queues := []*Queue{newQueue(t, c, devices[0], 0),
+		newQueue(t, c, devices[1], icd.QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE)}
 	whole, err := c.NewBuffer(nil, 0, threads*size, nil)
 	require.NoError(t, err)
 	defer whole.Release()
@@ -123,11 +124,13 @@ func TestThreadsShareQueuesAndLeaveNothingBehind(t *testing.T) {
 			require.NoError(t, err)
 			part.OnDestroy(func() { destructors.Add(1) })
 			last := new(Event)
-			require.NoError(t, Command{Queue: queues[0], Done: last}.FillBuffer(part, memory.Address([]byte{0}), 1, 0, size))
+			require.NoError(t,
+				Command{Queue: queues[0], Done: last}.FillBuffer(part, memory.Address([]byte{0}), 1, 0, size))
 			for round := range rounds {
 				gate, previous := c.NewUserEvent(), last
 				last = new(Event)
-				require.NoError(t, add(t, Command{Queue: queues[(thread+round)%2], After: []*Event{previous, gate}, Done: last}, k, part, 3))
+				require.NoError(t, add(t,
+					Command{Queue: queues[(thread+round)%2], After: []*Event{previous, gate}, Done: last}, k, part, 3))
 				require.NoError(t, last.OnStatus(icd.COMPLETE, func(int32) { callbacks.Add(1) }))
 				require.NoError(t, gate.SetStatus(icd.COMPLETE))
 				gate.Release()
@@ -137,7 +140,8 @@ func TestThreadsShareQueuesAndLeaveNothingBehind(t *testing.T) {
 			got, err := memory.Alloc[byte](size)
 			require.NoError(t, err)
 			defer memory.Free(got)
-			assert.NoError(t, Command{Queue: queues[1], After: []*Event{last}, Blocking: true}.ReadBuffer(part, 0, size, memory.Address(got)))
+			assert.NoError(t, Command{Queue: queues[1], After: []*Event{last}, Blocking: true}.ReadBuffer(part, 0, size,
+				memory.Address(got)))
 			assert.Equal(t, bytes.Repeat([]byte{3 * rounds}, size), got)
 			last.Release()
 			part.Release()

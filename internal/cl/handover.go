@@ -44,7 +44,8 @@ func (m *Mem) exclude() error {
 		case numHeld == 0:
 			return nil
 		case numMoving == 0:
-			return Refuse(icd.INVALID_OPERATION, "a command on buffer %p in another queue waits for a user event", m.handle)
+			return Refuse(icd.INVALID_OPERATION, "a command on buffer %p in another queue waits for a user event",
+				m.handle)
 		}
 	}
 }

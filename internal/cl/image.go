@@ -21,8 +21,12 @@ var imageTypes = map[uint32][]uint32{
 	icd.MEM_OBJECT_IMAGE1D_BUFFER: {icd.DEVICE_IMAGE_MAX_BUFFER_SIZE},
 	icd.MEM_OBJECT_IMAGE1D_ARRAY:  {icd.DEVICE_IMAGE2D_MAX_WIDTH, icd.DEVICE_IMAGE_MAX_ARRAY_SIZE},
 	icd.MEM_OBJECT_IMAGE2D:        {icd.DEVICE_IMAGE2D_MAX_WIDTH, icd.DEVICE_IMAGE2D_MAX_HEIGHT},
-	icd.MEM_OBJECT_IMAGE2D_ARRAY:  {icd.DEVICE_IMAGE2D_MAX_WIDTH, icd.DEVICE_IMAGE2D_MAX_HEIGHT, icd.DEVICE_IMAGE_MAX_ARRAY_SIZE},
-	icd.MEM_OBJECT_IMAGE3D:        {icd.DEVICE_IMAGE3D_MAX_WIDTH, icd.DEVICE_IMAGE3D_MAX_HEIGHT, icd.DEVICE_IMAGE3D_MAX_DEPTH},
+	icd.MEM_OBJECT_IMAGE2D_ARRAY: {
+		icd.DEVICE_IMAGE2D_MAX_WIDTH, icd.DEVICE_IMAGE2D_MAX_HEIGHT, icd.DEVICE_IMAGE_MAX_ARRAY_SIZE,
+	},
+	icd.MEM_OBJECT_IMAGE3D: {
+		icd.DEVICE_IMAGE3D_MAX_WIDTH, icd.DEVICE_IMAGE3D_MAX_HEIGHT, icd.DEVICE_IMAGE3D_MAX_DEPTH,
+	},
 }
 
 var channelCounts = map[uint32]int{
@@ -49,7 +53,8 @@ func pixelSize(format icd.ImageFormat) int {
 			return 2
 		}
 	case icd.UNORM_INT_101010, icd.UNORM_INT_101010_2:
-		if packs && format.Type == icd.UNORM_INT_101010 || channels == 4 && !packs && format.Type == icd.UNORM_INT_101010_2 {
+		if packs && format.Type == icd.UNORM_INT_101010 ||
+			channels == 4 && !packs && format.Type == icd.UNORM_INT_101010_2 {
 			return 4
 		}
 	}
@@ -114,8 +119,8 @@ func (i *image) offsetOf(pixel icd.Point) int {
 }
 
 // NewImage is clCreateImageWithProperties. The parent, whose bytes the image shares, may be nil.
-func (c *Context) NewImage(properties []uint64, flags uint64, format icd.ImageFormat, shape icd.ImageShape,
-	parent *Mem, host unsafe.Pointer) (*Mem, error) {
+func (c *Context) NewImage(properties []uint64, flags uint64, format icd.ImageFormat, shape icd.ImageShape, parent *Mem,
+	host unsafe.Pointer) (*Mem, error) {
 	if err := cmp.Or(checkNoProperties(properties), checkMemFlags(flags)); err != nil {
 		return nil, err
 	}
@@ -191,8 +196,10 @@ func (c *Context) checkImageParent(m *Mem) error {
 		return Refuse(icd.INVALID_IMAGE_DESCRIPTOR, "mem_object belongs to another context")
 	case i.Type != icd.MEM_OBJECT_IMAGE2D && (i.Type != icd.MEM_OBJECT_IMAGE1D_BUFFER || parent.image != nil):
 		return Refuse(icd.INVALID_IMAGE_DESCRIPTOR, "image_type %#x cannot be made over this mem_object", i.Type)
-	case parent.image != nil && (parent.image.Type != i.Type || parent.image.extent() != i.extent() || parent.image.pixelSize != i.pixelSize):
-		return Refuse(icd.INVALID_IMAGE_DESCRIPTOR, "the extents %v or the pixels differ from those of mem_object", i.extent())
+	case parent.image != nil &&
+		(parent.image.Type != i.Type || parent.image.extent() != i.extent() || parent.image.pixelSize != i.pixelSize):
+		return Refuse(icd.INVALID_IMAGE_DESCRIPTOR, "the extents %v or the pixels differ from those of mem_object",
+			i.extent())
 	case parent.depth() >= maxViewDepth:
 		return Refuse(icd.OUT_OF_RESOURCES, "mem_object is %d views deep, which is the most", maxViewDepth)
 	case m.size > parent.size:
@@ -218,14 +225,16 @@ func (i *image) create(at *member, flags uint64, parent icd.Mem, host unsafe.Poi
 		return icd.Mem{}, err
 	}
 	if !slices.Contains(formats, i.format) {
-		return icd.Mem{}, Refuse(icd.IMAGE_FORMAT_NOT_SUPPORTED, "%s does not have channel order %#x with data type %#x",
+		return icd.Mem{}, Refuse(icd.IMAGE_FORMAT_NOT_SUPPORTED,
+			"%s does not have channel order %#x with data type %#x",
 			at.devices[0].name, i.format.Order, i.format.Type)
 	}
 	shape := i.ImageShape
 	if shape.Pitch = i.reported(i.Pitch); host == nil && i.Pitch == i.packed(extent) || host == nil && !isView {
 		shape.Pitch = icd.Pitch{}
 	}
-	native, err := at.driver.NewImage(at.native, flags, icd.Image{ImageShape: shape, Format: i.format, Parent: parent}, host)
+	described := icd.Image{ImageShape: shape, Format: i.format, Parent: parent}
+	native, err := at.driver.NewImage(at.native, flags, described, host)
 	return native, at.refused(err)
 }
 

@@ -209,7 +209,8 @@ func (k *Kernel) WorkGroupInfo(d *Device, param uint32) (reply []byte, err error
 // SubGroupInfo is clGetKernelSubGroupInfo. It returns the size of the reply.
 func (k *Kernel) SubGroupInfo(d *Device, param uint32, input, reply []byte) (size int, err error) {
 	if !slices.ContainsFunc(k.devices, func(other *Device) bool {
-		return (d == nil || d == other) && (other.has(icd.DEVICE_MAX_NUM_SUB_GROUPS) || other.native.Has("cl_khr_subgroups"))
+		return (d == nil || d == other) &&
+			(other.has(icd.DEVICE_MAX_NUM_SUB_GROUPS) || other.native.Has("cl_khr_subgroups"))
 	}) {
 		return 0, Refuse(icd.INVALID_OPERATION, "the device has no sub-groups")
 	}

@@ -49,7 +49,8 @@ func (k *Kernel) checkArgs(q *Queue) ([]use, error) {
 		case arg.mem != nil && !arg.mem.alive(), arg.sampler != nil && !arg.sampler.alive():
 			return nil, Refuse(icd.INVALID_KERNEL_ARGS, "argument %d of %s has been released", i, k.name)
 		case arg.sampler != nil && !q.device.images:
-			return nil, Refuse(icd.INVALID_OPERATION, "argument %d of %s is a sampler, and %s has no images", i, k.name, q.device.name)
+			return nil, Refuse(icd.INVALID_OPERATION, "argument %d of %s is a sampler, and %s has no images",
+				i, k.name, q.device.name)
 		case arg.isLocal:
 			local = sum(local, arg.size)
 		case arg.isSVM:
@@ -97,7 +98,8 @@ func (k *Kernel) checkRange(d *Device, r *icd.NDRange, hasLocal bool) error {
 	for axis := range r.Dimensions {
 		global, local := r.Global[axis], r.Local[axis]
 		if _, carry := bits.Add(uint(r.Offset[axis]), uint(global), 0); carry != 0 {
-			return Refuse(icd.INVALID_GLOBAL_OFFSET, "global_work_offset %v + global_work_size %v overflows", r.Offset, r.Global)
+			return Refuse(icd.INVALID_GLOBAL_OFFSET, "global_work_offset %v + global_work_size %v overflows",
+				r.Offset, r.Global)
 		}
 		switch {
 		case global < 0:
@@ -106,18 +108,22 @@ func (k *Kernel) checkRange(d *Device, r *icd.NDRange, hasLocal bool) error {
 		case local == 0:
 			return Refuse(icd.INVALID_WORK_GROUP_SIZE, "local_work_size[%d] is 0", axis)
 		case axis < len(d.maxItemSizes) && exceeds(local, d.maxItemSizes[axis]):
-			return Refuse(icd.INVALID_WORK_ITEM_SIZE, "local_work_size[%d] is %d, and %s allows %d", axis, local, d.name, d.maxItemSizes[axis])
+			return Refuse(icd.INVALID_WORK_ITEM_SIZE, "local_work_size[%d] is %d, and %s allows %d",
+				axis, local, d.name, d.maxItemSizes[axis])
 		case !d.nonUniform && global%local != 0:
-			return Refuse(icd.INVALID_WORK_GROUP_SIZE, "local_work_size[%d] %d does not divide global_work_size[%d] %d", axis, local, axis, global)
+			return Refuse(icd.INVALID_WORK_GROUP_SIZE, "local_work_size[%d] %d does not divide global_work_size[%d] %d",
+				axis, local, axis, global)
 		default:
 			group[axis] = local
 		}
 	}
 	switch {
 	case volume(group) > d.maxGroupSize:
-		return Refuse(icd.INVALID_WORK_GROUP_SIZE, "local_work_size %v has %d items, and %s allows %d", group, volume(group), d.name, d.maxGroupSize)
+		return Refuse(icd.INVALID_WORK_GROUP_SIZE, "local_work_size %v has %d items, and %s allows %d",
+			group, volume(group), d.name, d.maxGroupSize)
 	case hasLocal && k.required != (icd.Point{}) && k.required != group:
-		return Refuse(icd.INVALID_WORK_GROUP_SIZE, "local_work_size %v is not the %v that %s requires", group, k.required, k.name)
+		return Refuse(icd.INVALID_WORK_GROUP_SIZE, "local_work_size %v is not the %v that %s requires",
+			group, k.required, k.name)
 	}
 	return nil
 }

@@ -29,7 +29,8 @@ var flagsGiven = map[string]bool{}
 
 // check runs a property with a fixed seed, unless -rapid.seed or -rapid.checks ask for a longer search.
 func check(t *testing.T, runs int, property func(*rapid.T)) {
-	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": strconv.Itoa(runs), "rapid.nofailfile": "true"} {
+	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": strconv.Itoa(runs),
+		"rapid.nofailfile": "true"} {
 		if !flagsGiven[name] {
 			require.NoError(t, flag.Set(name, value))
 		}
@@ -82,12 +83,16 @@ func newKernel(t *testing.T, c *Context, name, source string) *Kernel {
 
 func setMem(t require.TestingT, k *Kernel, index int, m *Mem) {
 	handle := []uintptr{1}
-	require.NoError(t, k.SetArg(index, handleSize, memory.Address(handle), func(uintptr) (any, bool) { return m, true }))
+	require.NoError(t, k.SetArg(index, handleSize, memory.Address(handle), func(uintptr) (any, bool) {
+		return m, true
+	}))
 }
 
 func setScalar[T any](t require.TestingT, k *Kernel, index int, value T) {
 	bytes := icd.Bytes(value)
-	require.NoError(t, k.SetArg(index, len(bytes), memory.Address(bytes), func(uintptr) (any, bool) { return nil, false }))
+	require.NoError(t, k.SetArg(index, len(bytes), memory.Address(bytes), func(uintptr) (any, bool) {
+		return nil, false
+	}))
 }
 
 const addSource = `kernel void add(global uchar *x, uchar amount) { x[get_global_id(0)] += amount; }`
@@ -100,7 +105,8 @@ func add(t require.TestingT, c Command, k *Kernel, m *Mem, amount byte) error {
 
 // newSpin returns a task that keeps a GPU busy for about a millisecond.
 func newSpin(t *testing.T, c *Context) *Kernel {
-	k := newKernel(t, c, "spin", `kernel void spin(volatile global uint *x) { for (int i = 0; i < 2000; i++) *x = *x * 3 + 1; }`)
+	k := newKernel(t, c, "spin",
+		`kernel void spin(volatile global uint *x) { for (int i = 0; i < 2000; i++) *x = *x * 3 + 1; }`)
 	counter, err := c.NewBuffer(nil, 0, 4, nil)
 	require.NoError(t, err)
 	t.Cleanup(func() { counter.Release() })

@@ -64,7 +64,8 @@ func mapAccess(flags uint64) (access, error) {
 	case 0, icd.MAP_READ | icd.MAP_WRITE:
 		return reads | writes, nil
 	}
-	return 0, Refuse(icd.INVALID_VALUE, "map_flags %#x has unknown bits, or CL_MAP_WRITE_INVALIDATE_REGION with another", flags)
+	return 0, Refuse(icd.INVALID_VALUE,
+		"map_flags %#x has unknown bits, or CL_MAP_WRITE_INVALIDATE_REGION with another", flags)
 }
 
 func (c Command) mapRegion(kind uint32, p *mapping, flags uint64) (err error) {
@@ -134,7 +135,8 @@ func (p *mapping) checkAlone() error {
 			overlaps = p.mem == other.mem && pixelsOverlap(p.origin, p.region, other.origin, other.region)
 		}
 		if overlaps && (p.how|other.how)&writes != 0 {
-			return Refuse(icd.INVALID_OPERATION, "region %v at %v overlaps the mapped region %v at %v, and one is for writing",
+			return Refuse(icd.INVALID_OPERATION,
+				"region %v at %v overlaps the mapped region %v at %v, and one is for writing",
 				p.region, p.origin, other.region, other.origin)
 		}
 	}

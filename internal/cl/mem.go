@@ -85,7 +85,8 @@ func (m *Mem) inherit(flags uint64) (uint64, error) {
 		return 0, Refuse(icd.INVALID_VALUE, "flags %#x says where the memory is, which only the parent can", flags)
 	case kernel != 0 && parentKernel&^icd.MEM_READ_WRITE != 0 && kernel != parentKernel,
 		host&^icd.MEM_HOST_NO_ACCESS != 0 && parentHost != 0 && host != parentHost:
-		return 0, Refuse(icd.INVALID_VALUE, "flags %#x allows access that the parent's flags %#x do not", flags, m.flags)
+		return 0, Refuse(icd.INVALID_VALUE, "flags %#x allows access that the parent's flags %#x do not",
+			flags, m.flags)
 	}
 	if kernel == 0 {
 		flags |= parentKernel
@@ -114,7 +115,8 @@ func (c *Context) checkBufferSize(size int) error {
 		limit = max(limit, d.maxAlloc)
 	}
 	if size == 0 || exceeds(size, limit) {
-		return Refuse(icd.INVALID_BUFFER_SIZE, "size %d is not between 1 and CL_DEVICE_MAX_MEM_ALLOC_SIZE %d", size, limit)
+		return Refuse(icd.INVALID_BUFFER_SIZE, "size %d is not between 1 and CL_DEVICE_MAX_MEM_ALLOC_SIZE %d",
+			size, limit)
 	}
 	return nil
 }
@@ -308,7 +310,8 @@ func (m *Mem) checkBuffer(argument string) error {
 
 func (m *Mem) checkRange(argument string, offset, size int) error {
 	if m.image == nil && sum(offset, size) > m.size {
-		return Refuse(icd.INVALID_VALUE, "offset %d + size %d is past the %d bytes of %s", offset, size, m.size, argument)
+		return Refuse(icd.INVALID_VALUE, "offset %d + size %d is past the %d bytes of %s",
+			offset, size, m.size, argument)
 	}
 	return m.checkBuffer(argument)
 }

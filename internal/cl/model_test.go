@@ -62,7 +62,8 @@ func newMachine(t *rapid.T, c *Context, k, spin *Kernel) *machine {
 			m.queues = append(m.queues, q)
 		}
 	}
-	placement := rapid.SampledFrom([]uint64{icd.MEM_COPY_HOST_PTR, icd.MEM_USE_HOST_PTR, icd.MEM_COPY_HOST_PTR | icd.MEM_ALLOC_HOST_PTR})
+	placement := rapid.SampledFrom([]uint64{icd.MEM_COPY_HOST_PTR, icd.MEM_USE_HOST_PTR,
+		icd.MEM_COPY_HOST_PTR | icd.MEM_ALLOC_HOST_PTR})
 	for range 2 {
 		initial := m.host(t, modelBytes)
 		want := slices.Clone(initial)
@@ -83,7 +84,8 @@ func newMachine(t *rapid.T, c *Context, k, spin *Kernel) *machine {
 
 // enqueue runs one command after all earlier ones, and reports whether it was accepted.
 func (m *machine) enqueue(t *rapid.T, blocking bool, run func(Command) error) error {
-	c := Command{Queue: m.queues[rapid.IntRange(0, len(m.queues)-1).Draw(t, "queue")], Blocking: blocking, Done: new(Event)}
+	c := Command{Queue: m.queues[rapid.IntRange(0, len(m.queues)-1).Draw(t, "queue")], Blocking: blocking,
+		Done: new(Event)}
 	if m.last != nil {
 		c.After = append(c.After, m.last)
 	}
@@ -207,7 +209,9 @@ func (m *machine) copy(t *rapid.T) {
 	dst, to, limit := m.span(t)
 	size = min(size, limit)
 	run := bytesOf(icd.Window{}, icd.Point{size, 1, 1})
-	m.copyBetween(t, src, dst, shift(run, from), shift(run, to), func(c Command) error { return c.CopyBuffer(src.Mem, dst.Mem, from, to, size) })
+	m.copyBetween(t, src, dst, shift(run, from), shift(run, to), func(c Command) error {
+		return c.CopyBuffer(src.Mem, dst.Mem, from, to, size)
+	})
 }
 
 func (m *machine) copyRect(t *rapid.T) {
@@ -235,7 +239,8 @@ func (m *machine) transferRect(t *rapid.T) {
 	m.expect(t, want, host)
 }
 
-var mapFlags = rapid.SampledFrom([]uint64{icd.MAP_READ, icd.MAP_WRITE, icd.MAP_READ | icd.MAP_WRITE, icd.MAP_WRITE_INVALIDATE_REGION})
+var mapFlags = rapid.SampledFrom([]uint64{icd.MAP_READ, icd.MAP_WRITE, icd.MAP_READ | icd.MAP_WRITE,
+	icd.MAP_WRITE_INVALIDATE_REGION})
 
 // useMapping checks a mapping's bytes and changes them, as its flags allow. The offsets pair it with the model.
 func (m *machine) useMapping(t *rapid.T, b modelled, flags uint64, p unsafe.Pointer, inModel, inMapping []int) {

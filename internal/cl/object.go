@@ -4,6 +4,8 @@
 // A driver never sees a user event, another vendor's event or a failed one. A command that waits for such an event
 // is held here (graph.go), so whatever a driver has been given finishes without our help.
 //
+// Every command goes through submit (command.go) to an icd.Driver, whose backend makes up for its faults.
+//
 // An int in this package is a size_t. One that reads as negative is too large, and fails every bound.
 package cl
 

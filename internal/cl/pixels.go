@@ -97,16 +97,19 @@ func (c Command) CopyImage(src, dst *Mem, from, to, region icd.Point) error {
 	case err != nil:
 		return err
 	case src.image.format != dst.image.format:
-		return Refuse(icd.IMAGE_FORMAT_MISMATCH, "src_image has the format %#x and dst_image %#x", src.image.format, dst.image.format)
+		return Refuse(icd.IMAGE_FORMAT_MISMATCH, "src_image has the format %#x and dst_image %#x",
+			src.image.format, dst.image.format)
 	}
 	if err := cmp.Or(src.checkPixels("src_image", from, region), dst.checkPixels("dst_image", to, region)); err != nil {
 		return err
 	}
 	if src == dst && pixelsOverlap(from, region, to, region) {
-		return Refuse(icd.MEM_COPY_OVERLAP, "region %v at src_origin %v and at dst_origin %v of one image overlap", region, from, to)
+		return Refuse(icd.MEM_COPY_OVERLAP, "region %v at src_origin %v and at dst_origin %v of one image overlap",
+			region, from, to)
 	}
 	call := between(icd.COMMAND_COPY_IMAGE, from, to, region)
-	return c.submitTransfer(call, src.image.bytesIn(region), src.usePixels(region, reads), dst.usePixels(region, writes))
+	size := src.image.bytesIn(region)
+	return c.submitTransfer(call, size, src.usePixels(region, reads), dst.usePixels(region, writes))
 }
 
 // checkPacking checks a copy between a region of an image and packed pixels in a buffer, and returns its size.

@@ -107,7 +107,7 @@ func (c *Context) ProgramFromIL(il []byte) (*Program, error) {
 	})
 }
 
-// ProgramFromBinaries is clCreateProgramWithBinary. It sets a status for each binary, which is the vendor's own, unwrapped.
+// ProgramFromBinaries is clCreateProgramWithBinary. It sets a status for each binary, which is the vendor's own.
 func (c *Context) ProgramFromBinaries(devices []*Device, binaries [][]byte, statuses []icd.Status) (*Program, error) {
 	err := checkAmong(c.devices, "context", devices...)
 	for i, binary := range binaries {
@@ -180,7 +180,8 @@ func (p *Program) buildFor(d *Device) build {
 func (p *Program) runnable() ([]*Device, error) {
 	devices := slices.DeleteFunc(slices.Clone(p.devices), func(d *Device) bool { return !p.buildFor(d).executable })
 	if len(devices) == 0 {
-		return nil, Refuse(icd.INVALID_PROGRAM_EXECUTABLE, "the program has not been built for any of its %d devices", len(p.devices))
+		return nil, Refuse(icd.INVALID_PROGRAM_EXECUTABLE, "the program has not been built for any of its %d devices",
+			len(p.devices))
 	}
 	return devices, nil
 }
@@ -291,7 +292,8 @@ func (p *Program) BuildInfo(d *Device, param uint32) ([]byte, error) {
 	default:
 		return unknownQuery(param)
 	}
-	if native == (icd.Program{}) || b.status == icd.BUILD_IN_PROGRESS || b.status == icd.BUILD_NONE && p.origin != fromBinaries {
+	if native == (icd.Program{}) || b.status == icd.BUILD_IN_PROGRESS ||
+		b.status == icd.BUILD_NONE && p.origin != fromBinaries {
 		return nothing, nil
 	}
 	reply, err := native.BuildInfo(d.native, param)

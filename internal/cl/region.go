@@ -64,9 +64,11 @@ func place(side string, w icd.Window, region icd.Point) (box, error) {
 		return b, Refuse(icd.INVALID_VALUE, "%s_origin %v and region %v at the pitches %d and %d overflow",
 			side, w.Origin, region, w.Row, w.Slice)
 	case w.Slice < rows:
-		return b, Refuse(icd.INVALID_VALUE, "%s_slice_pitch %d is less than %d rows of %d bytes", side, w.Slice, region[1], w.Row)
+		return b, Refuse(icd.INVALID_VALUE, "%s_slice_pitch %d is less than %d rows of %d bytes",
+			side, w.Slice, region[1], w.Row)
 	case w.Slice%w.Row != 0:
-		return b, Refuse(icd.INVALID_VALUE, "%s_slice_pitch %d is not a multiple of the row pitch %d", side, w.Slice, w.Row)
+		return b, Refuse(icd.INVALID_VALUE, "%s_slice_pitch %d is not a multiple of the row pitch %d",
+			side, w.Slice, w.Row)
 	}
 	return b, nil
 }

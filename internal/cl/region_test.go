@@ -24,14 +24,16 @@ func bytesOf(w icd.Window, region icd.Point) (offsets []int) {
 }
 
 func drawRegion(t *rapid.T) icd.Point {
-	return icd.Point{rapid.IntRange(1, 12).Draw(t, "width"), rapid.IntRange(1, 4).Draw(t, "rows"), rapid.IntRange(1, 3).Draw(t, "slices")}
+	return icd.Point{rapid.IntRange(1, 12).Draw(t, "width"), rapid.IntRange(1, 4).Draw(t, "rows"),
+		rapid.IntRange(1, 3).Draw(t, "slices")}
 }
 
 // drawWindow may put the origin beyond the pitches, which is valid.
 func drawWindow(t *rapid.T, region icd.Point) (w icd.Window) {
 	w.Row = region[0] + rapid.IntRange(0, 14).Draw(t, "row padding")
 	w.Slice = w.Row * (region[1] + rapid.IntRange(0, 2).Draw(t, "slice padding"))
-	w.Origin = icd.Point{rapid.IntRange(0, 40).Draw(t, "x"), rapid.IntRange(0, 4).Draw(t, "y"), rapid.IntRange(0, 1).Draw(t, "z")}
+	w.Origin = icd.Point{rapid.IntRange(0, 40).Draw(t, "x"), rapid.IntRange(0, 4).Draw(t, "y"),
+		rapid.IntRange(0, 1).Draw(t, "z")}
 	return w
 }
 
@@ -62,7 +64,8 @@ func TestOverlapIsExact(t *testing.T) {
 }
 
 func TestAnAcceptedBoxEndsWhereUnboundedArithmeticSays(t *testing.T) {
-	edges := rapid.SampledFrom([]int{0, 1, 2, 4, 64, 1 << 31, 1 << 32, 1 << 58, 1 << 62, math.MaxInt, math.MinInt, -64, -1})
+	edges := rapid.SampledFrom([]int{0, 1, 2, 4, 64, 1 << 31, 1 << 32, 1 << 58, 1 << 62, math.MaxInt, math.MinInt, -64,
+		-1})
 	accepted := 0
 	check(t, 5000, func(t *rapid.T) {
 		n := rapid.SliceOfN(rapid.OneOf(rapid.IntRange(0, 2), edges), 8, 8).Draw(t, "numbers")

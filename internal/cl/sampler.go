@@ -52,7 +52,8 @@ func (c *Context) NewSampler(normalized, addressing, filter uint32) (*Sampler, e
 	case !slices.ContainsFunc(c.members, (*member).hasImages):
 		return nil, Refuse(icd.INVALID_OPERATION, "no device of the context has images")
 	}
-	s := &Sampler{normalized: normalized != 0, addressing: addressing, filter: filter, natives: make([]icd.Sampler, len(c.members))}
+	s := &Sampler{normalized: normalized != 0, addressing: addressing, filter: filter}
+	s.natives = make([]icd.Sampler, len(c.members))
 	s.adopt(c, s)
 	for i, m := range c.members {
 		if !m.hasImages() {

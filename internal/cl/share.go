@@ -63,7 +63,8 @@ func (q *Queue) NewSharedBuffer(other device.Device, size int) (*Mem, error) {
 }
 
 func cannotShare(q *Queue, other, reason string) error {
-	return Refuse(icd.INVALID_OPERATION, "OpenCL's %s cannot share memory with libCEED's %s: %s", q.device.name, other, reason)
+	return Refuse(icd.INVALID_OPERATION, "OpenCL's %s cannot share memory with libCEED's %s: %s",
+		q.device.name, other, reason)
 }
 
 // shareWithHost gives a CPU's driver our memory to use in place. To the driver, a hand-over is a mapping.
@@ -138,7 +139,8 @@ func (m *Mem) shareWithDevice(q *Queue, other device.Device) error {
 func (m *Mem) SharedPointer() (address unsafe.Pointer, onDevice bool, err error) {
 	s := m.store.share
 	if s == nil || m.parent != nil {
-		return nil, false, Refuse(icd.INVALID_MEM_OBJECT, "buffer %p did not come from CeedgoCreateSharedBuffer", m.handle)
+		return nil, false, Refuse(icd.INVALID_MEM_OBJECT, "buffer %p did not come from CeedgoCreateSharedBuffer",
+			m.handle)
 	}
 	return s.address, s.onDevice, nil
 }

@@ -154,7 +154,7 @@ func (s *storage) recordWrite(next write) {
 	s.writes = slices.DeleteFunc(s.writes, write.isDone)
 	for i, w := range slices.Backward(s.writes) {
 		if w.queue == next.queue && (w.bytes == next.bytes || len(s.writes) >= mostKeptApart) {
-			next.bytes = memory.Range{Start: min(w.bytes.Start, next.bytes.Start), End: max(w.bytes.End, next.bytes.End)}
+			next.bytes.Start, next.bytes.End = min(w.bytes.Start, next.bytes.Start), max(w.bytes.End, next.bytes.End)
 			s.writes[i] = next
 			return
 		}

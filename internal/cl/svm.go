@@ -40,7 +40,8 @@ func (c *Context) svmBlockAt(p unsafe.Pointer) (block svmBlock, found bool) {
 func (c *Context) AllocSVM(flags uint64, size, alignment int) (unsafe.Pointer, error) {
 	const grain = icd.MEM_SVM_FINE_GRAIN_BUFFER | icd.MEM_SVM_ATOMICS
 	switch {
-	case flags&^(kernelAccessFlags|grain) != 0 || bits.OnesCount64(flags&kernelAccessFlags) > 1 || flags&grain == icd.MEM_SVM_ATOMICS:
+	case flags&^(kernelAccessFlags|grain) != 0 || bits.OnesCount64(flags&kernelAccessFlags) > 1 ||
+		flags&grain == icd.MEM_SVM_ATOMICS:
 		return nil, Refuse(icd.INVALID_VALUE, "flags %#x has unknown bits, or ones that contradict each other", flags)
 	case alignment != 0 && !isPowerOfTwo(alignment):
 		return nil, Refuse(icd.INVALID_VALUE, "alignment %d is not a power of two", alignment)
@@ -61,14 +62,16 @@ func (c *Context) AllocSVM(flags uint64, size, alignment int) (unsafe.Pointer, e
 		}
 		p := m.native.AllocSVM(flags, size, alignment)
 		if p == nil {
-			return nil, m.refused(Refuse(icd.MEM_OBJECT_ALLOCATION_FAILURE, "no %d bytes at alignment %d", size, alignment))
+			return nil, m.refused(Refuse(icd.MEM_OBJECT_ALLOCATION_FAILURE, "no %d bytes at alignment %d",
+				size, alignment))
 		}
 		c.mu.Lock()
 		defer c.mu.Unlock()
 		c.svm.ReplaceOrInsert(svmBlock{p, size, m})
 		return p, nil
 	}
-	return nil, Refuse(icd.INVALID_OPERATION, "no vendor in the context has shared virtual memory with flags %#x", flags)
+	return nil, Refuse(icd.INVALID_OPERATION, "no vendor in the context has shared virtual memory with flags %#x",
+		flags)
 }
 
 // FreeSVM is clSVMFree.
@@ -131,7 +134,8 @@ func (c Command) FreeSVM(pointers []unsafe.Pointer, free func([]unsafe.Pointer))
 
 // CopySVM is clEnqueueSVMMemcpy.
 func (c Command) CopySVM(dst, src unsafe.Pointer, size int) error {
-	if err := cmp.Or(c.Queue.checkSVM("dst_ptr", dst, size, true), c.Queue.checkSVM("src_ptr", src, size, true)); err != nil {
+	q := c.Queue
+	if err := cmp.Or(q.checkSVM("dst_ptr", dst, size, true), q.checkSVM("src_ptr", src, size, true)); err != nil {
 		return err
 	}
 	if max(uintptr(dst), uintptr(src))-min(uintptr(dst), uintptr(src)) < uintptr(size) {

@@ -54,12 +54,14 @@ func (c *Command) exchange(m *Mem, how access, offset, size int, host unsafe.Poi
 
 // CopyBuffer is clEnqueueCopyBuffer.
 func (c Command) CopyBuffer(src, dst *Mem, srcOffset, dstOffset, size int) error {
-	if err := cmp.Or(src.checkRange("src_buffer", srcOffset, size), dst.checkRange("dst_buffer", dstOffset, size)); err != nil {
+	err := cmp.Or(src.checkRange("src_buffer", srcOffset, size), dst.checkRange("dst_buffer", dstOffset, size))
+	if err != nil {
 		return err
 	}
 	from, to := src.use(srcOffset, size, reads), dst.use(dstOffset, size, writes)
 	if src.store == dst.store && intersect(from.bytes, to.bytes) {
-		return Refuse(icd.MEM_COPY_OVERLAP, "the %d bytes at %d and at %d of one buffer overlap", size, from.bytes.Start, to.bytes.Start)
+		return Refuse(icd.MEM_COPY_OVERLAP, "the %d bytes at %d and at %d of one buffer overlap",
+			size, from.bytes.Start, to.bytes.Start)
 	}
 	windows := [2]icd.Window{icd.At(from.bytes.Start), icd.At(to.bytes.Start)}
 	call := icd.Command{Kind: icd.COMMAND_COPY_BUFFER, Windows: windows, Region: icd.Point{size}}
@@ -93,7 +95,7 @@ func (c Command) FillBuffer(m *Mem, pattern unsafe.Pointer, patternSize, offset,
 	return c.submitTransfer(call, size, u)
 }
 
-// placeIn places a region of a buffer in its storage. A write with gaps needs the bytes in the gaps, since it claims them too.
+// placeIn places a region of a buffer in its storage. A write claims any gaps too, so it needs their bytes.
 func (m *Mem) placeIn(side string, w icd.Window, region icd.Point, how access) (box, use, error) {
 	b, err := place(side, w, region)
 	if err = cmp.Or(m.checkBuffer(side), err); err != nil {
@@ -101,8 +103,9 @@ func (m *Mem) placeIn(side string, w icd.Window, region icd.Point, how access) (
 	}
 	bounds := b.bounds()
 	if bounds.End > m.size {
-		return b, use{}, Refuse(icd.INVALID_VALUE, "region %v at %s_origin %v with the pitches %d and %d ends at byte %d, "+
-			"past the buffer's %d", region, side, w.Origin, b.Row, b.Slice, bounds.End, m.size)
+		return b, use{}, Refuse(icd.INVALID_VALUE,
+			"region %v at %s_origin %v with the pitches %d and %d ends at byte %d, past the buffer's %d",
+			region, side, w.Origin, b.Row, b.Slice, bounds.End, m.size)
 	}
 	if bounds.Len() != volume(region) {
 		how |= reads
@@ -127,7 +130,8 @@ func (c *Command) exchangeRect(kind uint32, m *Mem, how access, in, onHost icd.W
 	if err = cmp.Or(err, hostErr, checkPointer("ptr", host), m.checkHostAccess(how)); err != nil {
 		return err
 	}
-	call := icd.Command{Kind: kind, Windows: [2]icd.Window{inBuffer.window(), inHost.window()}, Region: region, Host: host}
+	windows := [2]icd.Window{inBuffer.window(), inHost.window()}
+	call := icd.Command{Kind: kind, Windows: windows, Region: region, Host: host}
 	return c.submitTransfer(call, volume(region), u)
 }
 
@@ -139,8 +143,9 @@ func (c Command) CopyBufferRect(src, dst *Mem, srcWindow, dstWindow icd.Window, 
 	case err != nil:
 		return err
 	case src == dst && from.Row != to.Row && from.Slice != to.Slice:
-		return Refuse(icd.INVALID_VALUE, "within one buffer, the row pitches %d and %d differ, and so do the slice pitches "+
-			"%d and %d", from.Row, to.Row, from.Slice, to.Slice)
+		return Refuse(icd.INVALID_VALUE,
+			"within one buffer, the row pitches %d and %d differ, and so do the slice pitches %d and %d",
+			from.Row, to.Row, from.Slice, to.Slice)
 	case src.store == dst.store && overlap(from, to):
 		return Refuse(icd.MEM_COPY_OVERLAP, "region %v at src_origin %v and at dst_origin %v of one buffer overlap",
 			region, srcWindow.Origin, dstWindow.Origin)

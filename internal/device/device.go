@@ -48,7 +48,8 @@ type Selector interface {
 // CheckIndex is the error of a backend that is asked for a device that it lacks, or nil.
 func CheckIndex(backend string, index, count int) error {
 	if index < 0 || index >= count {
-		return fmt.Errorf("%s device %d is %w: the devices are numbered 0 to %d", backend, index, ErrUnavailable, count-1)
+		return fmt.Errorf("%s device %d is %w: the devices are numbered 0 to %d", backend, index, ErrUnavailable,
+			count-1)
 	}
 	return nil
 }

@@ -49,7 +49,8 @@ func OnDevice(queue any, category Category, name string, args Args, enqueue func
 	}
 	devices.Lock()
 	defer devices.Unlock()
-	devices.running[queue] = append(devices.running[queue], running{begun{category, name, wait.begun.start}, args, timing})
+	devices.running[queue] = append(devices.running[queue],
+		running{begun{category, name, wait.begun.start}, args, timing})
 	return nil
 }
 
@@ -96,7 +97,9 @@ func (c running) recordUntimed(reason string) {
 }
 
 func takeLane(ran device.Interval) int {
-	i := slices.IndexFunc(devices.lanes, func(l lane) bool { return l.device == ran.Device && !l.busy.After(ran.Start) })
+	i := slices.IndexFunc(devices.lanes, func(l lane) bool {
+		return l.device == ran.Device && !l.busy.After(ran.Start)
+	})
 	if i < 0 {
 		i = len(devices.lanes)
 		devices.lanes = append(devices.lanes, lane{device: ran.Device})

@@ -64,7 +64,8 @@ func outermostTraced(path string) string {
 		// The fields that follow the process's name, which may hold anything. See proc_pid_stat(5).
 		const parent, startTime = 1, 19
 		fields := strings.Fields(string(stat[bytes.LastIndexByte(stat, ')')+1:]))
-		if len(fields) <= startTime || !slices.Contains(strings.Split(string(environment), "\x00"), "CEEDGO_TRACE="+path) {
+		if len(fields) <= startTime ||
+			!slices.Contains(strings.Split(string(environment), "\x00"), "CEEDGO_TRACE="+path) {
 			return name
 		}
 		name, pid = strings.Fields(string(stat))[0]+"@"+fields[startTime], fields[parent]

@@ -8,6 +8,7 @@ import (
 
 	"ceedgo/internal/fem"
 	"ceedgo/internal/memory"
+	"ceedgo/libceedgo/refusal"
 )
 
 //export CeedOperatorLinearAssembleQFunction
@@ -92,17 +93,19 @@ func givePattern(p fem.Pattern, numEntries *C.CeedSize, rows, columns **C.CeedIn
 
 //export CeedOperatorLinearAssemblePointBlockDiagonalSymbolic
 func CeedOperatorLinearAssemblePointBlockDiagonalSymbolic(op C.CeedOperator, numEntries *C.CeedSize, rows, columns **C.CeedInt) C.int {
-	return query(op, func(o *fem.Operator) { givePattern(must(o.LocatePointBlocks()), numEntries, rows, columns) })
+	return query(op, func(o *fem.Operator) {
+		givePattern(refusal.Must(o.LocatePointBlocks()), numEntries, rows, columns)
+	})
 }
 
 //export CeedOperatorLinearAssembleSymbolic
 func CeedOperatorLinearAssembleSymbolic(op C.CeedOperator, numEntries *C.CeedSize, rows, columns **C.CeedInt) C.int {
-	return query(op, func(o *fem.Operator) { givePattern(must(o.LocateEntries()), numEntries, rows, columns) })
+	return query(op, func(o *fem.Operator) { givePattern(refusal.Must(o.LocateEntries()), numEntries, rows, columns) })
 }
 
 //export CeedOperatorLinearAssembleGetNumEntries
 func CeedOperatorLinearAssembleGetNumEntries(op C.CeedOperator, numEntries *C.CeedSize) C.int {
-	return query(op, func(o *fem.Operator) { put(numEntries, must(o.NumEntries())) })
+	return query(op, func(o *fem.Operator) { put(numEntries, refusal.Must(o.NumEntries())) })
 }
 
 //export CeedOperatorLinearAssemble

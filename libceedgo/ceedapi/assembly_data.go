@@ -9,6 +9,7 @@ import (
 
 	"ceedgo/internal/fem"
 	"ceedgo/internal/memory"
+	"ceedgo/libceedgo/refusal"
 )
 
 // Both kinds of assembly data are views of an operator, with handles of their own.
@@ -78,7 +79,7 @@ func withSides(data C.CeedOperatorAssemblyData, body func(in, out side)) C.int {
 func lendArray[T any](s side, key any, n int, value func(i int) T) unsafe.Pointer {
 	b := bind(s.owner)
 	return b.cached(&b.memory, [2]any{s.name, key}, func() unsafe.Pointer {
-		array := must(memory.Alloc[T](n))
+		array := refusal.Must(memory.Alloc[T](n))
 		for i := range array {
 			array[i] = value(i)
 		}

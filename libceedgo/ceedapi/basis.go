@@ -9,6 +9,7 @@ import (
 	"ceedgo/internal/fem"
 	"ceedgo/internal/memory"
 	"ceedgo/internal/plan"
+	"ceedgo/libceedgo/refusal"
 )
 
 func basisCall(transpose C.CeedTransposeMode, mode C.CeedEvalMode, add bool) fem.BasisCall {
@@ -105,7 +106,7 @@ func CeedBasisIsCollocated(basis C.CeedBasis, is *C.bool) C.int {
 }
 
 // factors is Plan for a getter that needs a tensor basis.
-func factors(b *fem.Basis) *plan.Basis { return must(b.Plan(), b.CheckTensor()) }
+func factors(b *fem.Basis) *plan.Basis { return refusal.Must(b.Plan(), b.CheckTensor()) }
 
 //export CeedBasisGetTopologyDimension
 func CeedBasisGetTopologyDimension(topology C.CeedElemTopology, dim *C.CeedInt) C.int {
@@ -140,22 +141,24 @@ func CeedBasisGetGrad1D(basis C.CeedBasis, values **C.cscalar) C.int {
 
 //export CeedBasisGetInterp
 func CeedBasisGetInterp(basis C.CeedBasis, values **C.cscalar) C.int {
-	return query(basis, func(b *fem.Basis) { putAddress(values, memory.Address(must(b.Matrix(plan.EvalInterp)))) })
+	return query(basis, func(b *fem.Basis) {
+		putAddress(values, memory.Address(refusal.Must(b.Matrix(plan.EvalInterp))))
+	})
 }
 
 //export CeedBasisGetGrad
 func CeedBasisGetGrad(basis C.CeedBasis, values **C.cscalar) C.int {
-	return query(basis, func(b *fem.Basis) { putAddress(values, memory.Address(must(b.Matrix(plan.EvalGrad)))) })
+	return query(basis, func(b *fem.Basis) { putAddress(values, memory.Address(refusal.Must(b.Matrix(plan.EvalGrad)))) })
 }
 
 //export CeedBasisGetDiv
 func CeedBasisGetDiv(basis C.CeedBasis, values **C.cscalar) C.int {
-	return query(basis, func(b *fem.Basis) { putAddress(values, memory.Address(must(b.Matrix(plan.EvalDiv)))) })
+	return query(basis, func(b *fem.Basis) { putAddress(values, memory.Address(refusal.Must(b.Matrix(plan.EvalDiv)))) })
 }
 
 //export CeedBasisGetCurl
 func CeedBasisGetCurl(basis C.CeedBasis, values **C.cscalar) C.int {
-	return query(basis, func(b *fem.Basis) { putAddress(values, memory.Address(must(b.Matrix(plan.EvalCurl)))) })
+	return query(basis, func(b *fem.Basis) { putAddress(values, memory.Address(refusal.Must(b.Matrix(plan.EvalCurl)))) })
 }
 
 //export CeedBasisGetCollocatedGrad
@@ -182,9 +185,9 @@ func CeedBasisGetFlopsEstimate(basis C.CeedBasis, transpose C.CeedTransposeMode,
 ) C.int {
 	return query(basis, func(b *fem.Basis) {
 		if atPoints {
-			put(flops, must(b.FlopsAtPoints(plan.EvalMode(mode), isTranspose(transpose), int(numPoints))))
+			put(flops, refusal.Must(b.FlopsAtPoints(plan.EvalMode(mode), isTranspose(transpose), int(numPoints))))
 		} else {
-			put(flops, must(b.Flops(plan.EvalMode(mode), isTranspose(transpose))))
+			put(flops, refusal.Must(b.Flops(plan.EvalMode(mode), isTranspose(transpose))))
 		}
 	})
 }

@@ -6,6 +6,7 @@ import "C"
 import (
 	"ceedgo/internal/fem"
 	"ceedgo/internal/fem/quadrature"
+	"ceedgo/libceedgo/refusal"
 )
 
 func fillRule(rule fem.Rule, n C.CeedInt, points, weights *C.CeedScalar) C.int {
@@ -54,7 +55,7 @@ func fromClient(interp, derivative, points, weights *C.cscalar) func(fem.BasisMa
 //export CeedBasisCreateTensorH1
 func CeedBasisCreateTensorH1(ceed C.Ceed, dim, numComp, p, q C.CeedInt, interp, grad, points, weights *C.cscalar, basis *C.CeedBasis) C.int {
 	return call(ceed, func(c *fem.Ceed) error {
-		spec := must(fem.TensorSpec(int(dim), int(numComp), int(p), int(q)))
+		spec := refusal.Must(fem.TensorSpec(int(dim), int(numComp), int(p), int(q)))
 		return created(basis)(c.NewBasis(spec, fromClient(interp, grad, points, weights)))
 	})
 }

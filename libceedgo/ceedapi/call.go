@@ -11,27 +11,15 @@ package ceedapi
 import "C"
 
 import (
-	"runtime/debug"
 	"unsafe"
 
 	_ "ceedgo/include" // rebuilds this package when a header changes
-	"ceedgo/internal/diag"
 	"ceedgo/internal/fem"
 	"ceedgo/internal/memory"
+	"ceedgo/libceedgo/refusal"
 )
 
-// A refusal is the panic of a conversion that was given a bad argument. It spares each export a check per argument.
-type refusal struct{ error }
-
-func refuse(code fem.Code, format string, args ...any) { panic(refusal{code.Errorf(format, args...)}) }
-
-// must refuses the call if there is an error.
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(refusal{err})
-	}
-	return value
-}
+func refuse(code fem.Code, format string, args ...any) { refusal.Raise(code.Errorf(format, args...)) }
 
 // run is the body of every export.
 func run(body func() error) (code C.int) {
@@ -53,13 +41,8 @@ func query[T any, H handle](h H, body func(T)) (code C.int) {
 }
 
 func recoverInto(code *C.int) {
-	switch cause := recover().(type) {
-	case nil:
-	case refusal:
-		*code = report(cause.error)
-	default:
-		diag.Log.Error("internal error", "panic", cause, "stack", string(debug.Stack()))
-		*code = report(fem.Major.Errorf("Internal error in libceedgo: %v", cause))
+	if cause := recover(); cause != nil {
+		*code = report(refusal.Recovered(cause))
 	}
 }
 

@@ -13,6 +13,7 @@ import (
 	"ceedgo/internal/diag"
 	"ceedgo/internal/fem"
 	"ceedgo/internal/memory"
+	"ceedgo/libceedgo/refusal"
 	"ceedgo/libceedgo/resource"
 )
 
@@ -59,14 +60,14 @@ func CeedGetScalarType(scalarType *C.CeedScalarType) C.int {
 //export CeedRegistryGetList
 func CeedRegistryGetList(n *C.size_t, resources ***C.char, priorities **C.CeedInt) C.int {
 	return run(func() error {
-		names := must(memory.Alloc[uintptr](len(resource.All)))
+		names := refusal.Must(memory.Alloc[uintptr](len(resource.All)))
 		for i, r := range resource.All {
 			names[i] = uintptr(lendForever(r.Name))
 		}
 		put(n, len(names))
 		putAddress(resources, memory.Address(names))
 		if priorities != nil {
-			ranks := must(memory.Alloc[int32](len(names)))
+			ranks := refusal.Must(memory.Alloc[int32](len(names)))
 			for i := range ranks {
 				ranks[i] = int32(i)
 			}

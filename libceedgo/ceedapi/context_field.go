@@ -7,6 +7,7 @@ import (
 	"unsafe"
 
 	"ceedgo/internal/fem"
+	"ceedgo/libceedgo/refusal"
 )
 
 // The fields of a context, reached through the context or through an operator.
@@ -44,7 +45,7 @@ func CeedQFunctionContextGetAllFieldLabels(ctx C.CeedQFunctionContext, labels **
 
 //export CeedOperatorGetContextFieldLabel
 func CeedOperatorGetContextFieldLabel(op C.CeedOperator, name *C.cchar, label *C.CeedContextFieldLabel) C.int {
-	return query(op, func(o *fem.Operator) { putLabel(label, must(o.ContextField(text(name)))) })
+	return query(op, func(o *fem.Operator) { putLabel(label, refusal.Must(o.ContextField(text(name)))) })
 }
 
 //export CeedContextFieldLabelGetDescription

@@ -16,6 +16,7 @@ import (
 	"ceedgo/internal/fem"
 	"ceedgo/internal/memory"
 	"ceedgo/libceedgo/boundary"
+	"ceedgo/libceedgo/refusal"
 )
 
 type handle interface {
@@ -101,9 +102,9 @@ func bind(object fem.Counted) *binding {
 	b := &binding{isCeed: base == base.Ceed().Base()}
 	if !b.isCeed {
 		b.handle = newHandle(object, object)
-	} else if b.handle = must(boundary.New(object, nil)); !C.ceedgo_start_ceed((*C.ceedgo_slot)(b.handle)) {
+	} else if b.handle = refusal.Must(boundary.New(object, nil)); !C.ceedgo_start_ceed((*C.ceedgo_slot)(b.handle)) {
 		boundary.Free(b.handle)
-		panic(refusal{device.ErrOutOfMemory})
+		refusal.Raise(device.ErrOutOfMemory)
 	}
 	base.Binding = b
 	return b
@@ -112,7 +113,7 @@ func bind(object fem.Counted) *binding {
 // newHandle returns a handle whose errors go to the Ceed of an object. A Ceed has been bound since CeedInit.
 func newHandle(value any, owner fem.Counted) unsafe.Pointer {
 	ceed := owner.Base().Ceed().Binding.(*binding).handle
-	h := must(boundary.New(value, nil))
+	h := refusal.Must(boundary.New(value, nil))
 	(*C.ceedgo_slot)(h).owner = (*C.ceedgo_slot)(ceed)
 	return h
 }
@@ -210,7 +211,7 @@ func lendString(owner fem.Counted, s string) unsafe.Pointer {
 
 // cString is C.CString, which ends the process when memory runs out, with an error instead.
 func cString(s string) unsafe.Pointer {
-	bytes := must(memory.Alloc[byte](len(s) + 1))
+	bytes := refusal.Must(memory.Alloc[byte](len(s) + 1))
 	copy(bytes, s)
 	return memory.Address(bytes)
 }
@@ -224,7 +225,7 @@ func lendList[T any](owner fem.Counted, name string, items []T, addressOf func(f
 	}
 	b := bind(owner)
 	return b.cached(&b.memory, [2]any{name, len(items)}, func() unsafe.Pointer {
-		list := must(memory.Alloc[uintptr](len(items)))
+		list := refusal.Must(memory.Alloc[uintptr](len(items)))
 		copy(list, addresses)
 		return memory.Address(list)
 	})

@@ -7,6 +7,7 @@ import (
 	"unsafe"
 
 	"ceedgo/internal/fem"
+	"ceedgo/libceedgo/refusal"
 )
 
 // What every kind of object does alike: references, its Ceed, and views.
@@ -22,7 +23,7 @@ func drop[T fem.Counted, H handle](h H) error {
 	}
 	object := get[T](h)
 	if err := fem.CanRelease(object); err != nil {
-		panic(refusal{err})
+		refusal.Raise(err)
 	}
 	takeBack(object)
 	return fem.Release(object)

@@ -7,6 +7,7 @@ import (
 	"unsafe"
 
 	"ceedgo/internal/fem"
+	"ceedgo/libceedgo/refusal"
 )
 
 func qfunctionOrNone(h C.CeedQFunction) *fem.QFunction {
@@ -81,8 +82,8 @@ func CeedOperatorViewTerse(op C.CeedOperator, stream *C.FILE) C.int {
 }
 
 // leaf and composite are for the getters that only one kind of operator has.
-func leaf(o *fem.Operator) *fem.Operator      { return must(o, o.CheckLeaf()) }
-func composite(o *fem.Operator) *fem.Operator { return must(o, o.CheckComposite()) }
+func leaf(o *fem.Operator) *fem.Operator      { return refusal.Must(o, o.CheckLeaf()) }
+func composite(o *fem.Operator) *fem.Operator { return refusal.Must(o, o.CheckComposite()) }
 
 //export CeedOperatorIsComposite
 func CeedOperatorIsComposite(op C.CeedOperator, is *C.bool) C.int {
@@ -121,7 +122,7 @@ func CeedOperatorGetNumArgs(op C.CeedOperator, n *C.CeedInt) C.int {
 
 //export CeedOperatorGetFlopsEstimate
 func CeedOperatorGetFlopsEstimate(op C.CeedOperator, flops *C.CeedSize) C.int {
-	return query(op, func(o *fem.Operator) { put(flops, must(o.Flops())) })
+	return query(op, func(o *fem.Operator) { put(flops, refusal.Must(o.Flops())) })
 }
 
 //export CeedOperatorCompositeIsSequential

@@ -7,11 +7,12 @@ import (
 	"slices"
 
 	"ceedgo/internal/fem"
+	"ceedgo/libceedgo/refusal"
 )
 
 func fields(o *fem.Operator) (inputs, outputs []*fem.Field) {
 	inputs, outputs, err := o.Fields()
-	return inputs, must(outputs, err)
+	return inputs, refusal.Must(outputs, err)
 }
 
 //export CeedOperatorGetFields
@@ -84,10 +85,10 @@ func shareActive[T counted, H handle](op C.CeedOperator, of func(*fem.Field) T, 
 		var in, out T
 		inputs, outputs := fields(o)
 		if input != nil {
-			in = must(fem.Shared(inputs, "input "+typeName[H](), of))
+			in = refusal.Must(fem.Shared(inputs, "input "+typeName[H](), of))
 		}
 		if output != nil {
-			out = must(fem.Shared(outputs, "output "+typeName[H](), of))
+			out = refusal.Must(fem.Shared(outputs, "output "+typeName[H](), of))
 		}
 		share(input, in, none)
 		share(output, out, none)

@@ -8,6 +8,7 @@ import (
 	"unsafe"
 
 	"ceedgo/internal/fem"
+	"ceedgo/libceedgo/refusal"
 )
 
 //export CeedOperatorCompositeGetMultiplicity
@@ -41,7 +42,7 @@ func (l level) create(op C.CeedOperator, interpolate interpolator) C.int {
 			return fem.Incompatible.Errorf("Prolongation or restriction operator creation requires fine grid multiplicity vector")
 		}
 		multiplicity := vector(l.multiplicity)
-		interpolation := must(interpolate(r, b, must(o.ActiveBasis())))
+		interpolation := refusal.Must(interpolate(r, b, refusal.Must(o.ActiveBasis())))
 		prolong, restrict, err := o.Transfers(multiplicity, r, interpolation)
 		if err := errors.Join(err, fem.Release(interpolation)); err != nil {
 			return err

@@ -5,6 +5,7 @@ import "C"
 
 import (
 	"ceedgo/internal/fem"
+	"ceedgo/libceedgo/refusal"
 )
 
 //export CeedElemRestrictionApply
@@ -94,14 +95,14 @@ func CeedElemRestrictionGetBlockSize(rstr C.CeedElemRestriction, n *C.CeedInt) C
 //export CeedElemRestrictionGetStrides
 func CeedElemRestrictionGetStrides(rstr C.CeedElemRestriction, strides *C.CeedInt) C.int {
 	return query(rstr, func(r *fem.Restriction) {
-		must(r.LLayout())
+		refusal.Must(r.LLayout())
 		putStrides(strides, r.Spec().Strides)
 	})
 }
 
 //export CeedElemRestrictionGetLLayout
 func CeedElemRestrictionGetLLayout(rstr C.CeedElemRestriction, layout *C.CeedInt) C.int {
-	return query(rstr, func(r *fem.Restriction) { putStrides(layout, must(r.LLayout())) })
+	return query(rstr, func(r *fem.Restriction) { putStrides(layout, refusal.Must(r.LLayout())) })
 }
 
 //export CeedElemRestrictionGetELayout
@@ -193,5 +194,5 @@ func CeedElemRestrictionGetAtPointsElementOffset(rstr C.CeedElemRestriction, ele
 
 //export CeedElemRestrictionAtPointsAreCompatible
 func CeedElemRestrictionAtPointsAreCompatible(a, b C.CeedElemRestriction, are *C.bool) C.int {
-	return query(a, func(r *fem.Restriction) { *are = C.bool(must(r.HasSamePoints(get[*fem.Restriction](b)))) })
+	return query(a, func(r *fem.Restriction) { *are = C.bool(refusal.Must(r.HasSamePoints(get[*fem.Restriction](b)))) })
 }

@@ -8,6 +8,7 @@ import (
 
 	"ceedgo/internal/fem"
 	"ceedgo/internal/plan"
+	"ceedgo/libceedgo/refusal"
 )
 
 // tables are a restriction's arrays, as the client hands them over.
@@ -119,10 +120,10 @@ func CeedElemRestrictionCreateUnorientedCopy(rstr C.CeedElemRestriction, unorien
 func CeedElemRestrictionCreateVector(rstr C.CeedElemRestriction, lVector, eVector *C.CeedVector) C.int {
 	return query(rstr, func(r *fem.Restriction) {
 		if lVector != nil {
-			give(lVector, must(r.Ceed().NewVector(r.Spec().LSize)))
+			give(lVector, refusal.Must(r.Ceed().NewVector(r.Spec().LSize)))
 		}
 		if eVector != nil {
-			give(eVector, must(r.Ceed().NewVector(r.ESize())))
+			give(eVector, refusal.Must(r.Ceed().NewVector(r.ESize())))
 		}
 	})
 }

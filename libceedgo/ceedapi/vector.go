@@ -17,6 +17,7 @@ import (
 	"ceedgo/internal/engine"
 	"ceedgo/internal/fem"
 	"ceedgo/internal/memory"
+	"ceedgo/libceedgo/refusal"
 )
 
 func vector(h C.CeedVector) *fem.Vector { return get[*fem.Vector](h) }
@@ -122,7 +123,7 @@ func CeedVectorCopyStrided(from C.CeedVector, start, stop, step C.CeedSize, to C
 
 //export CeedVectorNorm
 func CeedVectorNorm(vec C.CeedVector, kind C.CeedNormType, norm *C.CeedScalar) C.int {
-	return query(vec, func(v *fem.Vector) { *norm = C.CeedScalar(must(v.Norm(engine.NormKind(kind)))) })
+	return query(vec, func(v *fem.Vector) { *norm = C.CeedScalar(refusal.Must(v.Norm(engine.NormKind(kind)))) })
 }
 
 //export CeedVectorScale

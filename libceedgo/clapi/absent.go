@@ -30,13 +30,14 @@ func goRefuseGraphics(function *C.const_char, subject unsafe.Pointer) C.cl_int {
 }
 
 //export clCreatePipe
-func clCreatePipe(context C.cl_context, flags C.cl_mem_flags, packetSize, maxPackets C.cl_uint, properties *C.const_intptr,
-	errcode *C.cl_int) C.cl_mem {
+func clCreatePipe(context C.cl_context, flags C.cl_mem_flags, packetSize, maxPackets C.cl_uint,
+	properties *C.const_intptr, errcode *C.cl_int) C.cl_mem {
 	return mems.createIn(context, errcode, func(*cl.Context) (*cl.Mem, error) { return nil, absent("pipes") })
 }
 
 //export clGetPipeInfo
-func clGetPipeInfo(pipe C.cl_mem, param C.cl_pipe_info, size C.size_t, value unsafe.Pointer, needed *C.size_t) C.cl_int {
+func clGetPipeInfo(pipe C.cl_mem, param C.cl_pipe_info, size C.size_t, value unsafe.Pointer,
+	needed *C.size_t) C.cl_int {
 	return mems.call(pipe, func(*cl.Mem) error { return cl.Refuse(icd.INVALID_MEM_OBJECT, "pipe is not one") })
 }
 
@@ -48,7 +49,9 @@ func clSetDefaultDeviceCommandQueue(context C.cl_context, device C.cl_device_id,
 //export clSetCommandQueueProperty
 func clSetCommandQueueProperty(queue C.cl_command_queue, properties C.cl_command_queue_properties, enable C.cl_bool,
 	old *C.cl_command_queue_properties) C.cl_int {
-	return queues.call(queue, func(*cl.Queue) error { return absent("way to change a queue, which OpenCL 1.1 removed") })
+	return queues.call(queue, func(*cl.Queue) error {
+		return absent("way to change a queue, which OpenCL 1.1 removed")
+	})
 }
 
 //export clGetDeviceAndHostTimer
@@ -67,7 +70,9 @@ func clSetProgramReleaseCallback(program C.cl_program, callback C.program_callba
 }
 
 //export clCreateSubDevicesEXT
-func clCreateSubDevicesEXT(device C.cl_device_id, properties *C.const_properties, capacity C.cl_uint, out *C.cl_device_id,
-	total *C.cl_uint) C.cl_int {
-	return devices.call(device, func(*cl.Device) error { return absent("cl_ext_device_fission; use clCreateSubDevices") })
+func clCreateSubDevicesEXT(device C.cl_device_id, properties *C.const_properties, capacity C.cl_uint,
+	out *C.cl_device_id, total *C.cl_uint) C.cl_int {
+	return devices.call(device, func(*cl.Device) error {
+		return absent("cl_ext_device_fission; use clCreateSubDevices")
+	})
 }

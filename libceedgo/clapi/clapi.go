@@ -11,7 +11,6 @@ package clapi
 import "C"
 
 import (
-	"fmt"
 	"runtime"
 	"strings"
 	"unsafe"
@@ -20,6 +19,7 @@ import (
 	"ceedgo/internal/cl"
 	"ceedgo/internal/device/icd"
 	"ceedgo/libceedgo/boundary"
+	"ceedgo/libceedgo/refusal"
 )
 
 type object interface {
@@ -57,11 +57,8 @@ func (kind[H, T]) handleOf(o T) H {
 	return *(*H)(unsafe.Pointer(&handle))
 }
 
-// A refusal is the panic of a helper that met a bad argument.
-type refusal struct{ error }
-
 func refuse(status icd.Status, format string, args ...any) {
-	panic(refusal{cl.Refuse(status, format, args...)})
+	refusal.Raise(cl.Refuse(status, format, args...))
 }
 
 // require refuses with CL_INVALID_VALUE.
@@ -69,13 +66,6 @@ func require(condition bool, problem string) {
 	if !condition {
 		refuse(icd.INVALID_VALUE, "%s", problem)
 	}
-}
-
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(refusal{err})
-	}
-	return value
 }
 
 func (k kind[H, T]) get(handle H, argument string) T {
@@ -120,7 +110,7 @@ func (k kind[H, T]) publish(o T) H {
 	handle, err := boundary.NewTo(o.Self(), dispatch)
 	if err != nil {
 		o.Release()
-		panic(refusal{err})
+		refusal.Raise(err)
 	}
 	o.Publish(handle, boundary.Free)
 	return k.handleOf(o)
@@ -141,7 +131,8 @@ func (k kind[H, T]) publishAll(objects []T, out *H) {
 	}
 }
 
-// An outcome is how an export ends. A failure goes to the log, and to the context of the subject, which may be any address.
+// An outcome is how an export ends. A failure goes to the log, and to the context of the subject, which may be any
+// address.
 type outcome struct {
 	subject unsafe.Pointer
 	err     error
@@ -149,12 +140,8 @@ type outcome struct {
 
 // settle is deferred, and gives the export its status.
 func (o *outcome) settle(status *C.cl_int) {
-	switch cause := recover().(type) {
-	case nil:
-	case refusal:
-		o.err = cause.error
-	default:
-		o.err = fmt.Errorf("internal error: %v", cause)
+	if cause := recover(); cause != nil {
+		o.err = refusal.Recovered(cause)
 	}
 	if o.err != nil {
 		*status = report(exportName(), o.subject, o.err)
@@ -249,7 +236,8 @@ func (r reply) give(answer []byte, err error) error {
 	}
 	if r.value != nil {
 		if r.size < C.size_t(len(answer)) {
-			return cl.Refuse(icd.INVALID_VALUE, "param_value_size is %d, and the answer has %d bytes", r.size, len(answer))
+			return cl.Refuse(icd.INVALID_VALUE, "param_value_size is %d, and the answer has %d bytes",
+				r.size, len(answer))
 		}
 		copy(unsafe.Slice((*byte)(r.value), len(answer)), answer)
 	}

@@ -8,6 +8,7 @@ import (
 
 	"ceedgo/internal/cl"
 	"ceedgo/internal/device/icd"
+	"ceedgo/libceedgo/refusal"
 )
 
 // createContext tells the callback of a failure too, though there is no context.
@@ -37,7 +38,7 @@ func clCreateContext(properties *C.const_intptr, numDevices C.cl_uint, list *C.c
 func clCreateContextFromType(properties *C.const_intptr, kinds C.cl_device_type, callback C.error_callback,
 	data unsafe.Pointer, errcode *C.cl_int) C.cl_context {
 	return createContext(properties, callback, data, errcode, func() []*cl.Device {
-		return must(ownPlatform().DevicesOfType(uint64(kinds)))
+		return refusal.Must(ownPlatform().DevicesOfType(uint64(kinds)))
 	})
 }
 
@@ -48,7 +49,8 @@ func clRetainContext(context C.cl_context) C.cl_int { return contexts.retain(con
 func clReleaseContext(context C.cl_context) C.cl_int { return contexts.release(context) }
 
 //export clGetContextInfo
-func clGetContextInfo(context C.cl_context, param C.cl_context_info, size C.size_t, value unsafe.Pointer, needed *C.size_t) C.cl_int {
+func clGetContextInfo(context C.cl_context, param C.cl_context_info, size C.size_t, value unsafe.Pointer,
+	needed *C.size_t) C.cl_int {
 	return contexts.info(context, param, reply{size, value, needed})
 }
 

@@ -54,12 +54,14 @@ func goHandoffRefused(call *C.const_char, queue C.cl_command_queue, event C.cl_e
 }
 
 //export clEnqueueMarkerWithWaitList
-func clEnqueueMarkerWithWaitList(queue C.cl_command_queue, numWaits C.cl_uint, waits *C.const_event, event *C.cl_event) C.cl_int {
+func clEnqueueMarkerWithWaitList(queue C.cl_command_queue, numWaits C.cl_uint, waits *C.const_event,
+	event *C.cl_event) C.cl_int {
 	return order{queue, C.CL_FALSE, numWaits, waits, event}.enqueue(cl.Command.Marker)
 }
 
 //export clEnqueueBarrierWithWaitList
-func clEnqueueBarrierWithWaitList(queue C.cl_command_queue, numWaits C.cl_uint, waits *C.const_event, event *C.cl_event) C.cl_int {
+func clEnqueueBarrierWithWaitList(queue C.cl_command_queue, numWaits C.cl_uint, waits *C.const_event,
+	event *C.cl_event) C.cl_int {
 	return order{queue, C.CL_FALSE, numWaits, waits, event}.enqueue(cl.Command.Barrier)
 }
 
@@ -118,12 +120,15 @@ func clRetainEvent(event C.cl_event) C.cl_int { return events.retain(event) }
 func clReleaseEvent(event C.cl_event) C.cl_int { return events.release(event) }
 
 //export clGetEventInfo
-func clGetEventInfo(event C.cl_event, param C.cl_event_info, size C.size_t, value unsafe.Pointer, needed *C.size_t) C.cl_int {
+func clGetEventInfo(event C.cl_event, param C.cl_event_info, size C.size_t, value unsafe.Pointer,
+	needed *C.size_t) C.cl_int {
 	return events.info(event, param, reply{size, value, needed})
 }
 
 //export clGetEventProfilingInfo
 func clGetEventProfilingInfo(event C.cl_event, param C.cl_profiling_info, size C.size_t, value unsafe.Pointer,
 	needed *C.size_t) C.cl_int {
-	return events.call(event, func(e *cl.Event) error { return reply{size, value, needed}.give(e.ProfilingInfo(uint32(param))) })
+	return events.call(event, func(e *cl.Event) error {
+		return reply{size, value, needed}.give(e.ProfilingInfo(uint32(param)))
+	})
 }

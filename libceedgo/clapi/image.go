@@ -8,6 +8,7 @@ import (
 
 	"ceedgo/internal/cl"
 	"ceedgo/internal/device/icd"
+	"ceedgo/libceedgo/refusal"
 )
 
 func imageFormat(format *C.const_format) icd.ImageFormat {
@@ -29,7 +30,8 @@ func createImage(context C.cl_context, properties *C.const_properties, flags C.c
 			parent = kind[C.cl_mem, *cl.Mem]{invalid: icd.INVALID_IMAGE_DESCRIPTOR}.get(handle, "mem_object")
 		}
 		return c.NewImage(propertyList(unsafe.Pointer(properties)), uint64(flags), pixels, icd.ImageShape{
-			Type: uint32(desc.image_type), Width: int(desc.image_width), Height: int(desc.image_height), Depth: int(desc.image_depth),
+			Type: uint32(desc.image_type), Width: int(desc.image_width), Height: int(desc.image_height),
+			Depth:  int(desc.image_depth),
 			Layers: int(desc.image_array_size), Pitch: pitch(desc.image_row_pitch, desc.image_slice_pitch),
 		}, parent, host)
 	})
@@ -67,33 +69,39 @@ func clCreateImage2D(context C.cl_context, flags C.cl_mem_flags, format *C.const
 }
 
 //export clCreateImage3D
-func clCreateImage3D(context C.cl_context, flags C.cl_mem_flags, format *C.const_format, width, height, depth, row, slice C.size_t,
-	host unsafe.Pointer, errcode *C.cl_int) C.cl_mem {
+func clCreateImage3D(context C.cl_context, flags C.cl_mem_flags, format *C.const_format,
+	width, height, depth, row, slice C.size_t, host unsafe.Pointer, errcode *C.cl_int) C.cl_mem {
 	shape := icd.ImageShape{
-		Type: icd.MEM_OBJECT_IMAGE3D, Width: int(width), Height: int(height), Depth: int(depth), Pitch: pitch(row, slice),
+		Type: icd.MEM_OBJECT_IMAGE3D, Width: int(width), Height: int(height), Depth: int(depth),
+		Pitch: pitch(row, slice),
 	}
 	return createOldImage(context, flags, format, shape, host, errcode)
 }
 
 //export clGetSupportedImageFormats
-func clGetSupportedImageFormats(context C.cl_context, flags C.cl_mem_flags, imageType C.cl_mem_object_type, capacity C.cl_uint,
-	out *C.cl_image_format, total *C.cl_uint) C.cl_int {
+func clGetSupportedImageFormats(context C.cl_context, flags C.cl_mem_flags, imageType C.cl_mem_object_type,
+	capacity C.cl_uint, out *C.cl_image_format, total *C.cl_uint) C.cl_int {
 	return contexts.call(context, func(c *cl.Context) error {
-		giveList(must(c.ImageFormats(uint64(flags), uint32(imageType))), capacity, (*icd.ImageFormat)(unsafe.Pointer(out)), total)
+		giveList(refusal.Must(c.ImageFormats(uint64(flags), uint32(imageType))), capacity,
+			(*icd.ImageFormat)(unsafe.Pointer(out)), total)
 		return nil
 	})
 }
 
 //export clGetImageInfo
-func clGetImageInfo(image C.cl_mem, param C.cl_image_info, size C.size_t, value unsafe.Pointer, needed *C.size_t) C.cl_int {
-	return mems.call(image, func(m *cl.Mem) error { return reply{size, value, needed}.give(m.ImageInfo(uint32(param))) })
+func clGetImageInfo(image C.cl_mem, param C.cl_image_info, size C.size_t, value unsafe.Pointer,
+	needed *C.size_t) C.cl_int {
+	return mems.call(image, func(m *cl.Mem) error {
+		return reply{size, value, needed}.give(m.ImageInfo(uint32(param)))
+	})
 }
 
 //export clEnqueueReadImage
 func clEnqueueReadImage(queue C.cl_command_queue, image C.cl_mem, blocking C.cl_bool, origin, region *C.const_size,
 	row, slice C.size_t, host unsafe.Pointer, numWaits C.cl_uint, waits *C.const_event, event *C.cl_event) C.cl_int {
 	return order{queue, blocking, numWaits, waits, event}.enqueue(func(c cl.Command) error {
-		return c.ReadImage(mems.get(image, "image"), point(origin, "origin"), point(region, "region"), pitch(row, slice), host)
+		return c.ReadImage(mems.get(image, "image"), point(origin, "origin"), point(region, "region"),
+			pitch(row, slice), host)
 	})
 }
 
@@ -101,7 +109,8 @@ func clEnqueueReadImage(queue C.cl_command_queue, image C.cl_mem, blocking C.cl_
 func clEnqueueWriteImage(queue C.cl_command_queue, image C.cl_mem, blocking C.cl_bool, origin, region *C.const_size,
 	row, slice C.size_t, host *C.const_void, numWaits C.cl_uint, waits *C.const_event, event *C.cl_event) C.cl_int {
 	return order{queue, blocking, numWaits, waits, event}.enqueue(func(c cl.Command) error {
-		return c.WriteImage(mems.get(image, "image"), point(origin, "origin"), point(region, "region"), pitch(row, slice),
+		return c.WriteImage(mems.get(image, "image"), point(origin, "origin"), point(region, "region"),
+			pitch(row, slice),
 			unsafe.Pointer(host))
 	})
 }
@@ -110,7 +119,8 @@ func clEnqueueWriteImage(queue C.cl_command_queue, image C.cl_mem, blocking C.cl
 func clEnqueueFillImage(queue C.cl_command_queue, image C.cl_mem, color *C.const_void, origin, region *C.const_size,
 	numWaits C.cl_uint, waits *C.const_event, event *C.cl_event) C.cl_int {
 	return order{queue, C.CL_FALSE, numWaits, waits, event}.enqueue(func(c cl.Command) error {
-		return c.FillImage(mems.get(image, "image"), unsafe.Pointer(color), point(origin, "origin"), point(region, "region"))
+		return c.FillImage(mems.get(image, "image"), unsafe.Pointer(color), point(origin, "origin"),
+			point(region, "region"))
 	})
 }
 
@@ -124,17 +134,18 @@ func clEnqueueCopyImage(queue C.cl_command_queue, src, dst C.cl_mem, srcOrigin, 
 }
 
 //export clEnqueueCopyImageToBuffer
-func clEnqueueCopyImageToBuffer(queue C.cl_command_queue, image, buffer C.cl_mem, origin, region *C.const_size, offset C.size_t,
-	numWaits C.cl_uint, waits *C.const_event, event *C.cl_event) C.cl_int {
+func clEnqueueCopyImageToBuffer(queue C.cl_command_queue, image, buffer C.cl_mem, origin, region *C.const_size,
+	offset C.size_t, numWaits C.cl_uint, waits *C.const_event, event *C.cl_event) C.cl_int {
 	return order{queue, C.CL_FALSE, numWaits, waits, event}.enqueue(func(c cl.Command) error {
-		return c.CopyImageToBuffer(mems.get(image, "src_image"), mems.get(buffer, "dst_buffer"), point(origin, "src_origin"),
+		return c.CopyImageToBuffer(mems.get(image, "src_image"), mems.get(buffer, "dst_buffer"),
+			point(origin, "src_origin"),
 			point(region, "region"), int(offset))
 	})
 }
 
 //export clEnqueueCopyBufferToImage
-func clEnqueueCopyBufferToImage(queue C.cl_command_queue, buffer, image C.cl_mem, offset C.size_t, origin, region *C.const_size,
-	numWaits C.cl_uint, waits *C.const_event, event *C.cl_event) C.cl_int {
+func clEnqueueCopyBufferToImage(queue C.cl_command_queue, buffer, image C.cl_mem, offset C.size_t,
+	origin, region *C.const_size, numWaits C.cl_uint, waits *C.const_event, event *C.cl_event) C.cl_int {
 	return order{queue, C.CL_FALSE, numWaits, waits, event}.enqueue(func(c cl.Command) error {
 		return c.CopyBufferToImage(mems.get(buffer, "src_buffer"), mems.get(image, "dst_image"), int(offset),
 			point(origin, "dst_origin"), point(region, "region"))
@@ -142,8 +153,9 @@ func clEnqueueCopyBufferToImage(queue C.cl_command_queue, buffer, image C.cl_mem
 }
 
 //export clEnqueueMapImage
-func clEnqueueMapImage(queue C.cl_command_queue, image C.cl_mem, blocking C.cl_bool, flags C.cl_map_flags, origin, region *C.const_size,
-	row, slice *C.size_t, numWaits C.cl_uint, waits *C.const_event, event *C.cl_event, errcode *C.cl_int) (mapped unsafe.Pointer) {
+func clEnqueueMapImage(queue C.cl_command_queue, image C.cl_mem, blocking C.cl_bool, flags C.cl_map_flags,
+	origin, region *C.const_size, row, slice *C.size_t, numWaits C.cl_uint, waits *C.const_event, event *C.cl_event,
+	errcode *C.cl_int) (mapped unsafe.Pointer) {
 	set(errcode, order{queue, blocking, numWaits, waits, event}.enqueue(func(c cl.Command) (err error) {
 		m := mems.get(image, "image")
 		require(row != nil, "image_row_pitch is NULL")
@@ -158,15 +170,16 @@ func clEnqueueMapImage(queue C.cl_command_queue, image C.cl_mem, blocking C.cl_b
 }
 
 //export clCreateSampler
-func clCreateSampler(context C.cl_context, normalized C.cl_bool, addressing C.cl_addressing_mode, filter C.cl_filter_mode,
-	errcode *C.cl_int) C.cl_sampler {
+func clCreateSampler(context C.cl_context, normalized C.cl_bool, addressing C.cl_addressing_mode,
+	filter C.cl_filter_mode, errcode *C.cl_int) C.cl_sampler {
 	return samplers.createIn(context, errcode, func(c *cl.Context) (*cl.Sampler, error) {
 		return c.NewSampler(uint32(normalized), uint32(addressing), uint32(filter))
 	})
 }
 
 //export clCreateSamplerWithProperties
-func clCreateSamplerWithProperties(context C.cl_context, properties *C.const_properties, errcode *C.cl_int) C.cl_sampler {
+func clCreateSamplerWithProperties(context C.cl_context, properties *C.const_properties,
+	errcode *C.cl_int) C.cl_sampler {
 	return samplers.createIn(context, errcode, func(c *cl.Context) (*cl.Sampler, error) {
 		return c.NewSamplerWithProperties(propertyList(unsafe.Pointer(properties)))
 	})
@@ -179,6 +192,7 @@ func clRetainSampler(sampler C.cl_sampler) C.cl_int { return samplers.retain(sam
 func clReleaseSampler(sampler C.cl_sampler) C.cl_int { return samplers.release(sampler) }
 
 //export clGetSamplerInfo
-func clGetSamplerInfo(sampler C.cl_sampler, param C.cl_sampler_info, size C.size_t, value unsafe.Pointer, needed *C.size_t) C.cl_int {
+func clGetSamplerInfo(sampler C.cl_sampler, param C.cl_sampler_info, size C.size_t, value unsafe.Pointer,
+	needed *C.size_t) C.cl_int {
 	return samplers.info(sampler, param, reply{size, value, needed})
 }

@@ -10,6 +10,7 @@ import (
 	"ceedgo/internal/cl"
 	"ceedgo/internal/device/icd"
 	"ceedgo/libceedgo/boundary"
+	"ceedgo/libceedgo/refusal"
 )
 
 //export clCreateKernel
@@ -24,12 +25,12 @@ func clCreateKernel(program C.cl_program, name *C.const_char, errcode *C.cl_int)
 //export clCreateKernelsInProgram
 func clCreateKernelsInProgram(program C.cl_program, capacity C.cl_uint, out *C.cl_kernel, total *C.cl_uint) C.cl_int {
 	return programs.call(program, func(p *cl.Program) error {
-		names := must(p.KernelNames())
+		names := refusal.Must(p.KernelNames())
 		if out != nil {
 			if int(capacity) < len(names) {
 				return cl.Refuse(icd.INVALID_VALUE, "num_kernels is %d, and the program has %d", capacity, len(names))
 			}
-			kernels.publishAll(must(p.NewKernels(names)), out)
+			kernels.publishAll(refusal.Must(p.NewKernels(names)), out)
 		}
 		set(total, C.cl_uint(len(names)))
 		return nil
@@ -38,7 +39,9 @@ func clCreateKernelsInProgram(program C.cl_program, capacity C.cl_uint, out *C.c
 
 //export clCloneKernel
 func clCloneKernel(kernel C.cl_kernel, errcode *C.cl_int) C.cl_kernel {
-	return kernels.create(address(kernel), errcode, func() (*cl.Kernel, error) { return kernels.get(kernel, "source_kernel").Clone() })
+	return kernels.create(address(kernel), errcode, func() (*cl.Kernel, error) {
+		return kernels.get(kernel, "source_kernel").Clone()
+	})
 }
 
 //export clRetainKernel
@@ -54,7 +57,9 @@ func resolve(value uintptr) (object any, isHandle bool) {
 
 //export clSetKernelArg
 func clSetKernelArg(kernel C.cl_kernel, index C.cl_uint, size C.size_t, value *C.const_void) C.cl_int {
-	return kernels.call(kernel, func(k *cl.Kernel) error { return k.SetArg(int(index), int(size), unsafe.Pointer(value), resolve) })
+	return kernels.call(kernel, func(k *cl.Kernel) error {
+		return k.SetArg(int(index), int(size), unsafe.Pointer(value), resolve)
+	})
 }
 
 //export clSetKernelArgSVMPointer
@@ -71,14 +76,17 @@ func clSetKernelExecInfo(kernel C.cl_kernel, param C.cl_kernel_exec_info, size C
 }
 
 //export clGetKernelInfo
-func clGetKernelInfo(kernel C.cl_kernel, param C.cl_kernel_info, size C.size_t, value unsafe.Pointer, needed *C.size_t) C.cl_int {
+func clGetKernelInfo(kernel C.cl_kernel, param C.cl_kernel_info, size C.size_t, value unsafe.Pointer,
+	needed *C.size_t) C.cl_int {
 	return kernels.info(kernel, param, reply{size, value, needed})
 }
 
 //export clGetKernelArgInfo
-func clGetKernelArgInfo(kernel C.cl_kernel, index C.cl_uint, param C.cl_kernel_arg_info, size C.size_t, value unsafe.Pointer,
-	needed *C.size_t) C.cl_int {
-	return kernels.call(kernel, func(k *cl.Kernel) error { return reply{size, value, needed}.give(k.ArgInfo(int(index), uint32(param))) })
+func clGetKernelArgInfo(kernel C.cl_kernel, index C.cl_uint, param C.cl_kernel_arg_info, size C.size_t,
+	value unsafe.Pointer, needed *C.size_t) C.cl_int {
+	return kernels.call(kernel, func(k *cl.Kernel) error {
+		return reply{size, value, needed}.give(k.ArgInfo(int(index), uint32(param)))
+	})
 }
 
 func optionalDevice(device C.cl_device_id) *cl.Device {
@@ -89,38 +97,39 @@ func optionalDevice(device C.cl_device_id) *cl.Device {
 }
 
 //export clGetKernelWorkGroupInfo
-func clGetKernelWorkGroupInfo(kernel C.cl_kernel, device C.cl_device_id, param C.cl_kernel_work_group_info, size C.size_t,
-	value unsafe.Pointer, needed *C.size_t) C.cl_int {
+func clGetKernelWorkGroupInfo(kernel C.cl_kernel, device C.cl_device_id, param C.cl_kernel_work_group_info,
+	size C.size_t, value unsafe.Pointer, needed *C.size_t) C.cl_int {
 	return kernels.call(kernel, func(k *cl.Kernel) error {
 		return reply{size, value, needed}.give(k.WorkGroupInfo(optionalDevice(device), uint32(param)))
 	})
 }
 
-func subGroupInfo(kernel C.cl_kernel, device C.cl_device_id, param C.cl_uint, inputSize C.size_t, input *C.const_void, r reply) C.cl_int {
+func subGroupInfo(kernel C.cl_kernel, device C.cl_device_id, param C.cl_uint, inputSize C.size_t, input *C.const_void,
+	r reply) C.cl_int {
 	return kernels.call(kernel, func(k *cl.Kernel) error {
-		set(r.needed, C.size_t(must(k.SubGroupInfo(optionalDevice(device), uint32(param),
+		set(r.needed, C.size_t(refusal.Must(k.SubGroupInfo(optionalDevice(device), uint32(param),
 			view[byte](unsafe.Pointer(input), int(inputSize)), view[byte](r.value, int(r.size))))))
 		return nil
 	})
 }
 
 //export clGetKernelSubGroupInfo
-func clGetKernelSubGroupInfo(kernel C.cl_kernel, device C.cl_device_id, param C.cl_kernel_sub_group_info, inputSize C.size_t,
-	input *C.const_void, size C.size_t, value unsafe.Pointer, needed *C.size_t) C.cl_int {
+func clGetKernelSubGroupInfo(kernel C.cl_kernel, device C.cl_device_id, param C.cl_kernel_sub_group_info,
+	inputSize C.size_t, input *C.const_void, size C.size_t, value unsafe.Pointer, needed *C.size_t) C.cl_int {
 	return subGroupInfo(kernel, device, param, inputSize, input, reply{size, value, needed})
 }
 
 //export clGetKernelSubGroupInfoKHR
-func clGetKernelSubGroupInfoKHR(kernel C.cl_kernel, device C.cl_device_id, param C.cl_kernel_sub_group_info, inputSize C.size_t,
-	input *C.const_void, size C.size_t, value unsafe.Pointer, needed *C.size_t) C.cl_int {
+func clGetKernelSubGroupInfoKHR(kernel C.cl_kernel, device C.cl_device_id, param C.cl_kernel_sub_group_info,
+	inputSize C.size_t, input *C.const_void, size C.size_t, value unsafe.Pointer, needed *C.size_t) C.cl_int {
 	return subGroupInfo(kernel, device, param, inputSize, input, reply{size, value, needed})
 }
 
 // goEnqueueNDRangeKernel is clEnqueueNDRangeKernel, up to what it leaves to handoff.c.
 //
 //export goEnqueueNDRangeKernel
-func goEnqueueNDRangeKernel(later *C.handoff, queue C.cl_command_queue, kernel C.cl_kernel, dimensions C.cl_uint, offset, global, local *C.const_size,
-	numWaits C.cl_uint, waits *C.const_event, event *C.cl_event) C.cl_int {
+func goEnqueueNDRangeKernel(later *C.handoff, queue C.cl_command_queue, kernel C.cl_kernel, dimensions C.cl_uint,
+	offset, global, local *C.const_size, numWaits C.cl_uint, waits *C.const_event, event *C.cl_event) C.cl_int {
 	return order{queue, C.CL_FALSE, numWaits, waits, event}.enqueueOrHandOff(later, func(c cl.Command) error {
 		k, r := kernels.get(kernel, "kernel"), icd.NDRange{Dimensions: int(dimensions)}
 		if r.Dimensions < 1 || r.Dimensions > len(r.Global) {
@@ -142,13 +151,17 @@ func entry(sizes *C.const_size, i int) int {
 }
 
 //export clEnqueueTask
-func clEnqueueTask(queue C.cl_command_queue, kernel C.cl_kernel, numWaits C.cl_uint, waits *C.const_event, event *C.cl_event) C.cl_int {
-	return order{queue, C.CL_FALSE, numWaits, waits, event}.enqueue(func(c cl.Command) error { return c.Task(kernels.get(kernel, "kernel")) })
+func clEnqueueTask(queue C.cl_command_queue, kernel C.cl_kernel, numWaits C.cl_uint, waits *C.const_event,
+	event *C.cl_event) C.cl_int {
+	return order{queue, C.CL_FALSE, numWaits, waits, event}.enqueue(func(c cl.Command) error {
+		return c.Task(kernels.get(kernel, "kernel"))
+	})
 }
 
 //export clEnqueueNativeKernel
-func clEnqueueNativeKernel(queue C.cl_command_queue, function C.native_kernel, args unsafe.Pointer, size C.size_t, count C.cl_uint,
-	list *C.const_mem, places *C.const_address, numWaits C.cl_uint, waits *C.const_event, event *C.cl_event) C.cl_int {
+func clEnqueueNativeKernel(queue C.cl_command_queue, function C.native_kernel, args unsafe.Pointer, size C.size_t,
+	count C.cl_uint, list *C.const_mem, places *C.const_address, numWaits C.cl_uint, waits *C.const_event,
+	event *C.cl_event) C.cl_int {
 	return order{queue, C.CL_FALSE, numWaits, waits, event}.enqueue(func(c cl.Command) error {
 		buffers := mems.list(unsafe.Pointer(list), count, "mem_list")
 		require(function != nil, "user_func is NULL")

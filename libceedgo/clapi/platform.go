@@ -13,6 +13,7 @@ import (
 	"ceedgo/internal/device/icd"
 	"ceedgo/internal/diag"
 	"ceedgo/libceedgo/boundary"
+	"ceedgo/libceedgo/refusal"
 )
 
 var thePlatform = sync.OnceValue(func() *cl.Platform {
@@ -39,7 +40,7 @@ func ownPlatform() *cl.Platform {
 				devices.publish(d)
 			}
 		}
-		p.Publish(must(boundary.New(p, dispatch)), nil)
+		p.Publish(refusal.Must(boundary.New(p, dispatch)), nil)
 		published.complete = true
 	}
 	return p
@@ -81,7 +82,9 @@ func goIcdGetPlatformIDs(capacity C.cl_uint, out *C.cl_platform_id, total *C.cl_
 //export clGetPlatformInfo
 func clGetPlatformInfo(platform C.cl_platform_id, param C.cl_platform_info, size C.size_t, value unsafe.Pointer,
 	needed *C.size_t) C.cl_int {
-	return guard(nil, func() error { return reply{size, value, needed}.give(platformOrDefault(platform).Info(uint32(param))) })
+	return guard(nil, func() error {
+		return reply{size, value, needed}.give(platformOrDefault(platform).Info(uint32(param)))
+	})
 }
 
 //export clGetExtensionFunctionAddress
@@ -103,7 +106,8 @@ func vendorExtensionFunction(name string) unsafe.Pointer {
 	}
 	vendors, _ := opencl.Drivers()
 	for _, vendor := range vendors {
-		if suffix := icd.Text(vendor.Platform().Info(C.CL_PLATFORM_ICD_SUFFIX_KHR)); suffix != "" && strings.HasSuffix(name, suffix) {
+		if suffix := icd.Text(vendor.Platform().Info(C.CL_PLATFORM_ICD_SUFFIX_KHR)); suffix != "" &&
+			strings.HasSuffix(name, suffix) {
 			return vendor.Platform().ExtensionFunction(name)
 		}
 	}
@@ -147,7 +151,8 @@ func clGetDeviceIDs(platform C.cl_platform_id, kinds C.cl_device_type, capacity 
 }
 
 //export clGetDeviceInfo
-func clGetDeviceInfo(device C.cl_device_id, param C.cl_device_info, size C.size_t, value unsafe.Pointer, needed *C.size_t) C.cl_int {
+func clGetDeviceInfo(device C.cl_device_id, param C.cl_device_info, size C.size_t, value unsafe.Pointer,
+	needed *C.size_t) C.cl_int {
 	return devices.info(device, param, reply{size, value, needed})
 }
 
@@ -168,12 +173,12 @@ func clCreateSubDevices(device C.cl_device_id, properties *C.const_intptr, capac
 	total *C.cl_uint) C.cl_int {
 	return devices.call(device, func(d *cl.Device) error {
 		partition := partitionList(unsafe.Pointer(properties))
-		n := must(d.CountParts(partition))
+		n := refusal.Must(d.CountParts(partition))
 		if out != nil {
 			if int(capacity) < n {
 				return cl.Refuse(icd.INVALID_VALUE, "num_devices is %d, and the partition makes %d", capacity, n)
 			}
-			devices.publishAll(must(d.Partition(partition, n)), out)
+			devices.publishAll(refusal.Must(d.Partition(partition, n)), out)
 		}
 		set(total, C.cl_uint(n))
 		return nil

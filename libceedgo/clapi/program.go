@@ -9,6 +9,7 @@ import (
 
 	"ceedgo/internal/cl"
 	"ceedgo/internal/device/icd"
+	"ceedgo/libceedgo/refusal"
 )
 
 //export clCreateProgramWithSource
@@ -82,18 +83,21 @@ func clBuildProgram(program C.cl_program, count C.cl_uint, list *C.const_device,
 	callback C.program_callback, data unsafe.Pointer) C.cl_int {
 	return programs.call(program, func(p *cl.Program) error {
 		checkCallback(unsafe.Pointer(callback), data)
-		return notifyBuilt(callback, p, data, p.Build(devices.list(unsafe.Pointer(list), count, "device_list"), buildOptions(options)))
+		return notifyBuilt(callback, p, data,
+			p.Build(devices.list(unsafe.Pointer(list), count, "device_list"), buildOptions(options)))
 	})
 }
 
 //export clCompileProgram
-func clCompileProgram(program C.cl_program, count C.cl_uint, list *C.const_device, options *C.const_char, numHeaders C.cl_uint,
-	headers *C.const_program, headerNames *C.const_string, callback C.program_callback, data unsafe.Pointer) C.cl_int {
+func clCompileProgram(program C.cl_program, count C.cl_uint, list *C.const_device, options *C.const_char,
+	numHeaders C.cl_uint, headers *C.const_program, headerNames *C.const_string, callback C.program_callback,
+	data unsafe.Pointer) C.cl_int {
 	return programs.call(program, func(p *cl.Program) error {
 		checkCallback(unsafe.Pointer(callback), data)
 		targets := devices.list(unsafe.Pointer(list), count, "device_list")
 		included := programs.list(unsafe.Pointer(headers), numHeaders, "input_headers")
-		require((headerNames == nil) == (numHeaders == 0), "header_include_names is NULL and num_input_headers is not 0, or the reverse")
+		require((headerNames == nil) == (numHeaders == 0),
+			"header_include_names is NULL and num_input_headers is not 0, or the reverse")
 		var names []string
 		for _, name := range view[*C.const_char](unsafe.Pointer(headerNames), int(numHeaders)) {
 			require(name != nil, "an entry of header_include_names is NULL")
@@ -104,8 +108,9 @@ func clCompileProgram(program C.cl_program, count C.cl_uint, list *C.const_devic
 }
 
 //export clLinkProgram
-func clLinkProgram(context C.cl_context, count C.cl_uint, list *C.const_device, options *C.const_char, numInputs C.cl_uint,
-	inputs *C.const_program, callback C.program_callback, data unsafe.Pointer, errcode *C.cl_int) (linked C.cl_program) {
+func clLinkProgram(context C.cl_context, count C.cl_uint, list *C.const_device, options *C.const_char,
+	numInputs C.cl_uint, inputs *C.const_program, callback C.program_callback, data unsafe.Pointer,
+	errcode *C.cl_int) (linked C.cl_program) {
 	set(errcode, contexts.call(context, func(c *cl.Context) error {
 		checkCallback(unsafe.Pointer(callback), data)
 		p, err := c.Link(devices.list(unsafe.Pointer(list), count, "device_list"), buildOptions(options),
@@ -120,7 +125,8 @@ func clLinkProgram(context C.cl_context, count C.cl_uint, list *C.const_device, 
 }
 
 //export clSetProgramSpecializationConstant
-func clSetProgramSpecializationConstant(program C.cl_program, id C.cl_uint, size C.size_t, value *C.const_void) C.cl_int {
+func clSetProgramSpecializationConstant(program C.cl_program, id C.cl_uint, size C.size_t,
+	value *C.const_void) C.cl_int {
 	return programs.call(program, func(p *cl.Program) error {
 		return p.Specialize(uint32(id), view[byte](unsafe.Pointer(value), int(size)))
 	})
@@ -133,13 +139,14 @@ func clRetainProgram(program C.cl_program) C.cl_int { return programs.retain(pro
 func clReleaseProgram(program C.cl_program) C.cl_int { return programs.release(program) }
 
 //export clGetProgramInfo
-func clGetProgramInfo(program C.cl_program, param C.cl_program_info, size C.size_t, value unsafe.Pointer, needed *C.size_t) C.cl_int {
+func clGetProgramInfo(program C.cl_program, param C.cl_program_info, size C.size_t, value unsafe.Pointer,
+	needed *C.size_t) C.cl_int {
 	if param != icd.PROGRAM_BINARIES {
 		return programs.info(program, param, reply{size, value, needed})
 	}
 	// This one query takes an array of the client's pointers, and leaves it as it is.
 	return programs.call(program, func(p *cl.Program) error {
-		binaries := must(p.Binaries())
+		binaries := refusal.Must(p.Binaries())
 		targets := make([]unsafe.Pointer, len(binaries))
 		copy(targets, view[unsafe.Pointer](value, min(len(targets), int(size/C.sizeof_size_t))))
 		if err := (reply{size, value, needed}).give(icd.Bytes(targets...), nil); err != nil {

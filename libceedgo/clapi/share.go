@@ -16,7 +16,8 @@ import (
 // These are the calls of ceedgo.h. share.c has their wrappers.
 
 //export goCeedgoCreateSharedBuffer
-func goCeedgoCreateSharedBuffer(queue C.cl_command_queue, ceed unsafe.Pointer, size C.size_t, errcode *C.cl_int) C.cl_mem {
+func goCeedgoCreateSharedBuffer(queue C.cl_command_queue, ceed unsafe.Pointer, size C.size_t,
+	errcode *C.cl_int) C.cl_mem {
 	return mems.create(address(queue), errcode, func() (*cl.Mem, error) {
 		q := queues.get(queue, "queue")
 		found, _ := boundary.Lookup(ceed)
@@ -43,10 +44,14 @@ func goCeedgoGetSharedPointer(buffer C.cl_mem, onDevice *bool, pointer *unsafe.P
 
 //export goCeedgoHandOver
 func goCeedgoHandOver(queue C.cl_command_queue, count C.cl_uint, buffers *C.const_mem) C.cl_int {
-	return queues.call(queue, func(q *cl.Queue) error { return q.HandOver(mems.list(unsafe.Pointer(buffers), count, "buffers")) })
+	return queues.call(queue, func(q *cl.Queue) error {
+		return q.HandOver(mems.list(unsafe.Pointer(buffers), count, "buffers"))
+	})
 }
 
 //export goCeedgoTakeBack
 func goCeedgoTakeBack(queue C.cl_command_queue, count C.cl_uint, buffers *C.const_mem) C.cl_int {
-	return queues.call(queue, func(q *cl.Queue) error { return q.TakeBack(mems.list(unsafe.Pointer(buffers), count, "buffers")) })
+	return queues.call(queue, func(q *cl.Queue) error {
+		return q.TakeBack(mems.list(unsafe.Pointer(buffers), count, "buffers"))
+	})
 }

@@ -37,8 +37,8 @@ func clEnqueueSVMFree(queue C.cl_command_queue, count C.cl_uint, pointers *unsaf
 }
 
 //export clEnqueueSVMMemcpy
-func clEnqueueSVMMemcpy(queue C.cl_command_queue, blocking C.cl_bool, dst unsafe.Pointer, src *C.const_void, size C.size_t,
-	numWaits C.cl_uint, waits *C.const_event, event *C.cl_event) C.cl_int {
+func clEnqueueSVMMemcpy(queue C.cl_command_queue, blocking C.cl_bool, dst unsafe.Pointer, src *C.const_void,
+	size C.size_t, numWaits C.cl_uint, waits *C.const_event, event *C.cl_event) C.cl_int {
 	return order{queue, blocking, numWaits, waits, event}.enqueue(func(c cl.Command) error {
 		return c.CopySVM(dst, unsafe.Pointer(src), int(size))
 	})
@@ -53,15 +53,16 @@ func clEnqueueSVMMemFill(queue C.cl_command_queue, p unsafe.Pointer, pattern *C.
 }
 
 //export clEnqueueSVMMap
-func clEnqueueSVMMap(queue C.cl_command_queue, blocking C.cl_bool, flags C.cl_map_flags, p unsafe.Pointer, size C.size_t,
-	numWaits C.cl_uint, waits *C.const_event, event *C.cl_event) C.cl_int {
+func clEnqueueSVMMap(queue C.cl_command_queue, blocking C.cl_bool, flags C.cl_map_flags, p unsafe.Pointer,
+	size C.size_t, numWaits C.cl_uint, waits *C.const_event, event *C.cl_event) C.cl_int {
 	return order{queue, blocking, numWaits, waits, event}.enqueue(func(c cl.Command) error {
 		return c.MapSVM(p, uint64(flags), int(size))
 	})
 }
 
 //export clEnqueueSVMUnmap
-func clEnqueueSVMUnmap(queue C.cl_command_queue, p unsafe.Pointer, numWaits C.cl_uint, waits *C.const_event, event *C.cl_event) C.cl_int {
+func clEnqueueSVMUnmap(queue C.cl_command_queue, p unsafe.Pointer, numWaits C.cl_uint, waits *C.const_event,
+	event *C.cl_event) C.cl_int {
 	return order{queue, C.CL_FALSE, numWaits, waits, event}.enqueue(func(c cl.Command) error { return c.UnmapSVM(p) })
 }
 
@@ -70,7 +71,8 @@ func clEnqueueSVMMigrateMem(queue C.cl_command_queue, count C.cl_uint, pointers 
 	flags C.cl_mem_migration_flags, numWaits C.cl_uint, waits *C.const_event, event *C.cl_event) C.cl_int {
 	return order{queue, C.CL_FALSE, numWaits, waits, event}.enqueue(func(c cl.Command) error {
 		require(pointers != nil && count != 0, "svm_pointers is NULL, or num_svm_pointers is 0")
-		return c.MigrateSVM(view[unsafe.Pointer](unsafe.Pointer(pointers), int(count)), view[int](unsafe.Pointer(sizes), int(count)),
+		return c.MigrateSVM(view[unsafe.Pointer](unsafe.Pointer(pointers), int(count)),
+			view[int](unsafe.Pointer(sizes), int(count)),
 			uint64(flags))
 	})
 }

@@ -24,6 +24,7 @@ import (
 	"ceedgo/internal/offload"
 	"ceedgo/internal/offload/image"
 	"ceedgo/libceedgo/boundary"
+	"ceedgo/libceedgo/refusal"
 )
 
 var plugin = sync.OnceValue(func() *offload.Plugin {
@@ -35,7 +36,7 @@ func call(work func(*offload.Plugin) error) (status C.tgt_status) {
 	status = C.TGT_FAIL
 	defer func() {
 		if cause := recover(); cause != nil {
-			offload.Report(fmt.Errorf("internal error: %v", cause))
+			offload.Report(refusal.Recovered(cause))
 		}
 	}()
 	if err := work(plugin()); err != nil {

@@ -5,13 +5,14 @@ find_program(CLINFO clinfo REQUIRED)
 set(stand_in LD_LIBRARY_PATH=${CEEDGO_LIBRARY_DIR}/ceedgo/opencl)
 set(as_icd OCL_ICD_VENDORS=${CEEDGO_ICD_DIR})
 
-# add_opencl_test(NAME COMMAND ... [ENVIRONMENT ...] [OUTPUT regex])
+# add_opencl_test(NAME [ENVIRONMENT ...] [EXPECT regex...] [REJECT regex...] COMMAND ...)
 function(add_opencl_test name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" OUTPUT "COMMAND;ENVIRONMENT")
-  if(arg_OUTPUT)
-    list(PREPEND arg_COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/output.sh ${arg_OUTPUT})
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "COMMAND;ENVIRONMENT;EXPECT;REJECT")
+  if(arg_EXPECT)
+    ceedgo_add_test(opencl.${name} EXPECT ${arg_EXPECT} REJECT ${arg_REJECT} COMMAND ${arg_COMMAND})
+  else()
+    add_test(NAME opencl.${name} COMMAND ${arg_COMMAND})
   endif()
-  add_test(NAME opencl.${name} COMMAND ${arg_COMMAND})
   set_tests_properties(opencl.${name} PROPERTIES
     SKIP_RETURN_CODE 77 TIMEOUT 300 ENVIRONMENT "RUSTICL_ENABLE=llvmpipe;${arg_ENVIRONMENT}")
 endfunction()
@@ -37,11 +38,12 @@ add_opencl_test(stand_in COMMAND opencl_system_loader loader ENVIRONMENT ${stand
 add_opencl_test(icd COMMAND opencl_system_loader icd ENVIRONMENT ${as_icd})
 
 # clinfo puts a failed query in angle brackets.
-add_opencl_test(clinfo COMMAND ${CLINFO} ENVIRONMENT ${as_icd} OUTPUT "Platform Name +ceedgo.*Device Name")
-add_opencl_test(clinfo.stand_in COMMAND ${CLINFO} --list ENVIRONMENT ${stand_in} OUTPUT "Platform #0: ceedgo.*Platform #1")
-set_tests_properties(opencl.clinfo PROPERTIES FAIL_REGULAR_EXPRESSION "<[^>]*error")
+add_opencl_test(clinfo COMMAND ${CLINFO} ENVIRONMENT ${as_icd}
+  EXPECT "Platform Name +ceedgo.*Device Name" REJECT "<[^>]*error")
+add_opencl_test(clinfo.stand_in COMMAND ${CLINFO} --list ENVIRONMENT ${stand_in}
+  EXPECT "Platform #0: ceedgo.*Platform #1")
 
 add_opencl_test(log COMMAND $<TARGET_FILE:opencl_objects> ENVIRONMENT CEEDGO_LOG=warn
-  OUTPUT "ceedgo level=WARN msg=.clEnqueueReadBuffer: CL_INVALID_VALUE: offset [0-9]+ . size 8 is past the 100 bytes of buffer")
+  EXPECT "ceedgo .*clEnqueueReadBuffer: CL_INVALID_VALUE: offset [0-9]+ . size 8 is past the 100 bytes of buffer")
 add_opencl_test(leak_list COMMAND $<TARGET_FILE:opencl_bad_handles> ENVIRONMENT CEEDGO_CHECK=1
-  OUTPUT "still alive at exit: 1 cl_mem")
+  EXPECT "still alive at exit: 1 cl_mem")

@@ -155,9 +155,11 @@ func (c *Command) Enqueue() (r Result, err error) {
 			rowA, sliceA, rowB, sliceB, n, waits, done)
 
 	case COMMAND_READ_IMAGE:
-		status = C.vendor_clEnqueueReadImage(q, a, blocking, inA.c(), c.Region.c(), rowB, sliceB, c.Host, n, waits, done)
+		status = C.vendor_clEnqueueReadImage(q, a, blocking, inA.c(), c.Region.c(), rowB, sliceB, c.Host, n, waits,
+			done)
 	case COMMAND_WRITE_IMAGE:
-		status = C.vendor_clEnqueueWriteImage(q, a, blocking, inA.c(), c.Region.c(), rowB, sliceB, c.Host, n, waits, done)
+		status = C.vendor_clEnqueueWriteImage(q, a, blocking, inA.c(), c.Region.c(), rowB, sliceB, c.Host, n, waits,
+			done)
 	case COMMAND_FILL_IMAGE:
 		status = C.vendor_clEnqueueFillImage(q, a, value, inA.c(), c.Region.c(), n, waits, done)
 	case COMMAND_COPY_IMAGE:

@@ -27,8 +27,10 @@ const (
 func (c Context) ImportBuffer(d Device, size, descriptor int) (Mem, error) {
 	const deviceList = 0x2051 // The headers have renamed it.
 	var status C.cl_int
-	properties := []uint64{C.CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_FD_KHR, uint64(descriptor), deviceList, Value[uint64](Bytes(d), nil), 0, 0}
-	id := C.vendor_clCreateBufferWithProperties(c.id, first[C.cl_mem_properties](properties), MEM_READ_WRITE, C.size_t(size), nil, &status)
+	properties := []uint64{C.CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_FD_KHR, uint64(descriptor), deviceList,
+		Value[uint64](Bytes(d), nil), 0, 0}
+	id := C.vendor_clCreateBufferWithProperties(c.id, first[C.cl_mem_properties](properties), MEM_READ_WRITE,
+		C.size_t(size), nil, &status)
 	return Mem{id}, check(status)
 }
 

@@ -80,7 +80,8 @@ type Sampler struct{ id C.cl_sampler }
 // NewSampler is clCreateSampler.
 func (c Context) NewSampler(normalized bool, addressing, filter uint32) (Sampler, error) {
 	var status C.cl_int
-	id := C.vendor_clCreateSampler(c.id, cBool(normalized), C.cl_addressing_mode(addressing), C.cl_filter_mode(filter), &status)
+	id := C.vendor_clCreateSampler(c.id, cBool(normalized), C.cl_addressing_mode(addressing), C.cl_filter_mode(filter),
+		&status)
 	return Sampler{id}, check(status)
 }
 

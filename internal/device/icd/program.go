@@ -28,7 +28,8 @@ func (c Context) ProgramFromSource(source string) (Program, error) {
 	var status C.cl_int
 	var pinner runtime.Pinner
 	defer pinner.Unpin()
-	id := C.vendor_clCreateProgramWithSource(c.id, 1, first[*C.char](pinned(&pinner, append([]byte(source), 0))), nil, &status)
+	id := C.vendor_clCreateProgramWithSource(c.id, 1, first[*C.char](pinned(&pinner, append([]byte(source), 0))), nil,
+		&status)
 	return Program{id}, check(status)
 }
 
@@ -114,7 +115,8 @@ func (p Program) Binaries() ([][]byte, error) {
 	var pinner runtime.Pinner
 	defer pinner.Unpin()
 	targets := Bytes(pinned(&pinner, binaries...)...)
-	return binaries, check(C.vendor_clGetProgramInfo(p.id, PROGRAM_BINARIES, C.size_t(len(targets)), address(targets), nil))
+	return binaries, check(C.vendor_clGetProgramInfo(p.id, PROGRAM_BINARIES, C.size_t(len(targets)), address(targets),
+		nil))
 }
 
 // Release drops a reference.
@@ -170,7 +172,8 @@ func (k Kernel) WorkGroupInfo(device Device, param uint32) ([]byte, error) {
 // provides its memory.
 func (k Kernel) SubGroupInfo(device Device, param uint32, input, answer []byte) (int, error) {
 	var size C.size_t
-	err := check(C.vendor_clGetKernelSubGroupInfo(k.id, device.id, C.cl_uint(param), C.size_t(len(input)), address(input),
+	err := check(C.vendor_clGetKernelSubGroupInfo(k.id, device.id, C.cl_uint(param), C.size_t(len(input)),
+		address(input),
 		C.size_t(len(answer)), address(answer), &size))
 	return int(size), err
 }
