@@ -96,6 +96,15 @@ func (d *driver) describe(status int) string {
 		C.GoString(C.get_text(d.queries.cuGetErrorName, C.CUresult(status))))
 }
 
+// Compiler is NVRTC for an architecture such as "sm_90". It needs no GPU.
+func Compiler(arch string) (device.Compiler, error) {
+	nvrtc, err := rtc.Open("NVRTC", compilerSymbols, compilerFiles(13))
+	if err != nil {
+		return nil, err
+	}
+	return nvrtc.Compiler(arch), nil
+}
+
 func (backend) Name() string { return "cuda" }
 
 func (backend) Count() (int, error) {

@@ -63,10 +63,7 @@ typedef signed char CeedInt8;
 #define CeedInt8_FMT "d"
 
 typedef enum { CEED_SCALAR_FP32, CEED_SCALAR_FP64 } CeedScalarType;
-typedef double CeedScalar;
-#define CEED_SCALAR_IS_FP64
-#define CEED_SCALAR_TYPE CEED_SCALAR_FP64
-#define CEED_EPSILON 1e-16
+#include "ceed-f64.h"
 
 typedef enum {
   CEED_ERROR_UNSUPPORTED = -3,

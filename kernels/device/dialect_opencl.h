@@ -22,6 +22,22 @@
 #define UNQUALIFIED(p) ((void *)(p))
 #endif
 
+// Where a QFunction's static constants are, and the plain pointer to one.
+#if defined(CEEDGO_CPU)
+#define CEEDGO_CONSTANT __constant
+FUNCTION void *ceedgo_plain(const __constant void *p) { return UNQUALIFIED(p); }
+#elif defined(CEEDGO_PTX)
+#define CEEDGO_CONSTANT __constant
+FUNCTION void *ceedgo_plain(const __constant void *p) {
+  ulong address;
+  __asm__("cvta.const.u64 %0, %1;" : "=l"(address) : "l"((ulong)p));
+  return UNQUALIFIED(address);
+}
+#else
+#define CEEDGO_CONSTANT __global
+FUNCTION void *ceedgo_plain(const __global void *p) { return UNQUALIFIED(p); }
+#endif
+
 #ifdef CEEDGO_PTX
 
 FUNCTION double ceedgo_load_once(const __global double *p) {

@@ -12,7 +12,6 @@ import (
 	"ceedgo/backends/hip"
 	"ceedgo/backends/opencl"
 	"ceedgo/internal/device"
-	"ceedgo/internal/diag"
 	"ceedgo/internal/engine"
 	"ceedgo/internal/engine/fused"
 	"ceedgo/internal/engine/reference"
@@ -80,7 +79,7 @@ func parseOptions(text string) (o options, err error) {
 				return o, fem.Major.Errorf("In the resource option %q, the precision is neither f32 nor f64", option)
 			}
 		default:
-			diag.Log.Warn("ignoring an unknown resource option", "option", option)
+			return o, fem.Major.Errorf("Unknown resource option %q: the options are device_id and passive", option)
 		}
 	}
 	return o, nil

@@ -76,6 +76,9 @@ func (l *Library) Compiler(arch string, options ...string) device.Compiler {
 	return compiler{l, arch, options}
 }
 
+// languageOptions give every release one standard, and keep warnings from burying an error in the log.
+var languageOptions = []string{"-std=c++17", "-w"}
+
 type compiler struct {
 	*Library
 	arch    string
@@ -86,7 +89,7 @@ func (c compiler) Identity() string { return c.identity + " " + c.arch }
 
 func (c compiler) Compile(source string, options []string) ([]byte, error) {
 	var texts []*C.char
-	for _, text := range slices.Concat([]string{source, "--gpu-architecture=" + c.arch}, c.options, options) {
+	for _, text := range slices.Concat([]string{source, "--gpu-architecture=" + c.arch}, languageOptions, c.options, options) {
 		p := C.CString(text)
 		defer C.free(unsafe.Pointer(p))
 		texts = append(texts, p)

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 	"testing"
 
@@ -234,52 +233,6 @@ func TestPassiveInputsInSinglePrecision(t *testing.T) {
 			enginetest.Store(t, want.Engine, want.Inputs[1].Array, values)
 			got.Inputs[1].Version = version
 			enginetest.RequireClose(t, want.Results(t), got.Results(t), "version %d", version)
-		}
-	})
-}
-
-// The source is C that a C++ or an OpenCL compiler would refuse as it stands, with names that the kernels use too.
-func TestQFunctionsAreWrittenInC(t *testing.T) {
-	qf := enginetest.Positive
-	qf.Source = plan.Source{Name: "Twice", Path: "twice.h", Defines: []string{"first=2", "shared"}, Text: `
-#include <ceed.h>
-#include <float.h>
-#include <math.h>
-#include <stdint.h>
-#include <stdlib.h>
-#define THREAD 0
-#define elem (shared - 1)
-static CeedScalar dot(const CeedScalar *restrict a, const CeedScalar *restrict b) { return a[THREAD] * b[elem]; }
-CEED_QFUNCTION_HELPER CeedScalar max(CeedScalar a, CeedScalar b) { return a > b ? a : b; }
-CEED_QFUNCTION(Twice)(void *ctx, const CeedInt Q, const CeedScalar *const *in, CeedScalar *const *out) {
-  const CeedScalar(*u)[CEED_Q_VLA] = (const CeedScalar(*)[CEED_Q_VLA])in[0];
-  const int64_t local = -abs(-1);
-  const CeedScalar half = max(sin(M_PI / 6), DBL_EPSILON), global = sqrt(4) * pow(2, local) * first;
-  CeedPragmaSIMD for (CeedInt i = 0; i < Q; i++) out[0][i] = 2 * half * dot(&u[0][i], &global);
-  return ctx == NULL ? CEED_ERROR_SUCCESS : CEED_ERROR_MAJOR;
-}`}
-	onEachDevice(t, func(t *testing.T, d device.Device) {
-		in := enginetest.Prepare(t, newEngine(t, d, Options{}), enginetest.Pointwise(qf, 1, 3))
-		enginetest.Store(t, in.Engine, in.Inputs[0].Array, []float64{1, 2, 3})
-		in.Outputs[0].Overwrite = true
-		enginetest.RequireClose(t, []float64{2, 4, 6}, in.Results(t), "Twice")
-	})
-}
-
-func TestCompileErrorsNameTheUsersFileAndLine(t *testing.T) {
-	directory := t.TempDir()
-	require.NoError(t, os.WriteFile(filepath.Join(directory, "helper.h"), []byte("#pragma once\n\nint x = misspelt;\n"), 0o600))
-	onEachDevice(t, func(t *testing.T, d device.Device) {
-		e, qf := newEngine(t, d, Options{}), enginetest.Positive
-		for text, want := range map[string]string{
-			"#include <helper.h>":                                `helper\.h[:(]3.*misspelt`,
-			"#if 1 > 2\n#include <helper.h>\n#endif\nunknown x;": `physics\.h[:(]4.*unknown`,
-			"\n#include <absent.h>":                              `physics\.h[:(]2.*cannot find absent\.h`,
-		} {
-			qf.Source = plan.Source{Name: "Physics", Path: "physics.h", Text: text, Roots: []string{directory}}
-			_, err := e.Prepare(enginetest.Pointwise(qf, 1, 1).Plan)
-			require.ErrorContains(t, err, `QFunction "Physics"`)
-			require.Regexp(t, want, err.Error())
 		}
 	})
 }

@@ -7,6 +7,7 @@ import (
 	"ceedgo/internal/device"
 	"ceedgo/internal/engine"
 	"ceedgo/internal/engine/fused/kernelgen"
+	"ceedgo/internal/jit/source"
 	"ceedgo/internal/trace"
 )
 
@@ -66,7 +67,7 @@ func (e *deviceEngine) prepareKernel(analysed *kernelgen.Operator, variant kerne
 func (o *kernelOperator) load(program kernelgen.Program) (*kernel, error) {
 	k, err := o.engine.kernels.load(o.name, program)
 	if err != nil {
-		return nil, fmt.Errorf("cannot build the kernel for QFunction %q: %w", o.name, err)
+		return nil, fmt.Errorf("cannot build the kernel for QFunction %q: %w", o.name, source.Explain(err))
 	}
 	return k, nil
 }

@@ -1,110 +1,123 @@
 package source
 
-import "strings"
+import (
+	"fmt"
+	"iter"
+	"strings"
+)
 
-// A line is a logical line of C: physical lines joined by backslashes and by comments that span them.
-type line struct {
-	text      string // as written, with its newline
-	directive string // the word after a leading #, or ""
-	rest      string // what follows the directive, or all of the code, without comments
-	next      int    // the number of the physical line after it
-}
+// The preprocessor's output has no positions, but it reports each pragma as it reaches it. These two are ours.
+const (
+	fileMarker = ownPrefix + "file"
+	lineMarker = ownPrefix + "line"
+)
 
-// splitLines leaves out the lines that hold no code, by giving them neither a directive nor a rest.
-func splitLines(text string) []line {
-	text = strings.ReplaceAll(strings.TrimPrefix(text, "\ufeff"), "\r\n", "\n") + "\n"
-	var lines []line
-	for next := 1; text != ""; {
-		code, length := scanLine(text)
-		next += strings.Count(text[:length], "\n")
-		l := line{text: text[:length], rest: strings.TrimSpace(code), next: next}
-		if after, isDirective := strings.CutPrefix(l.rest, "#"); isDirective {
-			l.directive, l.rest = cutIdentifier(strings.TrimSpace(after))
-		}
-		lines, text = append(lines, l), text[length:]
-	}
-	return lines
-}
-
-// scanLine returns the code of the first logical line, and that line's length in text.
-func scanLine(text string) (string, int) {
-	var code []byte
-	var quote byte
-	inLineComment := false
-	for i := 0; i < len(text); i++ {
-		switch c, rest := text[i], text[i:]; {
-		case c == '\n':
-			return string(code), i + 1
-		case c == '\\' && strings.HasPrefix(rest, "\\\n"):
-			i++
-		case inLineComment:
-		case quote != 0:
-			code = append(code, c)
-			switch c {
-			case quote:
-				quote = 0
-			case '\\':
-				i++
-			}
-		case strings.HasPrefix(rest, "//"):
-			inLineComment = true
-		case strings.HasPrefix(rest, "/*"):
-			length := strings.Index(rest[2:], "*/")
-			if length < 0 {
-				return string(code), len(text)
-			}
-			code, i = append(code, ' '), i+length+3
+// prepareLines marks a file's start and each of its lines, and rewrites what C compilers take but the preprocessor
+// would refuse or ignore.
+func prepareLines(text string) []byte {
+	prepared := []byte("#pragma " + fileMarker + "\n")
+	for number, line := range logicalLines(text) {
+		rest, isDirective := strings.CutPrefix(line, "#")
+		rest = strings.TrimSpace(rest)
+		name := rest[:wordLength(rest)]
+		switch operands := hideParents(rest[len(name):]); {
+		case !isDirective || name == "pragma":
+			prepared = fmt.Appendf(prepared, "#line %d\n#pragma %s\n%s\n", number-1, lineMarker, line)
+		case name == "elifdef":
+			prepared = fmt.Appendf(prepared, "#line %d\n#elif defined%s\n", number, operands)
+		case name == "elifndef":
+			prepared = fmt.Appendf(prepared, "#line %d\n#elif !defined%s\n", number, operands)
+		case isOneOf(name, "if", "ifdef", "ifndef", "elif", "else", "endif", "define", "undef", "error",
+			"include", "include_next"):
+			prepared = fmt.Appendf(prepared, "#line %d\n#%s%s\n", number, name, operands)
+		case rest == "" || isDigit(rest[0]) || isOneOf(name, "line", "warning", "ident"):
 		default:
-			if code = append(code, c); c == '"' || c == '\'' {
-				quote = c
-			}
+			prepared = fmt.Appendf(prepared, "#line %d\n#error unknown directive %s\n", number, line)
 		}
 	}
-	return string(code), len(text)
+	return prepared
 }
 
-func cutIdentifier(text string) (identifier, rest string) {
-	rest = strings.TrimLeft(text, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_")
-	return text[:len(text)-len(rest)], strings.TrimSpace(rest)
-}
-
-// testedMacro reads a condition that only asks whether one macro is defined. Otherwise the name is "".
-func (l line) testedMacro() (name string, wantsDefined bool) {
-	words := strings.Fields(strings.NewReplacer("(", " ", ")", " ", "!", " ! ").Replace(l.rest))
-	switch {
-	case l.directive == "ifdef" || l.directive == "ifndef":
-		return l.rest, l.directive == "ifdef"
-	case l.directive == "if" && len(words) == 2 && words[0] == "defined":
-		return words[1], true
-	case l.directive == "if" && len(words) == 3 && words[0] == "!" && words[1] == "defined":
-		return words[2], false
-	}
-	return "", false
-}
-
-func (l line) opensConditional() bool {
-	return l.directive == "if" || l.directive == "ifdef" || l.directive == "ifndef"
-}
-
-// includeGuard is the macro whose definition makes all of a file vanish, or "".
-func includeGuard(lines []line) string {
-	guard, depth := "", 0
-	for _, l := range lines {
-		switch {
-		case l.directive == "" && l.rest == "":
-		case depth == 0:
-			name, wantsDefined := l.testedMacro()
-			if guard != "" || name == "" || wantsDefined {
-				return ""
+// logicalLines yields the lines that hold code, spliced and without comments, each with the number where it starts.
+func logicalLines(text string) iter.Seq2[int, string] {
+	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(strings.TrimPrefix(text, "\ufeff"))
+	return func(yield func(int, string) bool) {
+		var spliced, code string
+		var start int
+		var inComment bool
+		// The empty line ends a splice that the file leaves open.
+		for i, line := range append(strings.Split(text, "\n"), "") {
+			if spliced == "" && code == "" {
+				start = i + 1
 			}
-			guard, depth = name, 1
-		case l.opensConditional():
-			depth++
-		case l.directive == "endif":
-			depth--
-		case depth == 1 && (l.directive == "else" || l.directive == "elif"):
-			return ""
+			if head, continues := strings.CutSuffix(strings.TrimRight(line, " \t"), `\`); continues {
+				spliced += head
+				continue
+			}
+			line, inComment = withoutComments(spliced+line, inComment)
+			spliced, code = "", strings.TrimLeft(code+line, " \t\f\v")
+			if code != "" && !inComment {
+				if !yield(start, code) {
+					return
+				}
+				code = ""
+			}
+		}
+		if inComment {
+			yield(start, "#error the file ends inside a comment")
 		}
 	}
-	return guard
+}
+
+// withoutComments also drops C++'s digit separators, and disarms a quote with no partner, as prose under #if 0 has.
+func withoutComments(line string, inComment bool) (code string, endsInComment bool) {
+	var kept []byte
+	for line != "" {
+		length := 1
+		switch c := line[0]; {
+		case inComment:
+			_, after, ends := strings.Cut(line, "*/")
+			line, inComment = after, !ends
+			continue
+		case strings.HasPrefix(line, "//"):
+			return string(kept), false
+		case strings.HasPrefix(line, "/*"):
+			kept, line, inComment = append(kept, ' '), line[2:], true
+			continue
+		case c == '"' || c == '\'':
+			if length = quotedLength(line); length == 0 {
+				return string(kept) + strings.NewReplacer(`"`, "”", "'", "’", `\`, "").Replace(line), false
+			}
+		case isWordRune(rune(c)):
+			length = wordLength(line)
+			for isDigit(c) && strings.HasPrefix(line[length:], "'") && wordLength(line[length+1:]) > 0 {
+				kept, line = append(kept, line[:length]...), line[length+1:]
+				length = wordLength(line)
+			}
+		}
+		kept, line = append(kept, line[:length]...), line[length:]
+	}
+	return string(kept), inComment
+}
+
+// quotedLength is that of the literal that starts the text, or 0 if it does not end.
+func quotedLength(text string) int {
+	for i := 1; i < len(text); i++ {
+		switch text[i] {
+		case text[0]:
+			return i + 1
+		case '\\':
+			i++
+		}
+	}
+	return 0
+}
+
+func wordLength(text string) int { return len(text) - len(strings.TrimLeftFunc(text, isWordRune)) }
+
+func isDigit(c byte) bool { return '0' <= c && c <= '9' }
+
+// isWordRune reports whether an identifier or a number may hold r.
+func isWordRune(r rune) bool {
+	return 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9' || r == '_' || r == '$' || r >= 0x80
 }

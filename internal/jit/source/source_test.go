@@ -1,6 +1,8 @@
 package source
 
 import (
+	"errors"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -9,80 +11,167 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"ceedgo/internal/device"
 	"ceedgo/internal/plan"
 )
 
-type files map[string]string
+// A tree holds files by name. A text that starts with "->" is a link.
+type tree map[string]string
 
-func (f files) write(t *testing.T) {
+func (f tree) write(t *testing.T) {
 	t.Chdir(t.TempDir())
+	here, err := os.Getwd()
+	require.NoError(t, err)
 	for name, text := range f {
 		require.NoError(t, os.MkdirAll(filepath.Dir(name), 0o700))
-		require.NoError(t, os.WriteFile(name, []byte(text), 0o600))
+		if target, isLink := strings.CutPrefix(text, "->"); isLink {
+			require.NoError(t, os.Symlink(target, name))
+		} else {
+			require.NoError(t, os.WriteFile(name, []byte(strings.ReplaceAll(text, "$PWD", here)), 0o600))
+		}
 	}
 }
 
-// preprocess returns the words that C's own preprocessor leaves after the word "start".
-func preprocess(t *testing.T, stdin string, args ...string) []string {
+var (
+	forCUDA   = device.Info{Backend: "cuda", Arch: "sm_90"}
+	forOpenCL = device.Info{Backend: "opencl"}
+)
+
+// between returns the words that the host's preprocessor leaves between "start" and "stop".
+func between(t *testing.T, stdin string, args ...string) []string {
 	cc := exec.Command("cc", append([]string{"-E", "-P", "-w", "-xc"}, args...)...)
 	cc.Stdin = strings.NewReader(stdin)
 	output, err := cc.CombinedOutput()
 	require.NoError(t, err, string(output))
-	_, after, found := strings.Cut(string(output), "start")
+	_, after, _ := strings.Cut(string(output), "start")
+	words, _, found := strings.Cut(after, "stop")
 	require.True(t, found)
-	return strings.Fields(after)
+	return strings.Fields(words)
 }
 
-func TestFlatteningMeansWhatCMeans(t *testing.T) {
-	const here = " __LINE__\n"
-	for name, f := range map[string]files{
-		"quotes look beside the file first": {"main.h": `#include "sub/a.h"`, "sub/a.h": `#include "b.h"`, "sub/b.h": "near", "b.h": "far", "one/b.h": "root"},
-		"brackets do not":                   {"main.h": "#include <b.h>", "b.h": "near", "two/b.h": "root"},
-		"roots are in order":                {"main.h": `#  include "b.h"`, "one/b.h": "first", "two/b.h": "second"},
-		"an unguarded file repeats":         {"main.h": "#include \"a.h\"\n#include \"a.h\"", "a.h": "a"},
-		"once, by any path":                 {"main.h": "#include \"a.h\"\n#include \"one/../a.h\"", "a.h": "#pragma once\na", "one/x": ""},
-		"once, after a skipped branch":      {"main.h": "#if X > 5\n#include \"a.h\"\n#endif\n" + here + "#include \"a.h\"", "a.h": "#pragma once\n\n\n" + here},
-		"a guard, in the other branch":      {"main.h": "#if X > 5\n#include \"a.h\"\n#else\n#include \"a.h\"\n#endif", "a.h": "#ifndef A\n#define A\na\n#endif"},
-		"a guard that is undefined":         {"main.h": "#include \"a.h\"\n#undef A\n#include \"a.h\"", "a.h": "#ifndef A\n#define A\na\n#endif"},
-		"no guard, for code follows":        {"main.h": "#include \"a.h\"\n#include \"a.h\"", "a.h": "#ifndef A\n#define A\n#endif\na"},
-		"no guard, for it has an else":      {"main.h": "#include \"a.h\"\n#include \"a.h\"", "a.h": "#ifndef A\n#define A\na\n#else\nb\n#endif"},
-		"a cycle":                           {"main.h": `#include "a.h"`, "a.h": "#if !defined(A)\n#define A\n#include \"b.h\"\na\n#endif", "b.h": "#include \"a.h\"\nb"},
-		"a missing file, not reached":       {"main.h": "#ifdef NEVER\n#include <absent.h>\n#elif 0\n#include \"absent.h\"\n#endif\n" + here},
-		"comments":                          {"main.h": "/*\n#include <absent.h>\n*/ // \\\n#include <absent.h>\n/**/ #include \"a.h\" /*\n*/\n\"/*\"\n#include \"a.h\"\n" + here, "a.h": "a"},
-		"a continued line":                  {"main.h": "#include \\\r\n \"a.h\"\r\n" + here, "a.h": "\ufeffa"},
-		"a macro that names a file":         {"main.h": "#define B <b.h>\n#define A B\n#include A\n#include FROM_DEFINE", "one/b.h": "b X FLAG"},
-		"a local file with a standard name": {"main.h": `#include "math.h"`, "math.h": "mine"},
+func TestFilesAreReadAsTheHostsCompilerReadsThem(t *testing.T) {
+	const here, a, b = " __LINE__\n", "#include \"a.h\"\n", "#include \"b.h\"\n"
+	common := tree{"a.h": "a", "b.h": "b", "one/x": "", "two/x": ""}
+	for name, f := range map[string]tree{
+		"quotes look beside the file": {"main.h": `#include "sub/a.h"`, "sub/a.h": b, "sub/b.h": "near", "one/b.h": "root"},
+		"brackets do not":             {"main.h": "#include<b.h>", "two/b.h": "root"},
+		"roots are in order":          {"main.h": "\f#\tinclude\"c.h\";", "one/c.h": "first", "two/c.h": "second"},
+		"the next of a name":          {"main.h": "#include <b.h>", "one/b.h": "1\n#include_next <b.h>", "two/b.h": "2"},
+		"an absolute name":            {"main.h": "#define H \"$PWD/a.h\"\n#include H\n#include <$PWD/b.h>"},
+		"a directory is no file":      {"main.h": `#include "c.h"`, "c.h/x": "", "one/c.h": "file"},
+		"the parent of a link":        {"main.h": `#include "l/c.h"`, "l": "->d/e", "d/e/c.h": `#include "../a.h"`, "d/a.h": "d"},
+		"through a link":              {"main.h": `#include "l/../a.h"`, "l": "->d/e", "d/e/x": "", "d/a.h": "d"},
+		"beside a linked file":        {"main.h": `#include "l.h"`, "l.h": "->d/c.h", "d/c.h": a, "d/a.h": "d"},
+		"odd names":                   {"main.h": "#include <\"caf\xe9\" 100%.h>", "one/\"caf\xe9\" 100%.h": here},
+		"a local standard name":       {"main.h": `#include "math.h"`, "math.h": "mine"},
+		"an unguarded file repeats":   {"main.h": a + a},
+		"once, by any path":           {"main.h": a + "#include \"one/../l.h\"", "l.h": "->a.h", "a.h": "a\n#pragma once // x"},
+		"once, as an operator":        {"main.h": a + a, "a.h": "_Pragma(\"once\")\na"},
+		"once, after a skipped one":   {"main.h": "#if X > 5\n" + a + "#endif\n" + here + a, "a.h": "#pragma once\n\n" + here},
+		"a guard that is undefined":   {"main.h": a + "#undef A\n" + a + a, "a.h": "#ifndef A\n#define A\na\n#endif"},
+		"a cycle":                     {"main.h": a, "a.h": "#if !defined(A)\n#define A\n" + b + "a\n#endif", "b.h": a + "b"},
+		"prose that is skipped":       {"main.h": "#if 0\nit isn't \"C\n#include <absent.h>\n#odd\n#endif\n" + here},
+		"comments":                    {"main.h": "/*\n" + b + "*/ // \\\n" + b + "/**/ #include \"a.h\" /*\n*/\n\"/*\"\n" + a + here},
+		"line ends and marks":         {"main.h": "#include \\ \r\n \"a.h\"\r\n// \xff\r" + b + here, "a.h": "\ufeff#define K \\"},
+		"a file that a macro names":   {"main.h": "#define S(x) #x\n#define T(x) S(x)\n#include T(NAME.h)\nFLAG ADD(1, X)"},
+		"a file by a condition":       {"main.h": "#define H \"a.h\"\n#if X == 4\n#undef H\n#define H \"b.h\"\n#endif\n#include H"},
+		"whether a file is there":     {"main.h": "#if __has_include(\"a.h\") && !__has_include(<a.h>)\nyes\n#endif"},
+		"elifdef":                     {"main.h": "#if 0\n#elifndef X\nno\n#elifdef X\nyes\n#else\nno\n#endif"},
+		"a macro that is put back":    {"main.h": "#pragma push_macro(\"X\")\n#undef X\nX\n#pragma pop_macro(\"X\")\nX"},
+		"arguments over lines":        {"main.h": "#define J(x, y) x##y\n#define I(x) x\nJ\n(a,\nb) I(return\n1)\n" + here},
+		"tokens stay apart":           {"main.h": "#define P *p\n#define M -\n1/P -M x"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			f["main.h"] = "start\n" + f["main.h"]
-			f.write(t)
-			text, err := Flatten(plan.Source{Path: "main.h", Roots: []string{"one", "two"}, Defines: []string{"X=3", "FLAG", "FROM_DEFINE=<b.h>"}})
+			all := maps.Clone(common)
+			maps.Copy(all, f)
+			all["main.h"] = "start\n" + f["main.h"] + "\nstop"
+			all.write(t)
+			s := plan.Source{Name: "F", Path: "main.h", Roots: []string{"one", "two/"}}
+			s.Defines = []string{"X=3", "FLAG", "NAME=b", "ADD(x,y)=x == y"}
+			text, err := ForDevice(s, forCUDA, 1)
 			require.NoError(t, err)
-			want := preprocess(t, "", "-Ione", "-Itwo", "-DX=3", "-DFLAG", "-DFROM_DEFINE=<b.h>", "main.h")
+			want := between(t, "", "-Ione", "-Itwo", "-DX=3", "-DFLAG", "-DNAME=b", "-DADD(x,y)=x == y", "main.h")
 			require.NotEmpty(t, want)
-			require.Equal(t, want, preprocess(t, text, "-"))
+			require.Equal(t, want, between(t, text, "-"))
 		})
 	}
 }
 
-func TestHostHeadersStayOut(t *testing.T) {
-	files{
-		"root/ceed/types.h": "foreign", "root/host.h": "foreign",
-		"root/main.h": "#include <ceed.h>\n#include <ceed/types.h>\n#include <math.h>\n#ifndef CEED_RUNNING_JIT_PASS\n#include <host.h>\n#endif",
+func TestTheLibrarysHeadersComeFirst(t *testing.T) {
+	tree{
+		"root/ceed/types.h": "foreign", "root/math.h": "foreign", "root/host.h": "foreign",
+		"root/main.h": "#include <ceed.h>\n#include <ceed/backend.h>\n#include <ceed/ceed-f64.h>\n#include <math.h>\n" +
+			"#ifndef CEED_RUNNING_JIT_PASS\n#include <host.h>\n#endif",
 	}.write(t)
-	text, err := Flatten(plan.Source{Path: "main.h", Roots: []string{"root"}})
+	text, err := ForDevice(plan.Source{Name: "F", Path: "main.h", Roots: []string{"root"}}, forCUDA, 1)
 	require.NoError(t, err)
 	require.NotContains(t, text, "foreign")
-	require.NotContains(t, text, "#error")
 	require.Equal(t, 1, strings.Count(text, "typedef double CeedScalar"))
 }
 
-func TestErrorsSayWhatWasLookedFor(t *testing.T) {
-	files{"loop.h": "#include \"loop.h\"\n#include \"loop.h\""}.write(t)
-	_, err := Flatten(plan.Source{Name: "f", Path: "gone.h", Roots: []string{"/a"}})
-	require.EqualError(t, err, `the source of QFunction "f": cannot find gone.h: tried ./gone.h, /a/gone.h`)
-	_, err = Flatten(plan.Source{Name: "f"})
+func TestRefusalsNameTheirCause(t *testing.T) {
+	tree{
+		"loop.h": "#include \"loop.h\"\n#include \"loop.h\"", "wide.h": "\xff\xfe#\x00d\x00",
+	}.write(t)
+	for text, want := range map[string]string{
+		"\n#include <absent.h>":                     "q.h:2:10: cannot find <absent.h>\nCeedAddJitSourceRoot has named /a/",
+		"\n\n#error it's 2D":                        "q.h:3:2: it’s 2D",
+		"#inlcude <math.h>":                         "q.h:1:2: unknown directive #inlcude",
+		"int x; /* open\n":                          "q.h:1:2: the file ends inside a comment",
+		"#if 1x\n#endif":                            "q.h:1",
+		"#if 1lul\n#endif":                          "the preprocessor cannot read",
+		`#include "loop.h"`:                         "loop.h: does it include itself?",
+		`#include "wide.h"`:                         "wide.h holds zero bytes",
+		"int F() {\n  return (1;\n}":                "q.h:2: this ( is still open at the } of line 3",
+		"typedef struct {\n  long double t;\n} S;":  "q.h:2: a device has no long double",
+		"int F(void *c) { *(long double *)c = 1; }": "q.h:1: a device has no long double",
+	} {
+		for _, target := range []device.Info{forCUDA, forOpenCL} {
+			_, err := ForDevice(plan.Source{Name: "F", Path: "q.h", Text: text, Roots: []string{"/a"}}, target, 1)
+			require.ErrorContains(t, err, want)
+		}
+	}
+	doubling := "#define TWO(x) x x\n" + strings.Repeat("TWO(", 40) + "1" + strings.Repeat(")", 40)
+	_, err := ForDevice(plan.Source{Name: "F", Text: doubling}, forCUDA, 1)
+	require.ErrorContains(t, err, "macro expansion limit exceeded")
+	_, err = ForDevice(plan.Source{Name: "F", Text: "int G() {\nreturn F(); }\nint F() { return G(); }"}, forOpenCL, 1)
+	require.ErrorContains(t, err, "<F>:2: this call of F is recursive")
+	const unset = "static double gain;\nint G(double gain) { return gain; }\nint F() { return 2 * gain; }"
+	_, err = ForDevice(plan.Source{Name: "F", Text: unset}, forCUDA, 1)
+	require.ErrorContains(t, err, "<F>:3: gain: a device does not see the program's variables")
+	_, err = ForDevice(plan.Source{Name: "f", Path: "gone.h", Roots: []string{"/a"}}, forCUDA, 1)
+	require.EqualError(t, err, `the source of QFunction "f": cannot find gone.h: tried gone.h, /a/gone.h`)
+	_, err = ForDevice(plan.Source{Name: "f"}, forCUDA, 1)
 	require.ErrorContains(t, err, "no source file")
-	_, err = Flatten(plan.Source{Name: "f", Path: "loop.h"})
-	require.ErrorContains(t, err, "loop.h includes more than")
+}
+
+func TestAChangeOfAnyFileShows(t *testing.T) {
+	tree{"main.h": "#include <k.h>", "one/x": "", "two/k.h": "first"}.write(t)
+	for _, change := range [][2]string{{"two/k.h", "first"}, {"two/k.h", "other"}, {"one/k.h", "nearer"}} {
+		require.NoError(t, os.WriteFile(change[0], []byte(change[1]), 0o600))
+		for range 2 {
+			text, err := ForDevice(plan.Source{Name: "F", Path: "main.h", Roots: []string{"one", "two"}}, forCUDA, 1)
+			require.NoError(t, err)
+			require.Contains(t, text, change[1])
+		}
+	}
+}
+
+func TestOpenCLTakesTheBareNameOfAStruct(t *testing.T) {
+	text, err := ForDevice(plan.Source{Name: "F", Text: "struct A { int n; };\nstruct b { int n; };\nint b();"}, forOpenCL, 1)
+	require.NoError(t, err)
+	require.Contains(t, text, "typedef struct A__c A__c")
+	require.NotContains(t, text, "typedef struct b__c")
+}
+
+func TestADefineStaysOnItsLine(t *testing.T) {
+	s := plan.Source{Name: "F", Text: "start A B C stop", Defines: []string{"A=1\n2", `B=3 \`, "C=4 // comment"}}
+	text, err := ForDevice(s, forCUDA, 1)
+	require.NoError(t, err)
+	require.Contains(t, text, "start 1 2 3 4 stop")
+}
+
+func TestExplainShowsOnlyWhatTheUserWrote(t *testing.T) {
+	log := "q.h:3:9: error: 'table__s2__c' is no 'State__c'\n  x__c = table__s2__c;\n       ^ ~~~~\n1 error"
+	require.EqualError(t, Explain(errors.New(log)), "q.h:3:9: error: 'table' is no 'State'\n1 error")
 }

@@ -14,7 +14,6 @@ import (
 	"fmt"
 	"math"
 	"math/bits"
-	"strings"
 	"sync"
 	"text/template"
 
@@ -86,7 +85,7 @@ func file(name string) string {
 }
 
 var templates = sync.OnceValues(func() (*template.Template, error) {
-	functions := template.FuncMap{"file": file, "words": strings.Fields, "quotient": quotient, "loop": loop}
+	functions := template.FuncMap{"quotient": quotient, "loop": loop}
 	return template.New("").Funcs(functions).ParseFS(kernels.Files, "*.tmpl")
 })
 

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"ceedgo/internal/device"
 	"ceedgo/internal/jit"
 	"ceedgo/internal/jit/source"
 	"ceedgo/internal/plan"
@@ -108,10 +109,10 @@ func Analyse(op *plan.Operator, target Target) (*Operator, error) {
 		if err != nil {
 			return nil, err
 		}
-		if o.QFunctionText, err = source.Flatten(text); err != nil {
+		o.Lanes = max(1, op.QFunction.VecLength)
+		if o.QFunctionText, err = source.ForDevice(text, device.Info(target), o.Lanes); err != nil {
 			return nil, err
 		}
-		o.Lanes = max(1, op.QFunction.VecLength)
 	}
 	o.inputs, o.outputs = groupFields("in", op.Inputs), groupFields("out", op.Outputs)
 	if i := slices.IndexFunc(o.spaces(), (*space).isTensor); i >= 0 {

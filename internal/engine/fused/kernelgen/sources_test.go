@@ -1,0 +1,55 @@
+package kernelgen
+
+import (
+	"errors"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"ceedgo/backends/cuda"
+	"ceedgo/backends/hip"
+	"ceedgo/internal/device"
+	"ceedgo/internal/engine/enginetest"
+	"ceedgo/internal/plan"
+)
+
+// onEachCompiler runs a test on the vendors' compilers, which need no GPU. It is not among the engine's tests because
+// Debian's hiprtc and PoCL cannot share a process.
+func onEachCompiler(t *testing.T, test func(t *testing.T, target Target, compiler device.Compiler)) {
+	for arch, backend := range map[string]string{"sm_90": "cuda", "gfx90a": "hip"} {
+		t.Run(arch, func(t *testing.T) {
+			open := map[string]func(string) (device.Compiler, error){"cuda": cuda.Compiler, "hip": hip.Compiler}[backend]
+			compiler, err := open(arch)
+			if errors.Is(err, device.ErrUnavailable) {
+				t.Skip("skipped: ", err)
+			}
+			require.NoError(t, err)
+			target := mi250
+			target.Backend, target.Arch = backend, arch
+			test(t, target, compiler)
+		})
+	}
+}
+
+func compile(t *testing.T, p *enginetest.Problem, target Target, compiler device.Compiler) ([]byte, error) {
+	o, err := Analyse(p.Plan, target)
+	require.NoError(t, err)
+	variant, _ := o.Default()
+	program, err := o.Program(variant)
+	require.NoError(t, err)
+	return compiler.Compile(program.Source, program.Options)
+}
+
+func TestCAndCXXSourcesCompile(t *testing.T) {
+	onEachCompiler(t, func(t *testing.T, target Target, compiler device.Compiler) {
+		qf := enginetest.Positive
+		for _, file := range []string{"c.h", "cxx.h"} {
+			qf.Source = plan.Source{Name: "Check", Path: "../testdata/" + file}
+			_, err := compile(t, enginetest.Pointwise(qf, 1, 1), target, compiler)
+			require.NoError(t, err)
+		}
+		qf.Source = plan.Source{Name: "F", Path: "q.h", Text: "void G(int unused) { 1 == 2; }\nint x = misspelt;"}
+		_, err := compile(t, enginetest.Pointwise(qf, 1, 1), target, compiler)
+		require.Regexp(t, `^.*\nq\.h[:(]2.*misspelt`, err)
+	})
+}
