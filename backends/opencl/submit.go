@@ -119,7 +119,7 @@ func copyByRows(c icd.Command) (icd.Result, error) {
 		step.Kind = icd.COMMAND_COPY_BUFFER
 		for side, w := range c.Windows {
 			row, slice := w.Origin[1]+i%c.Region[1], w.Origin[2]+i/c.Region[1]
-			step.Windows[side] = icd.At(w.Origin[0] + row*w.Row + slice*w.Slice)
+			step.Windows[side] = icd.Window{Origin: icd.Point{w.Origin[0] + row*w.Row + slice*w.Slice}}
 		}
 	})
 }

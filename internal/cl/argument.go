@@ -270,7 +270,10 @@ func (k *Kernel) SetExecInfo(param uint32, value []byte) error {
 
 // bind gives a driver's kernel the arguments of a launch, and completes the launch's call. The caller holds k.mu.
 func (k *Kernel) bind(q *Queue, w *work) (err error) {
-	native, state := &k.natives[q.slot], cmp.Or(w.state, &k.state)
+	native, state := &k.natives[q.slot], w.state
+	if state == nil {
+		state = &k.state
+	}
 	k.space = w.space
 	w.call.Kernel, w.call.Range = native.Kernel, &k.space
 	for i := range state.args {

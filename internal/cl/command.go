@@ -17,9 +17,10 @@ type Command struct {
 	Later *icd.Handoff
 }
 
-// A work is what one validated command does. The bytes that it uses go beside it, so that they can stay on the stack.
+// A work is what one validated command does. It is large, so it is made in place and passed by its address. The bytes
+// that it uses go beside it, so that they can stay on the stack.
 type work struct {
-	kind  uint32      // the CL_COMMAND_* that the client sees
+	kind  uint32      // the CL_COMMAND_* that the client sees; by default that of the call
 	call  icd.Command // its own operands; issue adds the queue, the wait list and the driver's objects
 	bytes int         // that it transfers
 
@@ -32,30 +33,31 @@ type work struct {
 	onHost   func() error       // runs in the background once all that the command waits for is complete
 }
 
+func (w *work) makesMapping() bool { return w.mapping != nil && w.kind != icd.COMMAND_UNMAP_MEM_OBJECT }
+
 var markerCall = icd.Command{Kind: icd.COMMAND_MARKER}
 
 // Marker is clEnqueueMarkerWithWaitList.
-func (c Command) Marker() error { return c.submitCall(markerCall) }
+func (c Command) Marker() error { return c.submit(&work{call: icd.Command{Kind: icd.COMMAND_MARKER}}) }
 
 // Barrier is clEnqueueBarrierWithWaitList.
-func (c Command) Barrier() error { return c.submitCall(icd.Command{Kind: icd.COMMAND_BARRIER}) }
-
-// submitCall submits a command that is just one call of the driver.
-func (c *Command) submitCall(call icd.Command, uses ...use) error {
-	return c.submit(&work{kind: call.Kind, call: call}, uses)
+func (c Command) Barrier() error {
+	return c.submit(&work{call: icd.Command{Kind: icd.COMMAND_BARRIER}})
 }
 
-// submitTransfer submits a call that moves or fills bytes. Drivers refuse an empty one, so that becomes a marker.
-func (c *Command) submitTransfer(call icd.Command, bytes int, uses ...use) error {
-	w := work{kind: call.Kind, call: call, bytes: bytes}
-	if bytes == 0 {
-		w.call = markerCall
+// submitTransfer submits a command that moves or fills bytes. Drivers refuse an empty one, so that becomes a marker.
+func (c *Command) submitTransfer(w *work, uses ...use) error {
+	if w.bytes == 0 {
+		w.kind, w.call = w.call.Kind, markerCall
 	}
-	return c.submit(&w, uses)
+	return c.submit(w, uses...)
 }
 
 // submit is the way of every command to its driver.
-func (c *Command) submit(w *work, uses []use) error {
+func (c *Command) submit(w *work, uses ...use) error {
+	if w.kind == 0 {
+		w.kind = w.call.Kind
+	}
 	if c.Blocking && trace.Enabled() {
 		defer c.Queue.endWait(trace.Begin(trace.Wait, commandKinds[w.kind].name))
 	}
@@ -171,12 +173,8 @@ func (c *Command) issue(w *work, uses []use, e *Event) error {
 		q.handOff(c.Later, call, e)
 		return nil
 	}
-	result, err := q.enqueue(w, e)
-	if err != nil {
+	if err := q.enqueue(w, e); err != nil {
 		return err
-	}
-	if w.mapping != nil && w.kind != icd.COMMAND_UNMAP_MEM_OBJECT {
-		w.mapping.mapped(result)
 	}
 	if call.Kind != icd.COMMAND_MARKER {
 		q.recordWrites(uses)
@@ -202,15 +200,19 @@ func (c *Command) passWaits(call *icd.Command) error {
 }
 
 // enqueue makes the driver's call, and counts it.
-func (q *Queue) enqueue(w *work, e *Event) (result icd.Result, err error) {
+func (q *Queue) enqueue(w *work, e *Event) (err error) {
+	var result icd.Result
 	covered := q.issued.Load()
 	if trace.Enabled() {
-		result, err = q.enqueueTraced(w)
+		err = q.enqueueTraced(w, &result)
 	} else {
 		result, err = q.device.driver.Submit(w.call)
 	}
 	if err != nil {
-		return result, q.member.refused(err)
+		return q.member.refused(err)
+	}
+	if w.makesMapping() {
+		w.mapping.mapped(result)
 	}
 	if q.issued.Add(1) == covered+1 { // No other thread's command came between.
 		covered++
@@ -223,7 +225,7 @@ func (q *Queue) enqueue(w *work, e *Event) (result icd.Result, err error) {
 	if w.call.Blocking && w.call.Kind == icd.COMMAND_READ_BUFFER && q.inOrder() {
 		q.finishedUpTo(covered)
 	}
-	return result, nil
+	return nil
 }
 
 // handOff leaves the driver's call, and its counting, to the caller.

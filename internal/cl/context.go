@@ -35,8 +35,8 @@ type Context struct {
 	progress   sync.Cond    // on graph: an event was issued or has settled, or numMoving fell
 	changes    []*Event     // whose dependents are still to be told
 	heldWeight atomic.Int32 // may be read without graph
-	// numMoving counts held commands on their way to a driver, and events being watched. At zero, all that is held waits
-	// for the client.
+	// numMoving counts held commands on their way to a driver, and events being watched. At zero, all that is held
+	// waits for the client.
 	numMoving int
 
 	mu          sync.Mutex              // guards the rest

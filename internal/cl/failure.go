@@ -56,6 +56,9 @@ func (q *Queue) keepFailures(failures ...*failure) {
 
 // tellFailures returns the first failure that is due at a wait on the queue.
 func (q *Queue) tellFailures() (err error) {
+	if !q.untold.hasAny.Load() && !q.context.untold.hasAny.Load() {
+		return nil
+	}
 	for _, f := range append(q.untold.take(), q.context.untold.take()...) {
 		if !f.told.Swap(true) && err == nil {
 			err = fmt.Errorf("an earlier command did not run: %w", f.cause)

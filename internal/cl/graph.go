@@ -62,7 +62,7 @@ func (c *Command) hold(w *work, uses []use) (*Event, error) {
 			"events", maxHeldWeight)
 	}
 	// The address of a mapping is due now, unless the call blocks.
-	if w.mapping != nil && w.kind != icd.COMMAND_UNMAP_MEM_OBJECT && !c.Blocking {
+	if w.makesMapping() && !c.Blocking {
 		if err := w.mapping.stage(); err != nil {
 			return nil, err
 		}

@@ -1,7 +1,6 @@
 package cl
 
 import (
-	"cmp"
 	"math/bits"
 	"slices"
 	"unsafe"
@@ -28,13 +27,21 @@ func (c *Command) launch(kind uint32, k *Kernel, r *icd.NDRange, hasLocal bool) 
 		return Refuse(icd.INVALID_PROGRAM_EXECUTABLE, "%s has not been built for %s", k.name, q.device.name)
 	}
 	uses, err := k.checkArgs(q)
-	if err = cmp.Or(err, k.checkRange(q.device, r, hasLocal)); err != nil {
+	if err != nil {
 		return err
 	}
-	if slices.Contains(r.Global[:r.Dimensions], 0) {
-		return c.submit(&work{kind: kind, call: markerCall}, nil)
+	if err := k.checkRange(q.device, r, hasLocal); err != nil {
+		return err
 	}
-	return c.submit(&work{kind: kind, call: icd.Command{Kind: icd.COMMAND_NDRANGE_KERNEL}, kernel: k, space: *r}, uses)
+	var w work
+	w.kind = kind
+	if slices.Contains(r.Global[:r.Dimensions], 0) {
+		w.call.Kind = icd.COMMAND_MARKER
+		return c.submit(&w)
+	}
+	w.call.Kind, w.kernel = icd.COMMAND_NDRANGE_KERNEL, k
+	w.space = *r
+	return c.submit(&w, uses...)
 }
 
 // checkArgs checks the arguments against a queue's device, and returns the memory that a launch uses.
@@ -151,5 +158,5 @@ func (c Command) CallNative(function unsafe.Pointer, args []byte, mems []*Mem, o
 		uses[i], lists.Mems[i] = m.useInKernel(false), m.natives[q.member.index]
 	}
 	call := icd.Command{Kind: icd.COMMAND_NATIVE_KERNEL, Host: function, Value: slices.Clone(args), Lists: lists}
-	return c.submitCall(call, uses...)
+	return c.submit(&work{call: call}, uses...)
 }

@@ -105,7 +105,7 @@ func (c Command) mapRegion(kind uint32, p *mapping, flags uint64) (err error) {
 	if p.member == nil && !keep {
 		w.call = markerCall
 	}
-	if err := c.submit(&w, []use{needed}); err != nil {
+	if err := c.submit(&w, needed); err != nil {
 		p.drop()
 		return err
 	}
@@ -205,7 +205,7 @@ func (c Command) Unmap(m *Mem, address unsafe.Pointer) error {
 		w.onHost = p.unmapNow
 		written.how = 0
 	}
-	if err := c.submit(&w, []use{written}); err != nil {
+	if err := c.submit(&w, written); err != nil {
 		p.list()
 		return err
 	}

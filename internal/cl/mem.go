@@ -236,7 +236,10 @@ func (m *Mem) prepareFor(q *Queue) error {
 	if s := m.store.share; s != nil && s.away.Load() {
 		return Refuse(icd.INVALID_OPERATION, "buffer %p has been handed over; CeedgoTakeBack returns it", m.handle)
 	}
-	if err := cmp.Or(m.checkIn(q.context, "a memory object"), m.suits(q.device)); err != nil {
+	if err := m.checkIn(q.context, "a memory object"); err != nil {
+		return err
+	}
+	if err := m.suits(q.device); err != nil {
 		return err
 	}
 	m.store.noteUser(q)

@@ -67,7 +67,7 @@ func (c *Command) exchangePixels(m *Mem, how access, origin, region icd.Point, p
 		return err
 	}
 	call := m.hostCall(how, origin, region, pitch, host)
-	return c.submitTransfer(call, m.image.bytesIn(region), m.usePixels(region, how))
+	return c.submitTransfer(&work{call: call, bytes: m.image.bytesIn(region)}, m.usePixels(region, how))
 }
 
 // between is the call of a copy from one origin to another.
@@ -88,7 +88,7 @@ func (c Command) FillImage(m *Mem, color unsafe.Pointer, origin, region icd.Poin
 	}
 	windows := [2]icd.Window{{Origin: origin}}
 	call := icd.Command{Kind: icd.COMMAND_FILL_IMAGE, Windows: windows, Region: region, Value: icd.Bytes(channels)}
-	return c.submitCall(call, m.usePixels(region, writes))
+	return c.submit(&work{call: call}, m.usePixels(region, writes))
 }
 
 // CopyImage is clEnqueueCopyImage.
@@ -109,7 +109,7 @@ func (c Command) CopyImage(src, dst *Mem, from, to, region icd.Point) error {
 	}
 	call := between(icd.COMMAND_COPY_IMAGE, from, to, region)
 	size := src.image.bytesIn(region)
-	return c.submitTransfer(call, size, src.usePixels(region, reads), dst.usePixels(region, writes))
+	return c.submitTransfer(&work{call: call, bytes: size}, src.usePixels(region, reads), dst.usePixels(region, writes))
 }
 
 // checkPacking checks a copy between a region of an image and packed pixels in a buffer, and returns its size.
@@ -131,7 +131,8 @@ func (c Command) CopyImageToBuffer(image, buffer *Mem, origin, region icd.Point,
 		return err
 	}
 	call := between(icd.COMMAND_COPY_IMAGE_TO_BUFFER, origin, icd.Point{buffer.offset + offset}, region)
-	return c.submitTransfer(call, size, image.usePixels(region, reads), buffer.use(offset, size, writes))
+	return c.submitTransfer(&work{call: call, bytes: size}, image.usePixels(region, reads),
+		buffer.use(offset, size, writes))
 }
 
 // CopyBufferToImage is clEnqueueCopyBufferToImage.
@@ -141,5 +142,6 @@ func (c Command) CopyBufferToImage(buffer, image *Mem, offset int, origin, regio
 		return err
 	}
 	call := between(icd.COMMAND_COPY_BUFFER_TO_IMAGE, icd.Point{buffer.offset + offset}, origin, region)
-	return c.submitTransfer(call, size, buffer.use(offset, size, reads), image.usePixels(region, writes))
+	return c.submitTransfer(&work{call: call, bytes: size}, buffer.use(offset, size, reads),
+		image.usePixels(region, writes))
 }

@@ -138,7 +138,9 @@ func (q *Queue) Flush() error { return q.member.refused(q.native.Flush()) }
 
 // Finish is clFinish.
 func (q *Queue) Finish() error {
-	defer q.endWait(trace.Begin(trace.Wait, "clFinish"))
+	if trace.Enabled() {
+		defer q.endWait(trace.Begin(trace.Wait, "clFinish"))
+	}
 	return q.finish()
 }
 

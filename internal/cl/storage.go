@@ -220,7 +220,7 @@ func (c Command) Migrate(mems []*Mem, flags uint64) error {
 		// This alone fetches from the queue's own vendor, whose earlier commands must therefore be complete too.
 		w.onHost = func() error { return nil }
 	}
-	return c.submit(&w, uses)
+	return c.submit(&w, uses...)
 }
 
 func checkMigrationFlags(flags uint64) error {

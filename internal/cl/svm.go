@@ -129,7 +129,7 @@ func (c Command) FreeSVM(pointers []unsafe.Pointer, free func([]unsafe.Pointer))
 			err = cmp.Or(err, context.FreeSVM(p))
 		}
 		return err
-	}}, nil)
+	}})
 }
 
 // CopySVM is clEnqueueSVMMemcpy.
@@ -142,7 +142,7 @@ func (c Command) CopySVM(dst, src unsafe.Pointer, size int) error {
 		return Refuse(icd.MEM_COPY_OVERLAP, "the %d bytes at dst_ptr %p and at src_ptr %p overlap", size, dst, src)
 	}
 	call := icd.Command{Kind: icd.COMMAND_SVM_MEMCPY, Host: dst, Source: src, Region: icd.Point{size}}
-	return c.submitTransfer(call, size)
+	return c.submitTransfer(&work{call: call, bytes: size})
 }
 
 // FillSVM is clEnqueueSVMMemFill.
@@ -152,7 +152,7 @@ func (c Command) FillSVM(p, pattern unsafe.Pointer, patternSize, size int) error
 		return err
 	}
 	call := icd.Command{Kind: icd.COMMAND_SVM_MEMFILL, Host: p, Value: value, Region: icd.Point{size}}
-	return c.submitTransfer(call, size)
+	return c.submitTransfer(&work{call: call, bytes: size})
 }
 
 // MapSVM is clEnqueueSVMMap.
@@ -164,7 +164,8 @@ func (c Command) MapSVM(p unsafe.Pointer, flags uint64, size int) error {
 	if size == 0 {
 		return Refuse(icd.INVALID_VALUE, "size is 0")
 	}
-	return c.submitCall(icd.Command{Kind: icd.COMMAND_SVM_MAP, Host: p, Flags: flags, Region: icd.Point{size}})
+	call := icd.Command{Kind: icd.COMMAND_SVM_MAP, Host: p, Flags: flags, Region: icd.Point{size}}
+	return c.submit(&work{call: call})
 }
 
 // UnmapSVM is clEnqueueSVMUnmap.
@@ -172,7 +173,8 @@ func (c Command) UnmapSVM(p unsafe.Pointer) error {
 	if err := c.Queue.checkSVM("svm_ptr", p, 0, false); err != nil {
 		return err
 	}
-	return c.submitCall(icd.Command{Kind: icd.COMMAND_SVM_UNMAP, Host: p})
+	call := icd.Command{Kind: icd.COMMAND_SVM_UNMAP, Host: p}
+	return c.submit(&work{call: call})
 }
 
 // MigrateSVM is clEnqueueSVMMigrateMem. Without sizes, it moves whole allocations.
@@ -191,5 +193,5 @@ func (c Command) MigrateSVM(pointers []unsafe.Pointer, sizes []int, flags uint64
 	if c.Queue.device.driverVersion >= version(2, 1) {
 		w.call = icd.Command{Kind: w.kind, Lists: &icd.Lists{Pointers: pointers, Sizes: extents}, Flags: flags}
 	}
-	return c.submit(&w, nil)
+	return c.submit(&w)
 }

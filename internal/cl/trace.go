@@ -53,10 +53,11 @@ var commandKinds = map[uint32]commandKind{
 }
 
 // enqueueTraced makes the driver's call, and gives the command a span on its device.
-func (q *Queue) enqueueTraced(w *work) (result icd.Result, err error) {
+func (q *Queue) enqueueTraced(w *work, result *icd.Result) (err error) {
 	kind, driver := commandKinds[w.kind], q.device.driver
 	if kind.category == "" || w.call.Kind == icd.COMMAND_MARKER {
-		return driver.Submit(w.call)
+		*result, err = driver.Submit(w.call)
+		return err
 	}
 	name, args := cmp.Or(kind.direction, kind.name), trace.Args{}
 	if w.kernel != nil {
@@ -65,11 +66,10 @@ func (q *Queue) enqueueTraced(w *work) (result icd.Result, err error) {
 	if kind.category == trace.Transfer {
 		args = trace.Args{Bytes: w.bytes, Cause: kind.name}
 	}
-	err = trace.OnDevice(q, kind.category, name, args, func() (timing device.Timing, err error) {
-		result, timing, err = driver.Time(w.call, q.device.name)
+	return trace.OnDevice(q, kind.category, name, args, func() (timing device.Timing, err error) {
+		*result, timing, err = driver.Time(w.call, q.device.name)
 		return timing, err
 	})
-	return result, err
 }
 
 // endWait ends the span of a wait for the queue, and records the commands that have run.

@@ -35,27 +35,42 @@ func (m *Mem) hostCall(how access, origin, region icd.Point, pitch icd.Pitch, ho
 
 // ReadBuffer is clEnqueueReadBuffer.
 func (c Command) ReadBuffer(m *Mem, offset, size int, host unsafe.Pointer) error {
-	return c.exchange(m, reads, offset, size, host)
+	return c.exchange(icd.COMMAND_READ_BUFFER, m, reads, offset, size, host)
 }
 
 // WriteBuffer is clEnqueueWriteBuffer.
 func (c Command) WriteBuffer(m *Mem, offset, size int, host unsafe.Pointer) error {
-	return c.exchange(m, writes, offset, size, host)
+	return c.exchange(icd.COMMAND_WRITE_BUFFER, m, writes, offset, size, host)
 }
 
-func (c *Command) exchange(m *Mem, how access, offset, size int, host unsafe.Pointer) error {
-	err := cmp.Or(m.checkRange("buffer", offset, size), checkPointer("ptr", host), m.checkHostAccess(how))
-	if err != nil {
+func (c *Command) exchange(kind uint32, m *Mem, how access, offset, size int, host unsafe.Pointer) error {
+	if err := m.checkRange("buffer", offset, size); err != nil {
 		return err
 	}
-	call := m.hostCall(how, icd.Point{offset}, icd.Point{size}, icd.Pitch{}, host)
-	return c.submitTransfer(call, size, m.use(offset, size, how))
+	if err := checkPointer("ptr", host); err != nil {
+		return err
+	}
+	if err := m.checkHostAccess(how); err != nil {
+		return err
+	}
+	var w work
+	w.setRange(kind, size, m.offset+offset, 0)
+	w.call.Host = host
+	return c.submitTransfer(&w, m.use(offset, size, how))
+}
+
+// setRange makes w a command on a range of bytes, which starts at an offset in each of its buffers.
+func (w *work) setRange(kind uint32, size, first, second int) {
+	w.call.Kind, w.bytes, w.call.Region[0] = kind, size, size
+	w.call.Windows[0].Origin[0], w.call.Windows[1].Origin[0] = first, second
 }
 
 // CopyBuffer is clEnqueueCopyBuffer.
 func (c Command) CopyBuffer(src, dst *Mem, srcOffset, dstOffset, size int) error {
-	err := cmp.Or(src.checkRange("src_buffer", srcOffset, size), dst.checkRange("dst_buffer", dstOffset, size))
-	if err != nil {
+	if err := src.checkRange("src_buffer", srcOffset, size); err != nil {
+		return err
+	}
+	if err := dst.checkRange("dst_buffer", dstOffset, size); err != nil {
 		return err
 	}
 	from, to := src.use(srcOffset, size, reads), dst.use(dstOffset, size, writes)
@@ -63,9 +78,9 @@ func (c Command) CopyBuffer(src, dst *Mem, srcOffset, dstOffset, size int) error
 		return Refuse(icd.MEM_COPY_OVERLAP, "the %d bytes at %d and at %d of one buffer overlap",
 			size, from.bytes.Start, to.bytes.Start)
 	}
-	windows := [2]icd.Window{icd.At(from.bytes.Start), icd.At(to.bytes.Start)}
-	call := icd.Command{Kind: icd.COMMAND_COPY_BUFFER, Windows: windows, Region: icd.Point{size}}
-	return c.submitTransfer(call, size, from, to)
+	var w work
+	w.setRange(icd.COMMAND_COPY_BUFFER, size, from.bytes.Start, to.bytes.Start)
+	return c.submitTransfer(&w, from, to)
 }
 
 // copyPattern checks a fill, and copies its pattern, which the client may change as soon as the call returns.
@@ -85,14 +100,17 @@ func copyPattern(pattern unsafe.Pointer, patternSize, start, size int) ([]byte, 
 
 // FillBuffer is clEnqueueFillBuffer.
 func (c Command) FillBuffer(m *Mem, pattern unsafe.Pointer, patternSize, offset, size int) error {
-	value, err := copyPattern(pattern, patternSize, offset, size)
-	if err = cmp.Or(m.checkRange("buffer", offset, size), err); err != nil {
+	if err := m.checkRange("buffer", offset, size); err != nil {
 		return err
 	}
-	u := m.use(offset, size, writes)
-	windows := [2]icd.Window{icd.At(u.bytes.Start)}
-	call := icd.Command{Kind: icd.COMMAND_FILL_BUFFER, Windows: windows, Region: icd.Point{size}, Value: value}
-	return c.submitTransfer(call, size, u)
+	value, err := copyPattern(pattern, patternSize, offset, size)
+	if err != nil {
+		return err
+	}
+	var w work
+	w.setRange(icd.COMMAND_FILL_BUFFER, size, m.offset+offset, 0)
+	w.call.Value = value
+	return c.submitTransfer(&w, m.use(offset, size, writes))
 }
 
 // placeIn places a region of a buffer in its storage. A write claims any gaps too, so it needs their bytes.
@@ -132,7 +150,7 @@ func (c *Command) exchangeRect(kind uint32, m *Mem, how access, in, onHost icd.W
 	}
 	windows := [2]icd.Window{inBuffer.window(), inHost.window()}
 	call := icd.Command{Kind: kind, Windows: windows, Region: region, Host: host}
-	return c.submitTransfer(call, volume(region), u)
+	return c.submitTransfer(&work{call: call, bytes: volume(region)}, u)
 }
 
 // CopyBufferRect is clEnqueueCopyBufferRect.
@@ -152,5 +170,5 @@ func (c Command) CopyBufferRect(src, dst *Mem, srcWindow, dstWindow icd.Window, 
 	}
 	windows := [2]icd.Window{from.window(), to.window()}
 	call := icd.Command{Kind: icd.COMMAND_COPY_BUFFER_RECT, Windows: windows, Region: region}
-	return c.submitTransfer(call, volume(region), read, written)
+	return c.submitTransfer(&work{call: call, bytes: volume(region)}, read, written)
 }

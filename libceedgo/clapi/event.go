@@ -53,16 +53,16 @@ func goHandoffRefused(call *C.const_char, queue C.cl_command_queue, event C.cl_e
 	return status
 }
 
-//export clEnqueueMarkerWithWaitList
-func clEnqueueMarkerWithWaitList(queue C.cl_command_queue, numWaits C.cl_uint, waits *C.const_event,
+//export goEnqueueMarkerWithWaitList
+func goEnqueueMarkerWithWaitList(later *C.handoff, queue C.cl_command_queue, numWaits C.cl_uint, waits *C.const_event,
 	event *C.cl_event) C.cl_int {
-	return order{queue, C.CL_FALSE, numWaits, waits, event}.enqueue(cl.Command.Marker)
+	return order{queue, C.CL_FALSE, numWaits, waits, event}.enqueueOrHandOff(later, cl.Command.Marker)
 }
 
-//export clEnqueueBarrierWithWaitList
-func clEnqueueBarrierWithWaitList(queue C.cl_command_queue, numWaits C.cl_uint, waits *C.const_event,
+//export goEnqueueBarrierWithWaitList
+func goEnqueueBarrierWithWaitList(later *C.handoff, queue C.cl_command_queue, numWaits C.cl_uint, waits *C.const_event,
 	event *C.cl_event) C.cl_int {
-	return order{queue, C.CL_FALSE, numWaits, waits, event}.enqueue(cl.Command.Barrier)
+	return order{queue, C.CL_FALSE, numWaits, waits, event}.enqueueOrHandOff(later, cl.Command.Barrier)
 }
 
 //export clEnqueueMarker

@@ -5,18 +5,18 @@
 
 // The body of an export whose last parameters are num_waits, waits and event. The first list is Go's arguments before
 // those, and the second the driver's, which may use the handoff h.
-#define UNPACK(...) __VA_ARGS__
-#define ENQUEUE(name, ours, drivers)                                                                               \
-  handoff h;                                                                                                       \
-  cl_event made = NULL;                                                                                            \
-  h.queue = NULL, h.num_waits = 0;                                                                                 \
-  cl_int status = go##name(&h, queue, UNPACK ours, num_waits, waits, event ? &made : NULL);                        \
-  if (!status && h.queue) {                                                                                        \
-    status = vendor_cl##name(h.queue, UNPACK drivers, h.num_waits, h.num_waits ? h.waits : NULL, (void *)h.event); \
-    if (status) return goHandoffRefused("cl" #name, queue, made, status);                                          \
-    __atomic_add_fetch((uint64_t *)h.num_issued, 1, __ATOMIC_SEQ_CST);                                             \
-  }                                                                                                                \
-  if (!status && event) *event = made;                                                                             \
+#define UNPACK(...) , ##__VA_ARGS__
+#define ENQUEUE(name, ours, drivers)                                                                              \
+  handoff h;                                                                                                      \
+  cl_event made = NULL;                                                                                           \
+  h.queue = NULL, h.num_waits = 0;                                                                                \
+  cl_int status = go##name(&h, queue UNPACK ours, num_waits, waits, event ? &made : NULL);                        \
+  if (!status && h.queue) {                                                                                       \
+    status = vendor_cl##name(h.queue UNPACK drivers, h.num_waits, h.num_waits ? h.waits : NULL, (void *)h.event); \
+    if (status) return goHandoffRefused("cl" #name, queue, made, status);                                         \
+    __atomic_add_fetch((uint64_t *)h.num_issued, 1, __ATOMIC_SEQ_CST);                                            \
+  }                                                                                                               \
+  if (!status && event) *event = made;                                                                            \
   return status
 
 cl_int go_clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, const size_t *offset,
@@ -48,4 +48,14 @@ cl_int go_clEnqueueFillBuffer(cl_command_queue queue, cl_mem buffer, const void 
                               size_t offset, size_t size, cl_uint num_waits, const cl_event *waits, cl_event *event) {
   ENQUEUE(EnqueueFillBuffer, (buffer, pattern, pattern_size, offset, size),
           (h.buffers[0], pattern, pattern_size, h.offsets[0], size));
+}
+
+cl_int go_clEnqueueMarkerWithWaitList(cl_command_queue queue, cl_uint num_waits, const cl_event *waits,
+                                      cl_event *event) {
+  ENQUEUE(EnqueueMarkerWithWaitList, (), ());
+}
+
+cl_int go_clEnqueueBarrierWithWaitList(cl_command_queue queue, cl_uint num_waits, const cl_event *waits,
+                                       cl_event *event) {
+  ENQUEUE(EnqueueBarrierWithWaitList, (), ());
 }

@@ -52,9 +52,6 @@ type Window struct {
 	Pitch
 }
 
-// At is the window of a range that starts at an offset.
-func At(offset int) Window { return Window{Origin: Point{offset}} }
-
 // An NDRange is the index space of a launch. A zero Local leaves the work-group size to the driver.
 type NDRange struct {
 	Dimensions            int

@@ -9,7 +9,8 @@ import (
 )
 
 // A Handoff is the struct in handoff.h. It is on a C stack, with no queue and no wait list at first. It takes a
-// launch, or a buffer's read, write, copy or fill, and the caller still has their other operands.
+// marker, a barrier, a launch, or a buffer's read, write, copy or fill, and the caller still has their other
+// operands.
 type Handoff C.handoff
 
 // MaxHandoffWaits is the longest wait list that a Handoff holds.
