@@ -28,7 +28,7 @@ const (
 // launch runs a utility on count items, which is its first argument, with no more than maxBlocks blocks.
 // It returns how many it took.
 func (e *deviceEngine) launch(u kernelgen.Utility, count, maxBlocks int, args ...device.Arg) (int, error) {
-	k, err := e.kernels.utility(u)
+	k, err := e.utility(u)
 	if err != nil {
 		return 0, err
 	}

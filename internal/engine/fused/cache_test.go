@@ -83,7 +83,7 @@ func TestAHotOperatorIsTunedOnce(t *testing.T) {
 		require.Equal(t, op.kernel.items, later.kernel.items)
 
 		// Which variant wins is up to the clock, so plant one to see that it is the one that a later run takes.
-		e.kernels.disk.Put(op.tuning.key, []byte(`{"Elems": 5, "Stack": 1}`))
+		e.library.Disk.Put(op.tuning.key, []byte(`{"Elems": 5, "Stack": 1}`))
 		require.Equal(t, 5, enginetest.Prepare(t, e, p).Operator.(*kernelOperator).kernel.items)
 		ordered := enginetest.Prepare(t, newEngine(t, d, Options{Deterministic: true}), p).Operator.(*orderedOperator)
 		require.Equal(t, tuning{}, ordered.inner.(*kernelOperator).tuning)
@@ -107,7 +107,6 @@ func TestAnAnticipatedKernelIsCompiledOnce(t *testing.T) {
 		got := enginetest.Prepare(t, e, p)
 		e.Anticipate(p.Plan)
 		require.EqualValues(t, 1, d.compilations.Load())
-		require.Empty(t, e.kernels.futures)
 		enginetest.RequireClose(t, enginetest.Prepare(t, reference.New(), p).Results(t), got.Results(t), "the result")
 	})
 }

@@ -171,7 +171,7 @@ func TestAFailedStartOrLoadLeavesNothingBehind(t *testing.T) {
 		}
 		e, err := New(queue, Options{})
 		require.NoError(t, err)
-		e.(*deviceEngine).kernels.disk = cache.Directory("")
+		e.(*deviceEngine).library.Disk = cache.Directory("")
 		p := enginetest.Pointwise(enginetest.Positive, 2, 2).Plan
 		d.untilFault.Store(1)
 		_, err = e.Prepare(p)

@@ -10,6 +10,7 @@ import (
 	"ceedgo/internal/device"
 	"ceedgo/internal/engine"
 	"ceedgo/internal/engine/fused/kernelgen"
+	"ceedgo/internal/jit"
 	"ceedgo/internal/plan"
 	"ceedgo/internal/trace"
 )
@@ -21,11 +22,12 @@ type Options struct {
 }
 
 type deviceEngine struct {
-	queue   *device.Queue
-	target  kernelgen.Target
-	options Options
-	kernels *library
-	arrays  restrictionArrays
+	queue     *device.Queue
+	target    kernelgen.Target
+	options   Options
+	library   *jit.Library
+	utilities sync.Map // of *kernel, by kernelgen.Utility
+	arrays    restrictionArrays
 
 	reporting  sync.Mutex // guards the rest
 	onDevice   *report    // never dereferenced
@@ -39,7 +41,8 @@ type deviceEngine struct {
 // New returns an engine that works on the queue's stream, whichever that is at the time.
 func New(queue *device.Queue, options Options) (engine.Engine, error) {
 	e := &deviceEngine{queue: queue, target: kernelgen.Target(queue.Device.Info()), options: options}
-	e.kernels, e.arrays.copies = newLibrary(queue.Device, e.target), map[arrayKey]*sharedArray{}
+	e.library = jit.NewLibrary(queueTarget{queue})
+	e.arrays.copies = map[arrayKey]*sharedArray{}
 
 	const size = int(unsafe.Sizeof(report{}))
 	onDevice, err := queue.Device.Alloc(size, device.DeviceMemory)
@@ -90,5 +93,5 @@ func (e *deviceEngine) Close() error {
 		trace.Drain(e.queue.Stream, "CeedDestroy"),
 		e.queue.Device.Free(unsafe.Pointer(e.onDevice), device.DeviceMemory), // which waits for the kernels
 		e.queue.Device.Free(unsafe.Pointer(e.onHost), device.PinnedMemory),
-		e.kernels.close())
+		e.library.Close())
 }

@@ -65,10 +65,11 @@ func (e *deviceEngine) prepareKernel(analysed *kernelgen.Operator, variant kerne
 }
 
 func (o *kernelOperator) load(program kernelgen.Program) (*kernel, error) {
-	k, err := o.engine.kernels.load(o.name, program)
+	k, err := o.engine.load(o.name, program)
 	if err != nil {
 		return nil, fmt.Errorf("cannot build the kernel for QFunction %q: %w", o.name, source.Explain(err))
 	}
+	o.releases = append(o.releases, k.module.Close)
 	return k, nil
 }
 

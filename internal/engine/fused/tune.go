@@ -52,16 +52,16 @@ func (t *tuning) isDue() bool {
 // Variants round differently, so a deterministic engine keeps to the first. Without a cache every run would pay again.
 func (e *deviceEngine) bestProgram(o *kernelgen.Operator, start kernelgen.Variant) (kernelgen.Program, tuning, error) {
 	program, err := o.Program(start)
-	if err != nil || e.options.Deterministic || e.kernels.disk == "" || o.IsPointwise() {
+	if err != nil || e.options.Deterministic || e.library.Disk == "" || o.IsPointwise() {
 		return program, tuning{}, err
 	}
-	imageKey, err := e.kernels.key(program)
+	imageKey, err := e.library.Key(unitOf("", program))
 	if err != nil {
 		return program, tuning{}, err
 	}
 	t := tuning{start: start, key: cache.NewKey("variant", e.target.Name, string(imageKey[:]))}
 	var winner kernelgen.Variant
-	if text, isKnown := e.kernels.disk.Get(t.key); isKnown && json.Unmarshal(text, &winner) == nil && o.Fits(winner) {
+	if text, isKnown := e.library.Disk.Get(t.key); isKnown && json.Unmarshal(text, &winner) == nil && o.Fits(winner) {
 		program, err = o.Program(winner)
 	} else if bytes := o.Traffic(); e.target.IsGPU && bytes >= leastTraffic {
 		t.countdown = max(hotApplies, hotTraffic/bytes)
@@ -108,7 +108,7 @@ type candidate struct {
 }
 
 func (o *kernelOperator) search(trial *engine.Call) error {
-	kernels, deadline := o.engine.kernels, time.Now().Add(searchTime)
+	library, deadline := o.engine.library, time.Now().Add(searchTime)
 	before, err := o.time(o.kernel, trial)
 	if err != nil {
 		return err
@@ -116,7 +116,7 @@ func (o *kernelOperator) search(trial *engine.Call) error {
 	best := candidate{variant: o.tuning.start, time: before}
 	for round := range kernelgen.NumRounds {
 		for _, c := range o.compileAll(o.Neighbours(best.variant, round), deadline) {
-			k, err := kernels.loadImage(c.image, c.program)
+			k, err := o.loadCandidate(c)
 			if err != nil {
 				diag.Log.Debug("a variant did not load", "name", o.name, "variant", c.variant, "error", err)
 				continue
@@ -133,15 +133,28 @@ func (o *kernelOperator) search(trial *engine.Call) error {
 	}
 	diag.Log.Info("tuned a kernel", "name", o.name, "variant", best.variant, "before", before, "after", best.time)
 	if best.image != nil {
-		winner, err := kernels.adopt(best.program, best.image)
+		module, err := library.Adopt(unitOf(o.name, best.program), best.image)
 		if err != nil {
 			return err
 		}
-		o.kernel = winner
+		winner, err := kernelIn(module, best.program)
+		if err != nil {
+			return err
+		}
+		o.kernel, o.releases = winner, append(o.releases, module.Close)
 	}
 	text, err := json.Marshal(best.variant)
-	kernels.disk.Put(o.tuning.key, text)
+	library.Disk.Put(o.tuning.key, text)
 	return err
+}
+
+// loadCandidate returns a kernel whose module the caller closes.
+func (o *kernelOperator) loadCandidate(c candidate) (*kernel, error) {
+	module, err := o.engine.queue.Device.Load(c.image)
+	if err != nil {
+		return nil, err
+	}
+	return kernelIn(module, c.program)
 }
 
 // compileAll uses the cores that the process has, and returns the variants that compiled in time.
@@ -176,7 +189,7 @@ func (o *kernelOperator) compileVariant(v kernelgen.Variant) (c candidate, err e
 	}()
 	c.variant = v
 	if c.program, err = o.Program(v); err == nil {
-		c.image, err = o.engine.kernels.compile(o.name, c.program)
+		c.image, err = o.engine.library.Compile(unitOf(o.name, c.program))
 	}
 	return c, err
 }

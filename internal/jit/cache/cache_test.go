@@ -5,7 +5,9 @@ import (
 	"os"
 	"path/filepath"
 	"sync"
+	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -65,6 +67,59 @@ func TestReadersSeeWholeEntriesWhileManyWrite(t *testing.T) {
 		})
 	}
 	ranks.Wait()
+}
+
+func TestWhatOthersCanWriteIsNotRead(t *testing.T) {
+	d, key := Directory(t.TempDir()), NewKey("a")
+	d.Put(key, []byte("image"))
+	for _, path := range []string{string(d), d.path(key)} {
+		for mode, want := range map[os.FileMode]bool{0o720: false, 0o702: false, 0o755: true} {
+			require.NoError(t, os.Chmod(path, mode))
+			_, found := d.Get(key)
+			require.Equal(t, want, found, "%s with mode %o", path, mode)
+		}
+		require.NoError(t, os.Chmod(path, 0o700))
+	}
+}
+
+func TestAnOversizedEntryIsNotRead(t *testing.T) {
+	d, key := Directory(t.TempDir()), NewKey("a")
+	d.Put(key, []byte("image"))
+	require.NoError(t, os.Truncate(d.path(key), 1<<40))
+	_, found := d.Get(key)
+	require.False(t, found)
+}
+
+func TestOneOfManyMakesAnEntry(t *testing.T) {
+	d, key := Directory(t.TempDir()), NewKey("a")
+	var made atomic.Int32
+	var ranks sync.WaitGroup
+	for range 128 {
+		ranks.Go(func() {
+			contents, err := d.GetOrMake(key, func() ([]byte, error) {
+				made.Add(1)
+				time.Sleep(20 * time.Millisecond)
+				return []byte("image"), nil
+			})
+			assert.NoError(t, err)
+			assert.Equal(t, "image", string(contents))
+		})
+	}
+	ranks.Wait()
+	require.EqualValues(t, 1, made.Load())
+}
+
+func TestTrimmingTakesTheOldestEntriesAndNothingElse(t *testing.T) {
+	d, older, newer := Directory(t.TempDir()), NewKey("a"), NewKey("b")
+	notes := filepath.Join(string(d), "notes")
+	require.NoError(t, os.WriteFile(notes, nil, 0o600))
+	d.Put(older, nil)
+	d.Put(newer, nil)
+	require.NoError(t, os.Chtimes(d.path(older), time.Time{}, time.Unix(1, 0)))
+	d.trim(leastEntryBytes)
+	require.NoFileExists(t, d.path(older))
+	require.FileExists(t, d.path(newer))
+	require.FileExists(t, notes)
 }
 
 func TestFromEnvironment(t *testing.T) {
