@@ -6,8 +6,18 @@
 // Go needs rounding to nearest, subnormal numbers and no traps. It leaves the x87 unit alone.
 enum { CEEDGO_GO_MXCSR = _MM_MASK_MASK };
 
+// Whose code a thread is running.
+typedef enum { CEEDGO_NEVER_ENTERED, CEEDGO_IN_HOST, CEEDGO_IN_LIBRARY } ceedgo_place;
+
+// A place in a wrapper, laid out as a frame pointer expects.
 typedef struct {
-  unsigned mxcsr;
+  const void *frame, *instruction;
+} ceedgo_frame_record;
+
+typedef struct {
+  unsigned mxcsr;  // the host's
+  ceedgo_place place;
+  const ceedgo_frame_record *call;  // the innermost call of the library, or NULL
 } ceedgo_thread_state;
 
 extern __attribute__((visibility("hidden"), tls_model("initial-exec"))) __thread ceedgo_thread_state ceedgo_thread;

@@ -6,10 +6,19 @@ package memory
 #include <string.h>
 #include <sys/mman.h>
 
+enum { CACHE_LINE = 64, LARGE = 64 << 10, HUGE_PAGE = 2 << 20 };
+
+// Before 2.38, glibc's posix_memalign looks for more room than it returns, so it never reuses a block of its own.
+static void *alloc_aligned(size_t size) {
+  void *p = size < LARGE ? NULL : malloc(size);
+  if (p && (size_t)p % CACHE_LINE == 0) return p;
+  free(p);
+  return posix_memalign(&p, CACHE_LINE, size) ? NULL : p;
+}
+
 static void *alloc_zeroed(size_t size) {
-  enum { CACHE_LINE = 64, HUGE_PAGE = 2 << 20 };
-  void *p;
-  if (posix_memalign(&p, CACHE_LINE, size)) return NULL;
+  void *p = alloc_aligned(size);
+  if (!p) return NULL;
   // Streaming through q-data is up to a tenth faster on huge pages.
   if (size >= 2 * HUGE_PAGE) {
     const size_t lead = -(size_t)p % HUGE_PAGE;

@@ -1,6 +1,6 @@
 package runtime
 
-import "unsafe"
+// These are in rt0_linux_amd64.s, and libceedgo/guest calls them from C.
 
-// For rt0_linux_amd64.s.
-const sigtableBytes = unsafe.Sizeof(sigtable)
+//go:cgo_export_static ceedgo_swap_goroutine
+//go:cgo_export_static ceedgo_goroutine_is_in_c

@@ -1,10 +1,8 @@
-// What the generated wrappers of all three interfaces share. None of it needs the Go runtime.
+// The handles of all three interfaces, as C sees them. None of this needs the Go runtime.
 #pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
-
-#include "../../internal/hostthread/state.h"
 
 #define CEEDGO_HIDDEN __attribute__((visibility("hidden")))
 
@@ -27,21 +25,3 @@ CEEDGO_HIDDEN bool ceedgo_is_slot(const void *p);
 // Slots are numbered from zero, for languages whose handles are integers. These give -1 and NULL for no slot.
 CEEDGO_HIDDEN ptrdiff_t ceedgo_slot_number(const void *p);
 CEEDGO_HIDDEN ceedgo_slot *ceedgo_slot_at(size_t number);
-
-// Set in the child of a fork, where Go's threads are gone and a call into Go would hang.
-extern CEEDGO_HIDDEN bool ceedgo_forked;
-
-// Makes the host's present signal handlers run on the signal stack, since a goroutine's is too small for them.
-CEEDGO_HIDDEN void ceedgo_move_handlers_to_signal_stack(void);
-
-// A wrapper brackets its call into Go with these two. The value is for a call that this one is nested in.
-static inline unsigned ceedgo_mask_fp_traps(void) {
-  const unsigned outer = ceedgo_thread.mxcsr;
-  ceedgo_use_go_arithmetic();
-  return outer;
-}
-
-static inline void ceedgo_restore_fp_traps(unsigned outer) {
-  ceedgo_use_host_arithmetic();
-  ceedgo_thread.mxcsr = outer;
-}

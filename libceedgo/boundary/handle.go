@@ -1,4 +1,4 @@
-// Package boundary is what the three C interfaces share: handles, and good manners in the host's process.
+// Package boundary is the handles that the three C interfaces give out.
 //
 // The library keeps no signal handlers, so Go cannot recover from a nil dereference.
 package boundary

@@ -1,10 +1,6 @@
 package boundary
 
-import (
-	_ "embed"
-
-	_ "ceedgo/internal/hostthread" // for its C
-)
+import _ "embed"
 
 // Header is here for Go's build cache: editing boundary.h then rebuilds the packages that import this one.
 //

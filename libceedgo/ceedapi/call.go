@@ -16,6 +16,7 @@ import (
 	_ "ceedgo/include" // rebuilds this package when a header changes
 	"ceedgo/internal/fem"
 	"ceedgo/internal/memory"
+	_ "ceedgo/libceedgo/guest" // for its C
 	"ceedgo/libceedgo/refusal"
 )
 

@@ -100,7 +100,6 @@ func CeedInit(name *C.cchar, ceed *C.Ceed) C.int {
 		if name == nil {
 			return fem.Major.Errorf("No resource provided")
 		}
-		C.ceedgo_move_handlers_to_signal_stack()
 		wanted := text(name)
 		if rest, ok := strings.CutPrefix(wanted, "help"); ok {
 			wanted = strings.TrimPrefix(rest, ":")

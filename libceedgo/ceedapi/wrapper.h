@@ -4,6 +4,7 @@
 
 #include <ceed/backend.h>
 
+#include "../guest/guest.h"
 #include "errors.h"
 
 // Each wrapper lists its handles, which lead to the Ceed whose handler is in force.
@@ -15,19 +16,21 @@
 #define REQUIRE(pointer) \
   if (!(pointer)) return RAISE(CEED_ERROR_INCOMPATIBLE, "The argument %s is NULL", #pointer)
 
-#define FORKED "libceedgo cannot be used in the child of a fork, until it calls exec"
-
-#define FORWARD(call)                                        \
-  if (ceedgo_forked) return RAISE(CEED_ERROR_MAJOR, FORKED); \
-  const unsigned fp_traps = ceedgo_mask_fp_traps();          \
-  const int code = call;                                     \
-  ceedgo_restore_fp_traps(fp_traps);                         \
-  return code ? RAISE(code, "%s", ceedgo_message()) : CEED_ERROR_SUCCESS
+#define FORWARD(go_call)          \
+  int code = CEED_ERROR_MAJOR;    \
+  const char *refusal;            \
+  {                               \
+    CEEDGO_ENTER(call);           \
+    refusal = call.refusal;       \
+    if (!refusal) code = go_call; \
+  }                               \
+  return code ? RAISE(code, "%s", refusal ? refusal : ceedgo_message()) : CEED_ERROR_SUCCESS
 
 // The functions that return a Ceed are used to raise errors, so they give NULL and raise none themselves.
-#define FORWARD_CEED(call)                              \
-  if (ceedgo_forked) return ceedgo_ceed_of(handles, 1); \
-  const unsigned fp_traps = ceedgo_mask_fp_traps();     \
-  const Ceed ceed = call;                               \
-  ceedgo_restore_fp_traps(fp_traps);                    \
-  return ceed
+#define FORWARD_CEED(go_call) \
+  CEEDGO_ENTER(call);         \
+  return call.refusal ? ceedgo_ceed_of(handles, 1) : go_call
+
+// A forked child that only exits runs its parent's clean-up. The objects go with the process.
+#define FORGET_AFTER_FORK(handle) \
+  if (ceedgo_forked) return *handle = NULL, CEED_ERROR_SUCCESS

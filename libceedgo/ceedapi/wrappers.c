@@ -93,6 +93,7 @@ int goCeedObjectDestroy(CeedObject *obj);
 int CeedObjectDestroy(CeedObject *obj) {
   const void *const handles[] = {obj ? *obj : NULL};
   REQUIRE(obj);
+  FORGET_AFTER_FORK(obj);
   FORWARD(goCeedObjectDestroy(obj));
 }
 
@@ -114,6 +115,7 @@ int goCeedDestroy(Ceed *ceed);
 int CeedDestroy(Ceed *ceed) {
   const void *const handles[] = {ceed ? *ceed : NULL};
   REQUIRE(ceed);
+  FORGET_AFTER_FORK(ceed);
   FORWARD(goCeedDestroy(ceed));
 }
 
@@ -217,6 +219,7 @@ int goCeedVectorDestroy(CeedVector *vec);
 int CeedVectorDestroy(CeedVector *vec) {
   const void *const handles[] = {vec ? *vec : NULL};
   REQUIRE(vec);
+  FORGET_AFTER_FORK(vec);
   FORWARD(goCeedVectorDestroy(vec));
 }
 
@@ -477,6 +480,7 @@ int goCeedElemRestrictionDestroy(CeedElemRestriction *rstr);
 int CeedElemRestrictionDestroy(CeedElemRestriction *rstr) {
   const void *const handles[] = {rstr ? *rstr : NULL};
   REQUIRE(rstr);
+  FORGET_AFTER_FORK(rstr);
   FORWARD(goCeedElemRestrictionDestroy(rstr));
 }
 
@@ -700,6 +704,7 @@ int goCeedBasisDestroy(CeedBasis *basis);
 int CeedBasisDestroy(CeedBasis *basis) {
   const void *const handles[] = {basis ? *basis : NULL};
   REQUIRE(basis);
+  FORGET_AFTER_FORK(basis);
   FORWARD(goCeedBasisDestroy(basis));
 }
 
@@ -898,6 +903,7 @@ int goCeedQFunctionDestroy(CeedQFunction *qf);
 int CeedQFunctionDestroy(CeedQFunction *qf) {
   const void *const handles[] = {qf ? *qf : NULL};
   REQUIRE(qf);
+  FORGET_AFTER_FORK(qf);
   FORWARD(goCeedQFunctionDestroy(qf));
 }
 
@@ -1023,6 +1029,7 @@ int goCeedQFunctionContextDestroy(CeedQFunctionContext *ctx);
 int CeedQFunctionContextDestroy(CeedQFunctionContext *ctx) {
   const void *const handles[] = {ctx ? *ctx : NULL};
   REQUIRE(ctx);
+  FORGET_AFTER_FORK(ctx);
   FORWARD(goCeedQFunctionContextDestroy(ctx));
 }
 
@@ -1169,6 +1176,7 @@ int goCeedOperatorDestroy(CeedOperator *op);
 int CeedOperatorDestroy(CeedOperator *op) {
   const void *const handles[] = {op ? *op : NULL};
   REQUIRE(op);
+  FORGET_AFTER_FORK(op);
   FORWARD(goCeedOperatorDestroy(op));
 }
 

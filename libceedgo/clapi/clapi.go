@@ -19,6 +19,7 @@ import (
 	"ceedgo/internal/cl"
 	"ceedgo/internal/device/icd"
 	"ceedgo/libceedgo/boundary"
+	_ "ceedgo/libceedgo/guest" // for its C
 	"ceedgo/libceedgo/refusal"
 )
 

@@ -6,8 +6,7 @@
 cl_int goIcdGetPlatformIDs(cl_uint num_entries, cl_platform_id *platforms, cl_uint *num_platforms);
 
 static cl_int list_own_platform(cl_uint num_entries, cl_platform_id *platforms, cl_uint *num_platforms) {
-  if (ceedgo_forked) return CL_OUT_OF_RESOURCES;
-  MASK_FP_TRAPS;
+  ENTER(return CL_OUT_OF_RESOURCES);
   return goIcdGetPlatformIDs(num_entries, platforms, num_platforms);
 }
 

@@ -8,14 +8,12 @@ __typeof__(CeedgoHandOver) goCeedgoHandOver, goCeedgoTakeBack;
 cl_int goCeedgoGetSharedPointer(cl_mem buffer, bool *on_device, void **pointer);
 
 cl_mem CeedgoCreateSharedBuffer(cl_command_queue queue, Ceed ceed, size_t size, cl_int *errcode_ret) {
-  if (ceedgo_forked) return fail_with(CL_OUT_OF_RESOURCES, errcode_ret);
-  MASK_FP_TRAPS;
+  ENTER(return fail_with(CL_OUT_OF_RESOURCES, errcode_ret));
   return goCeedgoCreateSharedBuffer(queue, ceed, size, errcode_ret);
 }
 
 cl_int CeedgoGetSharedPointer(cl_mem buffer, CeedMemType *mem_type, void **pointer) {
-  if (ceedgo_forked) return CL_OUT_OF_RESOURCES;
-  MASK_FP_TRAPS;
+  ENTER(return CL_OUT_OF_RESOURCES);
   bool on_device;
   const cl_int status = goCeedgoGetSharedPointer(buffer, &on_device, pointer);
   if (status == CL_SUCCESS && mem_type) *mem_type = on_device ? CEED_MEM_DEVICE : CEED_MEM_HOST;
@@ -23,13 +21,11 @@ cl_int CeedgoGetSharedPointer(cl_mem buffer, CeedMemType *mem_type, void **point
 }
 
 cl_int CeedgoHandOver(cl_command_queue queue, cl_uint num_buffers, const cl_mem *buffers) {
-  if (ceedgo_forked) return CL_OUT_OF_RESOURCES;
-  MASK_FP_TRAPS;
+  ENTER(return CL_OUT_OF_RESOURCES);
   return goCeedgoHandOver(queue, num_buffers, buffers);
 }
 
 cl_int CeedgoTakeBack(cl_command_queue queue, cl_uint num_buffers, const cl_mem *buffers) {
-  if (ceedgo_forked) return CL_OUT_OF_RESOURCES;
-  MASK_FP_TRAPS;
+  ENTER(return CL_OUT_OF_RESOURCES);
   return goCeedgoTakeBack(queue, num_buffers, buffers);
 }

@@ -1,8 +1,11 @@
 // What the generated wrappers need. They act as a loader does: a vendor's handle goes to that vendor's table.
 #pragma once
 
+#include <stdio.h>
+
 #include "../../internal/device/icd/calls.h"
 #include "../boundary/boundary.h"
+#include "../guest/guest.h"
 
 extern CEEDGO_HIDDEN const cl_icd_dispatch ceedgo_cl_dispatch;
 
@@ -10,9 +13,13 @@ cl_int goRefuseGraphics(const char *function, void *handle);
 
 static inline bool is_vendors(const void *handle) { return handle && !ceedgo_is_slot(handle); }
 
-static inline void restore_fp_traps(const unsigned *host) { ceedgo_restore_fp_traps(*host); }
-#define MASK_FP_TRAPS \
-  const unsigned fp_traps __attribute__((cleanup(restore_fp_traps), unused)) = ceedgo_mask_fp_traps()
+// Opens a call into Go, or else runs `fail`. A status cannot say why, so that is printed.
+#define ENTER(fail)                                \
+  CEEDGO_ENTER(call);                              \
+  if (call.refusal) {                              \
+    fprintf(stderr, "ceedgo: %s\n", call.refusal); \
+    fail;                                          \
+  }
 
 // The table's slots for Direct3D. No context is made from a Direct3D device.
 static inline cl_int no_direct3d(void) { return CL_INVALID_CONTEXT; }

@@ -4,8 +4,7 @@
 
 __typeof__(clGetPlatformIDs) go_clGetPlatformIDs;
 static cl_int own_clGetPlatformIDs(cl_uint num_entries, cl_platform_id * platforms, cl_uint * num_platforms) {
-  if (ceedgo_forked) return CL_OUT_OF_RESOURCES;
-  MASK_FP_TRAPS;
+  ENTER(return CL_OUT_OF_RESOURCES;);
   return go_clGetPlatformIDs(num_entries, platforms, num_platforms);
 }
 cl_int clGetPlatformIDs(cl_uint num_entries, cl_platform_id * platforms, cl_uint * num_platforms) {
@@ -14,8 +13,7 @@ cl_int clGetPlatformIDs(cl_uint num_entries, cl_platform_id * platforms, cl_uint
 
 __typeof__(clGetPlatformInfo) go_clGetPlatformInfo;
 static cl_int own_clGetPlatformInfo(cl_platform_id platform, cl_platform_info param_name, size_t param_value_size, void * param_value, size_t * param_value_size_ret) {
-  if (ceedgo_forked) return CL_OUT_OF_RESOURCES;
-  MASK_FP_TRAPS;
+  ENTER(return CL_OUT_OF_RESOURCES;);
   return go_clGetPlatformInfo(platform, param_name, param_value_size, param_value, param_value_size_ret);
 }
 cl_int clGetPlatformInfo(cl_platform_id platform, cl_platform_info param_name, size_t param_value_size, void * param_value, size_t * param_value_size_ret) {
@@ -24,8 +22,7 @@ cl_int clGetPlatformInfo(cl_platform_id platform, cl_platform_info param_name, s
 
 __typeof__(clGetDeviceIDs) go_clGetDeviceIDs;
 static cl_int own_clGetDeviceIDs(cl_platform_id platform, cl_device_type device_type, cl_uint num_entries, cl_device_id * devices, cl_uint * num_devices) {
-  if (ceedgo_forked) return CL_OUT_OF_RESOURCES;
-  MASK_FP_TRAPS;
+  ENTER(return CL_OUT_OF_RESOURCES;);
   return go_clGetDeviceIDs(platform, device_type, num_entries, devices, num_devices);
 }
 cl_int clGetDeviceIDs(cl_platform_id platform, cl_device_type device_type, cl_uint num_entries, cl_device_id * devices, cl_uint * num_devices) {
@@ -34,8 +31,7 @@ cl_int clGetDeviceIDs(cl_platform_id platform, cl_device_type device_type, cl_ui
 
 __typeof__(clGetDeviceInfo) go_clGetDeviceInfo;
 static cl_int own_clGetDeviceInfo(cl_device_id device, cl_device_info param_name, size_t param_value_size, void * param_value, size_t * param_value_size_ret) {
-  if (ceedgo_forked) return CL_OUT_OF_RESOURCES;
-  MASK_FP_TRAPS;
+  ENTER(return CL_OUT_OF_RESOURCES;);
   return go_clGetDeviceInfo(device, param_name, param_value_size, param_value, param_value_size_ret);
 }
 cl_int clGetDeviceInfo(cl_device_id device, cl_device_info param_name, size_t param_value_size, void * param_value, size_t * param_value_size_ret) {
@@ -44,8 +40,7 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info param_name, size_t pa
 
 __typeof__(clCreateSubDevices) go_clCreateSubDevices;
 static cl_int own_clCreateSubDevices(cl_device_id in_device, const cl_device_partition_property * properties, cl_uint num_devices, cl_device_id * out_devices, cl_uint * num_devices_ret) {
-  if (ceedgo_forked) return CL_OUT_OF_RESOURCES;
-  MASK_FP_TRAPS;
+  ENTER(return CL_OUT_OF_RESOURCES;);
   return go_clCreateSubDevices(in_device, properties, num_devices, out_devices, num_devices_ret);
 }
 cl_int clCreateSubDevices(cl_device_id in_device, const cl_device_partition_property * properties, cl_uint num_devices, cl_device_id * out_devices, cl_uint * num_devices_ret) {
@@ -54,8 +49,7 @@ cl_int clCreateSubDevices(cl_device_id in_device, const cl_device_partition_prop
 
 __typeof__(clRetainDevice) go_clRetainDevice;
 static cl_int own_clRetainDevice(cl_device_id device) {
-  if (ceedgo_forked) return CL_OUT_OF_RESOURCES;
-  MASK_FP_TRAPS;
+  ENTER(return CL_OUT_OF_RESOURCES;);
   return go_clRetainDevice(device);
 }
 cl_int clRetainDevice(cl_device_id device) {
@@ -64,8 +58,8 @@ cl_int clRetainDevice(cl_device_id device) {
 
 __typeof__(clReleaseDevice) go_clReleaseDevice;
 static cl_int own_clReleaseDevice(cl_device_id device) {
-  if (ceedgo_forked) return CL_OUT_OF_RESOURCES;
-  MASK_FP_TRAPS;
+  if (ceedgo_forked) return CL_SUCCESS;
+  ENTER(return CL_OUT_OF_RESOURCES;);
   return go_clReleaseDevice(device);
 }
 cl_int clReleaseDevice(cl_device_id device) {
@@ -74,8 +68,7 @@ cl_int clReleaseDevice(cl_device_id device) {
 
 __typeof__(clSetDefaultDeviceCommandQueue) go_clSetDefaultDeviceCommandQueue;
 static cl_int own_clSetDefaultDeviceCommandQueue(cl_context context, cl_device_id device, cl_command_queue command_queue) {
-  if (ceedgo_forked) return CL_OUT_OF_RESOURCES;
-  MASK_FP_TRAPS;
+  ENTER(return CL_OUT_OF_RESOURCES;);
   return go_clSetDefaultDeviceCommandQueue(context, device, command_queue);
 }
 cl_int clSetDefaultDeviceCommandQueue(cl_context context, cl_device_id device, cl_command_queue command_queue) {
@@ -84,8 +77,7 @@ cl_int clSetDefaultDeviceCommandQueue(cl_context context, cl_device_id device, c
 
 __typeof__(clGetDeviceAndHostTimer) go_clGetDeviceAndHostTimer;
 static cl_int own_clGetDeviceAndHostTimer(cl_device_id device, cl_ulong* device_timestamp, cl_ulong* host_timestamp) {
-  if (ceedgo_forked) return CL_OUT_OF_RESOURCES;
-  MASK_FP_TRAPS;
+  ENTER(return CL_OUT_OF_RESOURCES;);
   return go_clGetDeviceAndHostTimer(device, device_timestamp, host_timestamp);
 }
 cl_int clGetDeviceAndHostTimer(cl_device_id device, cl_ulong* device_timestamp, cl_ulong* host_timestamp) {
@@ -94,8 +86,7 @@ cl_int clGetDeviceAndHostTimer(cl_device_id device, cl_ulong* device_timestamp, 
 
 __typeof__(clGetHostTimer) go_clGetHostTimer;
 static cl_int own_clGetHostTimer(cl_device_id device, cl_ulong * host_timestamp) {
-  if (ceedgo_forked) return CL_OUT_OF_RESOURCES;
-  MASK_FP_TRAPS;
+  ENTER(return CL_OUT_OF_RESOURCES;);
   return go_clGetHostTimer(device, host_timestamp);
 }
 cl_int clGetHostTimer(cl_device_id device, cl_ulong * host_timestamp) {
@@ -104,8 +95,7 @@ cl_int clGetHostTimer(cl_device_id device, cl_ulong * host_timestamp) {
 
 __typeof__(clCreateContext) go_clCreateContext;
 static cl_context own_clCreateContext(const cl_context_properties * properties, cl_uint num_devices, const cl_device_id * devices, void (CL_CALLBACK * pfn_notify)(const char * errinfo, const void * private_info, size_t cb, void * user_data), void * user_data, cl_int * errcode_ret) {
-  if (ceedgo_forked) return fail_with(CL_OUT_OF_RESOURCES, errcode_ret);
-  MASK_FP_TRAPS;
+  ENTER(return fail_with(CL_OUT_OF_RESOURCES, errcode_ret););
   return go_clCreateContext(properties, num_devices, devices, pfn_notify, user_data, errcode_ret);
 }
 cl_context clCreateContext(const cl_context_properties * properties, cl_uint num_devices, const cl_device_id * devices, void (CL_CALLBACK * pfn_notify)(const char * errinfo, const void * private_info, size_t cb, void * user_data), void * user_data, cl_int * errcode_ret) {
@@ -114,8 +104,7 @@ cl_context clCreateContext(const cl_context_properties * properties, cl_uint num
 
 __typeof__(clCreateContextFromType) go_clCreateContextFromType;
 static cl_context own_clCreateContextFromType(const cl_context_properties * properties, cl_device_type device_type, void (CL_CALLBACK * pfn_notify)(const char * errinfo, const void * private_info, size_t cb, void * user_data), void * user_data, cl_int * errcode_ret) {
-  if (ceedgo_forked) return fail_with(CL_OUT_OF_RESOURCES, errcode_ret);
-  MASK_FP_TRAPS;
+  ENTER(return fail_with(CL_OUT_OF_RESOURCES, errcode_ret););
   return go_clCreateContextFromType(properties, device_type, pfn_notify, user_data, errcode_ret);
 }
 cl_context clCreateContextFromType(const cl_context_properties * properties, cl_device_type device_type, void (CL_CALLBACK * pfn_notify)(const char * errinfo, const void * private_info, size_t cb, void * user_data), void * user_data, cl_int * errcode_ret) {
@@ -124,8 +113,7 @@ cl_context clCreateContextFromType(const cl_context_properties * properties, cl_
 
 __typeof__(clRetainContext) go_clRetainContext;
 static cl_int own_clRetainContext(cl_context context) {
-  if (ceedgo_forked) return CL_OUT_OF_RESOURCES;
-  MASK_FP_TRAPS;
+  ENTER(return CL_OUT_OF_RESOURCES;);
   return go_clRetainContext(context);
 }
 cl_int clRetainContext(cl_context context) {
@@ -134,8 +122,8 @@ cl_int clRetainContext(cl_context context) {
 
 __typeof__(clReleaseContext) go_clReleaseContext;
 static cl_int own_clReleaseContext(cl_context context) {
-  if (ceedgo_forked) return CL_OUT_OF_RESOURCES;
-  MASK_FP_TRAPS;
+  if (ceedgo_forked) return CL_SUCCESS;
+  ENTER(return CL_OUT_OF_RESOURCES;);
   return go_clReleaseContext(context);
 }
 cl_int clReleaseContext(cl_context context) {
@@ -144,8 +132,7 @@ cl_int clReleaseContext(cl_context context) {
 
 __typeof__(clGetContextInfo) go_clGetContextInfo;
 static cl_int own_clGetContextInfo(cl_context context, cl_context_info param_name, size_t param_value_size, void * param_value, size_t * param_value_size_ret) {
-  if (ceedgo_forked) return CL_OUT_OF_RESOURCES;
-  MASK_FP_TRAPS;
+  ENTER(return CL_OUT_OF_RESOURCES;);
   return go_clGetContextInfo(context, param_name, param_value_size, param_value, param_value_size_ret);
 }
 cl_int clGetContextInfo(cl_context context, cl_context_info param_name, size_t param_value_size, void * param_value, size_t * param_value_size_ret) {
@@ -154,8 +141,7 @@ cl_int clGetContextInfo(cl_context context, cl_context_info param_name, size_t p
 
 __typeof__(clSetContextDestructorCallback) go_clSetContextDestructorCallback;
 static cl_int own_clSetContextDestructorCallback(cl_context context, void (CL_CALLBACK* pfn_notify)(cl_context context, void* user_data), void* user_data) {
-  if (ceedgo_forked) return CL_OUT_OF_RESOURCES;
-  MASK_FP_TRAPS;
+  ENTER(return CL_OUT_OF_RESOURCES;);
   return go_clSetContextDestructorCallback(context, pfn_notify, user_data);
 }
 cl_int clSetContextDestructorCallback(cl_context context, void (CL_CALLBACK* pfn_notify)(cl_context context, void* user_data), void* user_data) {
@@ -164,8 +150,7 @@ cl_int clSetContextDestructorCallback(cl_context context, void (CL_CALLBACK* pfn
 
 __typeof__(clCreateCommandQueueWithProperties) go_clCreateCommandQueueWithProperties;
 static cl_command_queue own_clCreateCommandQueueWithProperties(cl_context context, cl_device_id device, const cl_queue_properties * properties, cl_int * errcode_ret) {
-  if (ceedgo_forked) return fail_with(CL_OUT_OF_RESOURCES, errcode_ret);
-  MASK_FP_TRAPS;
+  ENTER(return fail_with(CL_OUT_OF_RESOURCES, errcode_ret););
   return go_clCreateCommandQueueWithProperties(context, device, properties, errcode_ret);
 }
 cl_command_queue clCreateCommandQueueWithProperties(cl_context context, cl_device_id device, const cl_queue_properties * properties, cl_int * errcode_ret) {
@@ -174,8 +159,7 @@ cl_command_queue clCreateCommandQueueWithProperties(cl_context context, cl_devic
 
 __typeof__(clRetainCommandQueue) go_clRetainCommandQueue;
 static cl_int own_clRetainCommandQueue(cl_command_queue command_queue) {
-  if (ceedgo_forked) return CL_OUT_OF_RESOURCES;
-  MASK_FP_TRAPS;
+  ENTER(return CL_OUT_OF_RESOURCES;);
   return go_clRetainCommandQueue(command_queue);
 }
 cl_int clRetainCommandQueue(cl_command_queue command_queue) {
@@ -184,8 +168,8 @@ cl_int clRetainCommandQueue(cl_command_queue command_queue) {
 
 __typeof__(clReleaseCommandQueue) go_clReleaseCommandQueue;
 static cl_int own_clReleaseCommandQueue(cl_command_queue command_queue) {
-  if (ceedgo_forked) return CL_OUT_OF_RESOURCES;
-  MASK_FP_TRAPS;
+  if (ceedgo_forked) return CL_SUCCESS;
+  ENTER(return CL_OUT_OF_RESOURCES;);
   return go_clReleaseCommandQueue(command_queue);
 }
 cl_int clReleaseCommandQueue(cl_command_queue command_queue) {
@@ -194,8 +178,7 @@ cl_int clReleaseCommandQueue(cl_command_queue command_queue) {
 
 __typeof__(clGetCommandQueueInfo) go_clGetCommandQueueInfo;
 static cl_int own_clGetCommandQueueInfo(cl_command_queue command_queue, cl_command_queue_info param_name, size_t param_value_size, void * param_value, size_t * param_value_size_ret) {
-  if (ceedgo_forked) return CL_OUT_OF_RESOURCES;
-  MASK_FP_TRAPS;
+  ENTER(return CL_OUT_OF_RESOURCES;);
   return go_clGetCommandQueueInfo(command_queue, param_name, param_value_size, param_value, param_value_size_ret);
 }
 cl_int clGetCommandQueueInfo(cl_command_queue command_queue, cl_command_queue_info param_name, size_t param_value_size, void * param_value, size_t * param_value_size_ret) {
@@ -204,8 +187,7 @@ cl_int clGetCommandQueueInfo(cl_command_queue command_queue, cl_command_queue_in
 
 __typeof__(clCreateBuffer) go_clCreateBuffer;
 static cl_mem own_clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void * host_ptr, cl_int * errcode_ret) {
-  if (ceedgo_forked) return fail_with(CL_OUT_OF_RESOURCES, errcode_ret);
-  MASK_FP_TRAPS;
+  ENTER(return fail_with(CL_OUT_OF_RESOURCES, errcode_ret););
   return go_clCreateBuffer(context, flags, size, host_ptr, errcode_ret);
 }
 cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void * host_ptr, cl_int * errcode_ret) {
@@ -214,8 +196,7 @@ cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void 
 
 __typeof__(clCreateSubBuffer) go_clCreateSubBuffer;
 static cl_mem own_clCreateSubBuffer(cl_mem buffer, cl_mem_flags flags, cl_buffer_create_type buffer_create_type, const void * buffer_create_info, cl_int * errcode_ret) {
-  if (ceedgo_forked) return fail_with(CL_OUT_OF_RESOURCES, errcode_ret);
-  MASK_FP_TRAPS;
+  ENTER(return fail_with(CL_OUT_OF_RESOURCES, errcode_ret););
   return go_clCreateSubBuffer(buffer, flags, buffer_create_type, buffer_create_info, errcode_ret);
 }
 cl_mem clCreateSubBuffer(cl_mem buffer, cl_mem_flags flags, cl_buffer_create_type buffer_create_type, const void * buffer_create_info, cl_int * errcode_ret) {
@@ -224,8 +205,7 @@ cl_mem clCreateSubBuffer(cl_mem buffer, cl_mem_flags flags, cl_buffer_create_typ
 
 __typeof__(clCreateImage) go_clCreateImage;
 static cl_mem own_clCreateImage(cl_context context, cl_mem_flags flags, const cl_image_format * image_format, const cl_image_desc * image_desc, void * host_ptr, cl_int * errcode_ret) {
-  if (ceedgo_forked) return fail_with(CL_OUT_OF_RESOURCES, errcode_ret);
-  MASK_FP_TRAPS;
+  ENTER(return fail_with(CL_OUT_OF_RESOURCES, errcode_ret););
   return go_clCreateImage(context, flags, image_format, image_desc, host_ptr, errcode_ret);
 }
 cl_mem clCreateImage(cl_context context, cl_mem_flags flags, const cl_image_format * image_format, const cl_image_desc * image_desc, void * host_ptr, cl_int * errcode_ret) {
@@ -234,8 +214,7 @@ cl_mem clCreateImage(cl_context context, cl_mem_flags flags, const cl_image_form
 
 __typeof__(clCreatePipe) go_clCreatePipe;
 static cl_mem own_clCreatePipe(cl_context context, cl_mem_flags flags, cl_uint pipe_packet_size, cl_uint pipe_max_packets, const cl_pipe_properties * properties, cl_int * errcode_ret) {
-  if (ceedgo_forked) return fail_with(CL_OUT_OF_RESOURCES, errcode_ret);
-  MASK_FP_TRAPS;
+  ENTER(return fail_with(CL_OUT_OF_RESOURCES, errcode_ret););
   return go_clCreatePipe(context, flags, pipe_packet_size, pipe_max_packets, properties, errcode_ret);
 }
 cl_mem clCreatePipe(cl_context context, cl_mem_flags flags, cl_uint pipe_packet_size, cl_uint pipe_max_packets, const cl_pipe_properties * properties, cl_int * errcode_ret) {
@@ -244,8 +223,7 @@ cl_mem clCreatePipe(cl_context context, cl_mem_flags flags, cl_uint pipe_packet_
 
 __typeof__(clCreateBufferWithProperties) go_clCreateBufferWithProperties;
 static cl_mem own_clCreateBufferWithProperties(cl_context context, const cl_mem_properties * properties, cl_mem_flags flags, size_t size, void * host_ptr, cl_int * errcode_ret) {
-  if (ceedgo_forked) return fail_with(CL_OUT_OF_RESOURCES, errcode_ret);
-  MASK_FP_TRAPS;
+  ENTER(return fail_with(CL_OUT_OF_RESOURCES, errcode_ret););
   return go_clCreateBufferWithProperties(context, properties, flags, size, host_ptr, errcode_ret);
 }
 cl_mem clCreateBufferWithProperties(cl_context context, const cl_mem_properties * properties, cl_mem_flags flags, size_t size, void * host_ptr, cl_int * errcode_ret) {
@@ -254,8 +232,7 @@ cl_mem clCreateBufferWithProperties(cl_context context, const cl_mem_properties 
 
 __typeof__(clCreateImageWithProperties) go_clCreateImageWithProperties;
 static cl_mem own_clCreateImageWithProperties(cl_context context, const cl_mem_properties * properties, cl_mem_flags flags, const cl_image_format * image_format, const cl_image_desc * image_desc, void * host_ptr, cl_int * errcode_ret) {
-  if (ceedgo_forked) return fail_with(CL_OUT_OF_RESOURCES, errcode_ret);
-  MASK_FP_TRAPS;
+  ENTER(return fail_with(CL_OUT_OF_RESOURCES, errcode_ret););
   return go_clCreateImageWithProperties(context, properties, flags, image_format, image_desc, host_ptr, errcode_ret);
 }
 cl_mem clCreateImageWithProperties(cl_context context, const cl_mem_properties * properties, cl_mem_flags flags, const cl_image_format * image_format, const cl_image_desc * image_desc, void * host_ptr, cl_int * errcode_ret) {
@@ -264,8 +241,7 @@ cl_mem clCreateImageWithProperties(cl_context context, const cl_mem_properties *
 
 __typeof__(clRetainMemObject) go_clRetainMemObject;
 static cl_int own_clRetainMemObject(cl_mem memobj) {
-  if (ceedgo_forked) return CL_OUT_OF_RESOURCES;
-  MASK_FP_TRAPS;
+  ENTER(return CL_OUT_OF_RESOURCES;);
   return go_clRetainMemObject(memobj);
 }
 cl_int clRetainMemObject(cl_mem memobj) {
@@ -274,8 +250,8 @@ cl_int clRetainMemObject(cl_mem memobj) {
 
 __typeof__(clReleaseMemObject) go_clReleaseMemObject;
 static cl_int own_clReleaseMemObject(cl_mem memobj) {
-  if (ceedgo_forked) return CL_OUT_OF_RESOURCES;
-  MASK_FP_TRAPS;
+  if (ceedgo_forked) return CL_SUCCESS;
+  ENTER(return CL_OUT_OF_RESOURCES;);
   return go_clReleaseMemObject(memobj);
 }
 cl_int clReleaseMemObject(cl_mem memobj) {
@@ -284,8 +260,7 @@ cl_int clReleaseMemObject(cl_mem memobj) {
 
 __typeof__(clGetSupportedImageFormats) go_clGetSupportedImageFormats;
 static cl_int own_clGetSupportedImageFormats(cl_context context, cl_mem_flags flags, cl_mem_object_type image_type, cl_uint num_entries, cl_image_format * image_formats, cl_uint * num_image_formats) {
-  if (ceedgo_forked) return CL_OUT_OF_RESOURCES;
-  MASK_FP_TRAPS;
+  ENTER(return CL_OUT_OF_RESOURCES;);
   return go_clGetSupportedImageFormats(context, flags, image_type, num_entries, image_formats, num_image_formats);
 }
 cl_int clGetSupportedImageFormats(cl_context context, cl_mem_flags flags, cl_mem_object_type image_type, cl_uint num_entries, cl_image_format * image_formats, cl_uint * num_image_formats) {
@@ -294,8 +269,7 @@ cl_int clGetSupportedImageFormats(cl_context context, cl_mem_flags flags, cl_mem
 
 __typeof__(clGetMemObjectInfo) go_clGetMemObjectInfo;
 static cl_int own_clGetMemObjectInfo(cl_mem memobj, cl_mem_info param_name, size_t param_value_size, void * param_value, size_t * param_value_size_ret) {
-  if (ceedgo_forked) return CL_OUT_OF_RESOURCES;
-  MASK_FP_TRAPS;
+  ENTER(return CL_OUT_OF_RESOURCES;);
   return go_clGetMemObjectInfo(memobj, param_name, param_value_size, param_value, param_value_size_ret);
 }
 cl_int clGetMemObjectInfo(cl_mem memobj, cl_mem_info param_name, size_t param_value_size, void * param_value, size_t * param_value_size_ret) {
@@ -304,8 +278,7 @@ cl_int clGetMemObjectInfo(cl_mem memobj, cl_mem_info param_name, size_t param_va
 
 __typeof__(clGetImageInfo) go_clGetImageInfo;
 static cl_int own_clGetImageInfo(cl_mem image, cl_image_info param_name, size_t param_value_size, void * param_value, size_t * param_value_size_ret) {
-  if (ceedgo_forked) return CL_OUT_OF_RESOURCES;
-  MASK_FP_TRAPS;
+  ENTER(return CL_OUT_OF_RESOURCES;);
   return go_clGetImageInfo(image, param_name, param_value_size, param_value, param_value_size_ret);
 }
 cl_int clGetImageInfo(cl_mem image, cl_image_info param_name, size_t param_value_size, void * param_value, size_t * param_value_size_ret) {
@@ -314,8 +287,7 @@ cl_int clGetImageInfo(cl_mem image, cl_image_info param_name, size_t param_value
 
 __typeof__(clGetPipeInfo) go_clGetPipeInfo;
 static cl_int own_clGetPipeInfo(cl_mem pipe, cl_pipe_info param_name, size_t param_value_size, void * param_value, size_t * param_value_size_ret) {
-  if (ceedgo_forked) return CL_OUT_OF_RESOURCES;
-  MASK_FP_TRAPS;
+  ENTER(return CL_OUT_OF_RESOURCES;);
   return go_clGetPipeInfo(pipe, param_name, param_value_size, param_value, param_value_size_ret);
 }
 cl_int clGetPipeInfo(cl_mem pipe, cl_pipe_info param_name, size_t param_value_size, void * param_value, size_t * param_value_size_ret) {
@@ -324,8 +296,7 @@ cl_int clGetPipeInfo(cl_mem pipe, cl_pipe_info param_name, size_t param_value_si
 
 __typeof__(clSetMemObjectDestructorCallback) go_clSetMemObjectDestructorCallback;
 static cl_int own_clSetMemObjectDestructorCallback(cl_mem memobj, void (CL_CALLBACK * pfn_notify)(cl_mem memobj, void * user_data), void * user_data) {
-  if (ceedgo_forked) return CL_OUT_OF_RESOURCES;
-  MASK_FP_TRAPS;
+  ENTER(return CL_OUT_OF_RESOURCES;);
   return go_clSetMemObjectDestructorCallback(memobj, pfn_notify, user_data);
 }
 cl_int clSetMemObjectDestructorCallback(cl_mem memobj, void (CL_CALLBACK * pfn_notify)(cl_mem memobj, void * user_data), void * user_data) {
@@ -334,8 +305,7 @@ cl_int clSetMemObjectDestructorCallback(cl_mem memobj, void (CL_CALLBACK * pfn_n
 
 __typeof__(clSVMAlloc) go_clSVMAlloc;
 static void * own_clSVMAlloc(cl_context context, cl_svm_mem_flags flags, size_t size, cl_uint alignment) {
-  if (ceedgo_forked) return NULL;
-  MASK_FP_TRAPS;
+  ENTER(return NULL;);
   return go_clSVMAlloc(context, flags, size, alignment);
 }
 void * clSVMAlloc(cl_context context, cl_svm_mem_flags flags, size_t size, cl_uint alignment) {
@@ -345,7 +315,7 @@ void * clSVMAlloc(cl_context context, cl_svm_mem_flags flags, size_t size, cl_ui
 __typeof__(clSVMFree) go_clSVMFree;
 static void own_clSVMFree(cl_context context, void * svm_pointer) {
   if (ceedgo_forked) return;
-  MASK_FP_TRAPS;
+  ENTER(return;);
   go_clSVMFree(context, svm_pointer);
 }
 void clSVMFree(cl_context context, void * svm_pointer) {
@@ -354,8 +324,7 @@ void clSVMFree(cl_context context, void * svm_pointer) {
 
 __typeof__(clCreateSamplerWithProperties) go_clCreateSamplerWithProperties;
 static cl_sampler own_clCreateSamplerWithProperties(cl_context context, const cl_sampler_properties * sampler_properties, cl_int * errcode_ret) {
-  if (ceedgo_forked) return fail_with(CL_OUT_OF_RESOURCES, errcode_ret);
-  MASK_FP_TRAPS;
+  ENTER(return fail_with(CL_OUT_OF_RESOURCES, errcode_ret););
   return go_clCreateSamplerWithProperties(context, sampler_properties, errcode_ret);
 }
 cl_sampler clCreateSamplerWithProperties(cl_context context, const cl_sampler_properties * sampler_properties, cl_int * errcode_ret) {
@@ -364,8 +333,7 @@ cl_sampler clCreateSamplerWithProperties(cl_context context, const cl_sampler_pr
 
 __typeof__(clRetainSampler) go_clRetainSampler;
 static cl_int own_clRetainSampler(cl_sampler sampler) {
-  if (ceedgo_forked) return CL_OUT_OF_RESOURCES;
-  MASK_FP_TRAPS;
+  ENTER(return CL_OUT_OF_RESOURCES;);
   return go_clRetainSampler(sampler);
 }
 cl_int clRetainSampler(cl_sampler sampler) {
@@ -374,8 +342,8 @@ cl_int clRetainSampler(cl_sampler sampler) {
 
 __typeof__(clReleaseSampler) go_clReleaseSampler;
 static cl_int own_clReleaseSampler(cl_sampler sampler) {
-  if (ceedgo_forked) return CL_OUT_OF_RESOURCES;
-  MASK_FP_TRAPS;
+  if (ceedgo_forked) return CL_SUCCESS;
+  ENTER(return CL_OUT_OF_RESOURCES;);
   return go_clReleaseSampler(sampler);
 }
 cl_int clReleaseSampler(cl_sampler sampler) {
@@ -384,8 +352,7 @@ cl_int clReleaseSampler(cl_sampler sampler) {
 
 __typeof__(clGetSamplerInfo) go_clGetSamplerInfo;
 static cl_int own_clGetSamplerInfo(cl_sampler sampler, cl_sampler_info param_name, size_t param_value_size, void * param_value, size_t * param_value_size_ret) {
-  if (ceedgo_forked) return CL_OUT_OF_RESOURCES;
-  MASK_FP_TRAPS;
+  ENTER(return CL_OUT_OF_RESOURCES;);
   return go_clGetSamplerInfo(sampler, param_name, param_value_size, param_value, param_value_size_ret);
 }
 cl_int clGetSamplerInfo(cl_sampler sampler, cl_sampler_info param_name, size_t param_value_size, void * param_value, size_t * param_value_size_ret) {
@@ -394,8 +361,7 @@ cl_int clGetSamplerInfo(cl_sampler sampler, cl_sampler_info param_name, size_t p
 
 __typeof__(clCreateProgramWithSource) go_clCreateProgramWithSource;
 static cl_program own_clCreateProgramWithSource(cl_context context, cl_uint count, const char ** strings, const size_t * lengths, cl_int * errcode_ret) {
-  if (ceedgo_forked) return fail_with(CL_OUT_OF_RESOURCES, errcode_ret);
-  MASK_FP_TRAPS;
+  ENTER(return fail_with(CL_OUT_OF_RESOURCES, errcode_ret););
   return go_clCreateProgramWithSource(context, count, strings, lengths, errcode_ret);
 }
 cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const char ** strings, const size_t * lengths, cl_int * errcode_ret) {
@@ -404,8 +370,7 @@ cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const ch
 
 __typeof__(clCreateProgramWithBinary) go_clCreateProgramWithBinary;
 static cl_program own_clCreateProgramWithBinary(cl_context context, cl_uint num_devices, const cl_device_id * device_list, const size_t * lengths, const unsigned char ** binaries, cl_int * binary_status, cl_int * errcode_ret) {
-  if (ceedgo_forked) return fail_with(CL_OUT_OF_RESOURCES, errcode_ret);
-  MASK_FP_TRAPS;
+  ENTER(return fail_with(CL_OUT_OF_RESOURCES, errcode_ret););
   return go_clCreateProgramWithBinary(context, num_devices, device_list, lengths, binaries, binary_status, errcode_ret);
 }
 cl_program clCreateProgramWithBinary(cl_context context, cl_uint num_devices, const cl_device_id * device_list, const size_t * lengths, const unsigned char ** binaries, cl_int * binary_status, cl_int * errcode_ret) {
@@ -414,8 +379,7 @@ cl_program clCreateProgramWithBinary(cl_context context, cl_uint num_devices, co
 
 __typeof__(clCreateProgramWithBuiltInKernels) go_clCreateProgramWithBuiltInKernels;
 static cl_program own_clCreateProgramWithBuiltInKernels(cl_context context, cl_uint num_devices, const cl_device_id * device_list, const char * kernel_names, cl_int * errcode_ret) {
-  if (ceedgo_forked) return fail_with(CL_OUT_OF_RESOURCES, errcode_ret);
-  MASK_FP_TRAPS;
+  ENTER(return fail_with(CL_OUT_OF_RESOURCES, errcode_ret););
   return go_clCreateProgramWithBuiltInKernels(context, num_devices, device_list, kernel_names, errcode_ret);
 }
 cl_program clCreateProgramWithBuiltInKernels(cl_context context, cl_uint num_devices, const cl_device_id * device_list, const char * kernel_names, cl_int * errcode_ret) {
@@ -424,8 +388,7 @@ cl_program clCreateProgramWithBuiltInKernels(cl_context context, cl_uint num_dev
 
 __typeof__(clCreateProgramWithIL) go_clCreateProgramWithIL;
 static cl_program own_clCreateProgramWithIL(cl_context context, const void* il, size_t length, cl_int* errcode_ret) {
-  if (ceedgo_forked) return fail_with(CL_OUT_OF_RESOURCES, errcode_ret);
-  MASK_FP_TRAPS;
+  ENTER(return fail_with(CL_OUT_OF_RESOURCES, errcode_ret););
   return go_clCreateProgramWithIL(context, il, length, errcode_ret);
 }
 cl_program clCreateProgramWithIL(cl_context context, const void* il, size_t length, cl_int* errcode_ret) {
@@ -434,8 +397,7 @@ cl_program clCreateProgramWithIL(cl_context context, const void* il, size_t leng
 
 __typeof__(clRetainProgram) go_clRetainProgram;
 static cl_int own_clRetainProgram(cl_program program) {
-  if (ceedgo_forked) return CL_OUT_OF_RESOURCES;
-  MASK_FP_TRAPS;
+  ENTER(return CL_OUT_OF_RESOURCES;);
   return go_clRetainProgram(program);
 }
 cl_int clRetainProgram(cl_program program) {
@@ -444,8 +406,8 @@ cl_int clRetainProgram(cl_program program) {
 
 __typeof__(clReleaseProgram) go_clReleaseProgram;
 static cl_int own_clReleaseProgram(cl_program program) {
-  if (ceedgo_forked) return CL_OUT_OF_RESOURCES;
-  MASK_FP_TRAPS;
+  if (ceedgo_forked) return CL_SUCCESS;
+  ENTER(return CL_OUT_OF_RESOURCES;);
   return go_clReleaseProgram(program);
 }
 cl_int clReleaseProgram(cl_program program) {
@@ -454,8 +416,7 @@ cl_int clReleaseProgram(cl_program program) {
 
 __typeof__(clBuildProgram) go_clBuildProgram;
 static cl_int own_clBuildProgram(cl_program program, cl_uint num_devices, const cl_device_id * device_list, const char * options, void (CL_CALLBACK * pfn_notify)(cl_program program, void * user_data), void * user_data) {
-  if (ceedgo_forked) return CL_OUT_OF_RESOURCES;
-  MASK_FP_TRAPS;
+  ENTER(return CL_OUT_OF_RESOURCES;);
   return go_clBuildProgram(program, num_devices, device_list, options, pfn_notify, user_data);
 }
 cl_int clBuildProgram(cl_program program, cl_uint num_devices, const cl_device_id * device_list, const char * options, void (CL_CALLBACK * pfn_notify)(cl_program program, void * user_data), void * user_data) {
@@ -464,8 +425,7 @@ cl_int clBuildProgram(cl_program program, cl_uint num_devices, const cl_device_i
 
 __typeof__(clCompileProgram) go_clCompileProgram;
 static cl_int own_clCompileProgram(cl_program program, cl_uint num_devices, const cl_device_id * device_list, const char * options, cl_uint num_input_headers, const cl_program * input_headers, const char ** header_include_names, void (CL_CALLBACK * pfn_notify)(cl_program program, void * user_data), void * user_data) {
-  if (ceedgo_forked) return CL_OUT_OF_RESOURCES;
-  MASK_FP_TRAPS;
+  ENTER(return CL_OUT_OF_RESOURCES;);
   return go_clCompileProgram(program, num_devices, device_list, options, num_input_headers, input_headers, header_include_names, pfn_notify, user_data);
 }
 cl_int clCompileProgram(cl_program program, cl_uint num_devices, const cl_device_id * device_list, const char * options, cl_uint num_input_headers, const cl_program * input_headers, const char ** header_include_names, void (CL_CALLBACK * pfn_notify)(cl_program program, void * user_data), void * user_data) {
@@ -474,8 +434,7 @@ cl_int clCompileProgram(cl_program program, cl_uint num_devices, const cl_device
 
 __typeof__(clLinkProgram) go_clLinkProgram;
 static cl_program own_clLinkProgram(cl_context context, cl_uint num_devices, const cl_device_id * device_list, const char * options, cl_uint num_input_programs, const cl_program * input_programs, void (CL_CALLBACK * pfn_notify)(cl_program program, void * user_data), void * user_data, cl_int * errcode_ret) {
-  if (ceedgo_forked) return fail_with(CL_OUT_OF_RESOURCES, errcode_ret);
-  MASK_FP_TRAPS;
+  ENTER(return fail_with(CL_OUT_OF_RESOURCES, errcode_ret););
   return go_clLinkProgram(context, num_devices, device_list, options, num_input_programs, input_programs, pfn_notify, user_data, errcode_ret);
 }
 cl_program clLinkProgram(cl_context context, cl_uint num_devices, const cl_device_id * device_list, const char * options, cl_uint num_input_programs, const cl_program * input_programs, void (CL_CALLBACK * pfn_notify)(cl_program program, void * user_data), void * user_data, cl_int * errcode_ret) {
@@ -484,8 +443,7 @@ cl_program clLinkProgram(cl_context context, cl_uint num_devices, const cl_devic
 
 __typeof__(clSetProgramReleaseCallback) go_clSetProgramReleaseCallback;
 static cl_int own_clSetProgramReleaseCallback(cl_program program, void (CL_CALLBACK * pfn_notify)(cl_program program, void * user_data), void * user_data) {
-  if (ceedgo_forked) return CL_OUT_OF_RESOURCES;
-  MASK_FP_TRAPS;
+  ENTER(return CL_OUT_OF_RESOURCES;);
   return go_clSetProgramReleaseCallback(program, pfn_notify, user_data);
 }
 cl_int clSetProgramReleaseCallback(cl_program program, void (CL_CALLBACK * pfn_notify)(cl_program program, void * user_data), void * user_data) {
@@ -494,8 +452,7 @@ cl_int clSetProgramReleaseCallback(cl_program program, void (CL_CALLBACK * pfn_n
 
 __typeof__(clSetProgramSpecializationConstant) go_clSetProgramSpecializationConstant;
 static cl_int own_clSetProgramSpecializationConstant(cl_program program, cl_uint spec_id, size_t spec_size, const void* spec_value) {
-  if (ceedgo_forked) return CL_OUT_OF_RESOURCES;
-  MASK_FP_TRAPS;
+  ENTER(return CL_OUT_OF_RESOURCES;);
   return go_clSetProgramSpecializationConstant(program, spec_id, spec_size, spec_value);
 }
 cl_int clSetProgramSpecializationConstant(cl_program program, cl_uint spec_id, size_t spec_size, const void* spec_value) {
@@ -504,8 +461,7 @@ cl_int clSetProgramSpecializationConstant(cl_program program, cl_uint spec_id, s
 
 __typeof__(clUnloadPlatformCompiler) go_clUnloadPlatformCompiler;
 static cl_int own_clUnloadPlatformCompiler(cl_platform_id platform) {
-  if (ceedgo_forked) return CL_OUT_OF_RESOURCES;
-  MASK_FP_TRAPS;
+  ENTER(return CL_OUT_OF_RESOURCES;);
   return go_clUnloadPlatformCompiler(platform);
 }
 cl_int clUnloadPlatformCompiler(cl_platform_id platform) {
@@ -514,8 +470,7 @@ cl_int clUnloadPlatformCompiler(cl_platform_id platform) {
 
 __typeof__(clGetProgramInfo) go_clGetProgramInfo;
 static cl_int own_clGetProgramInfo(cl_program program, cl_program_info param_name, size_t param_value_size, void * param_value, size_t * param_value_size_ret) {
-  if (ceedgo_forked) return CL_OUT_OF_RESOURCES;
-  MASK_FP_TRAPS;
+  ENTER(return CL_OUT_OF_RESOURCES;);
   return go_clGetProgramInfo(program, param_name, param_value_size, param_value, param_value_size_ret);
 }
 cl_int clGetProgramInfo(cl_program program, cl_program_info param_name, size_t param_value_size, void * param_value, size_t * param_value_size_ret) {
@@ -524,8 +479,7 @@ cl_int clGetProgramInfo(cl_program program, cl_program_info param_name, size_t p
 
 __typeof__(clGetProgramBuildInfo) go_clGetProgramBuildInfo;
 static cl_int own_clGetProgramBuildInfo(cl_program program, cl_device_id device, cl_program_build_info param_name, size_t param_value_size, void * param_value, size_t * param_value_size_ret) {
-  if (ceedgo_forked) return CL_OUT_OF_RESOURCES;
-  MASK_FP_TRAPS;
+  ENTER(return CL_OUT_OF_RESOURCES;);
   return go_clGetProgramBuildInfo(program, device, param_name, param_value_size, param_value, param_value_size_ret);
 }
 cl_int clGetProgramBuildInfo(cl_program program, cl_device_id device, cl_program_build_info param_name, size_t param_value_size, void * param_value, size_t * param_value_size_ret) {
@@ -534,8 +488,7 @@ cl_int clGetProgramBuildInfo(cl_program program, cl_device_id device, cl_program
 
 __typeof__(clCreateKernel) go_clCreateKernel;
 static cl_kernel own_clCreateKernel(cl_program program, const char * kernel_name, cl_int * errcode_ret) {
-  if (ceedgo_forked) return fail_with(CL_OUT_OF_RESOURCES, errcode_ret);
-  MASK_FP_TRAPS;
+  ENTER(return fail_with(CL_OUT_OF_RESOURCES, errcode_ret););
   return go_clCreateKernel(program, kernel_name, errcode_ret);
 }
 cl_kernel clCreateKernel(cl_program program, const char * kernel_name, cl_int * errcode_ret) {
@@ -544,8 +497,7 @@ cl_kernel clCreateKernel(cl_program program, const char * kernel_name, cl_int * 
 
 __typeof__(clCreateKernelsInProgram) go_clCreateKernelsInProgram;
 static cl_int own_clCreateKernelsInProgram(cl_program program, cl_uint num_kernels, cl_kernel * kernels, cl_uint * num_kernels_ret) {
-  if (ceedgo_forked) return CL_OUT_OF_RESOURCES;
-  MASK_FP_TRAPS;
+  ENTER(return CL_OUT_OF_RESOURCES;);
   return go_clCreateKernelsInProgram(program, num_kernels, kernels, num_kernels_ret);
 }
 cl_int clCreateKernelsInProgram(cl_program program, cl_uint num_kernels, cl_kernel * kernels, cl_uint * num_kernels_ret) {
@@ -554,8 +506,7 @@ cl_int clCreateKernelsInProgram(cl_program program, cl_uint num_kernels, cl_kern
 
 __typeof__(clCloneKernel) go_clCloneKernel;
 static cl_kernel own_clCloneKernel(cl_kernel source_kernel, cl_int* errcode_ret) {
-  if (ceedgo_forked) return fail_with(CL_OUT_OF_RESOURCES, errcode_ret);
-  MASK_FP_TRAPS;
+  ENTER(return fail_with(CL_OUT_OF_RESOURCES, errcode_ret););
   return go_clCloneKernel(source_kernel, errcode_ret);
 }
 cl_kernel clCloneKernel(cl_kernel source_kernel, cl_int* errcode_ret) {
@@ -564,8 +515,7 @@ cl_kernel clCloneKernel(cl_kernel source_kernel, cl_int* errcode_ret) {
 
 __typeof__(clRetainKernel) go_clRetainKernel;
 static cl_int own_clRetainKernel(cl_kernel kernel) {
-  if (ceedgo_forked) return CL_OUT_OF_RESOURCES;
-  MASK_FP_TRAPS;
+  ENTER(return CL_OUT_OF_RESOURCES;);
   return go_clRetainKernel(kernel);
 }
 cl_int clRetainKernel(cl_kernel kernel) {
@@ -574,8 +524,8 @@ cl_int clRetainKernel(cl_kernel kernel) {
 
 __typeof__(clReleaseKernel) go_clReleaseKernel;
 static cl_int own_clReleaseKernel(cl_kernel kernel) {
-  if (ceedgo_forked) return CL_OUT_OF_RESOURCES;
-  MASK_FP_TRAPS;
+  if (ceedgo_forked) return CL_SUCCESS;
+  ENTER(return CL_OUT_OF_RESOURCES;);
   return go_clReleaseKernel(kernel);
 }
 cl_int clReleaseKernel(cl_kernel kernel) {
@@ -584,8 +534,7 @@ cl_int clReleaseKernel(cl_kernel kernel) {
 
 __typeof__(clSetKernelArg) go_clSetKernelArg;
 static cl_int own_clSetKernelArg(cl_kernel kernel, cl_uint arg_index, size_t arg_size, const void * arg_value) {
-  if (ceedgo_forked) return CL_OUT_OF_RESOURCES;
-  MASK_FP_TRAPS;
+  ENTER(return CL_OUT_OF_RESOURCES;);
   return go_clSetKernelArg(kernel, arg_index, arg_size, arg_value);
 }
 cl_int clSetKernelArg(cl_kernel kernel, cl_uint arg_index, size_t arg_size, const void * arg_value) {
@@ -594,8 +543,7 @@ cl_int clSetKernelArg(cl_kernel kernel, cl_uint arg_index, size_t arg_size, cons
 
 __typeof__(clSetKernelArgSVMPointer) go_clSetKernelArgSVMPointer;
 static cl_int own_clSetKernelArgSVMPointer(cl_kernel kernel, cl_uint arg_index, const void * arg_value) {
-  if (ceedgo_forked) return CL_OUT_OF_RESOURCES;
-  MASK_FP_TRAPS;
+  ENTER(return CL_OUT_OF_RESOURCES;);
   return go_clSetKernelArgSVMPointer(kernel, arg_index, arg_value);
 }
 cl_int clSetKernelArgSVMPointer(cl_kernel kernel, cl_uint arg_index, const void * arg_value) {
@@ -604,8 +552,7 @@ cl_int clSetKernelArgSVMPointer(cl_kernel kernel, cl_uint arg_index, const void 
 
 __typeof__(clSetKernelExecInfo) go_clSetKernelExecInfo;
 static cl_int own_clSetKernelExecInfo(cl_kernel kernel, cl_kernel_exec_info param_name, size_t param_value_size, const void * param_value) {
-  if (ceedgo_forked) return CL_OUT_OF_RESOURCES;
-  MASK_FP_TRAPS;
+  ENTER(return CL_OUT_OF_RESOURCES;);
   return go_clSetKernelExecInfo(kernel, param_name, param_value_size, param_value);
 }
 cl_int clSetKernelExecInfo(cl_kernel kernel, cl_kernel_exec_info param_name, size_t param_value_size, const void * param_value) {
@@ -614,8 +561,7 @@ cl_int clSetKernelExecInfo(cl_kernel kernel, cl_kernel_exec_info param_name, siz
 
 __typeof__(clGetKernelInfo) go_clGetKernelInfo;
 static cl_int own_clGetKernelInfo(cl_kernel kernel, cl_kernel_info param_name, size_t param_value_size, void * param_value, size_t * param_value_size_ret) {
-  if (ceedgo_forked) return CL_OUT_OF_RESOURCES;
-  MASK_FP_TRAPS;
+  ENTER(return CL_OUT_OF_RESOURCES;);
   return go_clGetKernelInfo(kernel, param_name, param_value_size, param_value, param_value_size_ret);
 }
 cl_int clGetKernelInfo(cl_kernel kernel, cl_kernel_info param_name, size_t param_value_size, void * param_value, size_t * param_value_size_ret) {
@@ -624,8 +570,7 @@ cl_int clGetKernelInfo(cl_kernel kernel, cl_kernel_info param_name, size_t param
 
 __typeof__(clGetKernelArgInfo) go_clGetKernelArgInfo;
 static cl_int own_clGetKernelArgInfo(cl_kernel kernel, cl_uint arg_indx, cl_kernel_arg_info param_name, size_t param_value_size, void * param_value, size_t * param_value_size_ret) {
-  if (ceedgo_forked) return CL_OUT_OF_RESOURCES;
-  MASK_FP_TRAPS;
+  ENTER(return CL_OUT_OF_RESOURCES;);
   return go_clGetKernelArgInfo(kernel, arg_indx, param_name, param_value_size, param_value, param_value_size_ret);
 }
 cl_int clGetKernelArgInfo(cl_kernel kernel, cl_uint arg_indx, cl_kernel_arg_info param_name, size_t param_value_size, void * param_value, size_t * param_value_size_ret) {
@@ -634,8 +579,7 @@ cl_int clGetKernelArgInfo(cl_kernel kernel, cl_uint arg_indx, cl_kernel_arg_info
 
 __typeof__(clGetKernelWorkGroupInfo) go_clGetKernelWorkGroupInfo;
 static cl_int own_clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device, cl_kernel_work_group_info param_name, size_t param_value_size, void * param_value, size_t * param_value_size_ret) {
-  if (ceedgo_forked) return CL_OUT_OF_RESOURCES;
-  MASK_FP_TRAPS;
+  ENTER(return CL_OUT_OF_RESOURCES;);
   return go_clGetKernelWorkGroupInfo(kernel, device, param_name, param_value_size, param_value, param_value_size_ret);
 }
 cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device, cl_kernel_work_group_info param_name, size_t param_value_size, void * param_value, size_t * param_value_size_ret) {
@@ -644,8 +588,7 @@ cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device, cl_kernel
 
 __typeof__(clGetKernelSubGroupInfo) go_clGetKernelSubGroupInfo;
 static cl_int own_clGetKernelSubGroupInfo(cl_kernel kernel, cl_device_id device, cl_kernel_sub_group_info param_name, size_t input_value_size, const void* input_value, size_t param_value_size, void* param_value, size_t* param_value_size_ret) {
-  if (ceedgo_forked) return CL_OUT_OF_RESOURCES;
-  MASK_FP_TRAPS;
+  ENTER(return CL_OUT_OF_RESOURCES;);
   return go_clGetKernelSubGroupInfo(kernel, device, param_name, input_value_size, input_value, param_value_size, param_value, param_value_size_ret);
 }
 cl_int clGetKernelSubGroupInfo(cl_kernel kernel, cl_device_id device, cl_kernel_sub_group_info param_name, size_t input_value_size, const void* input_value, size_t param_value_size, void* param_value, size_t* param_value_size_ret) {
@@ -654,8 +597,7 @@ cl_int clGetKernelSubGroupInfo(cl_kernel kernel, cl_device_id device, cl_kernel_
 
 __typeof__(clWaitForEvents) go_clWaitForEvents;
 static cl_int own_clWaitForEvents(cl_uint num_events, const cl_event * event_list) {
-  if (ceedgo_forked) return CL_OUT_OF_RESOURCES;
-  MASK_FP_TRAPS;
+  ENTER(return CL_OUT_OF_RESOURCES;);
   return go_clWaitForEvents(num_events, event_list);
 }
 cl_int clWaitForEvents(cl_uint num_events, const cl_event * event_list) {
@@ -664,8 +606,7 @@ cl_int clWaitForEvents(cl_uint num_events, const cl_event * event_list) {
 
 __typeof__(clGetEventInfo) go_clGetEventInfo;
 static cl_int own_clGetEventInfo(cl_event event, cl_event_info param_name, size_t param_value_size, void * param_value, size_t * param_value_size_ret) {
-  if (ceedgo_forked) return CL_OUT_OF_RESOURCES;
-  MASK_FP_TRAPS;
+  ENTER(return CL_OUT_OF_RESOURCES;);
   return go_clGetEventInfo(event, param_name, param_value_size, param_value, param_value_size_ret);
 }
 cl_int clGetEventInfo(cl_event event, cl_event_info param_name, size_t param_value_size, void * param_value, size_t * param_value_size_ret) {
@@ -674,8 +615,7 @@ cl_int clGetEventInfo(cl_event event, cl_event_info param_name, size_t param_val
 
 __typeof__(clCreateUserEvent) go_clCreateUserEvent;
 static cl_event own_clCreateUserEvent(cl_context context, cl_int * errcode_ret) {
-  if (ceedgo_forked) return fail_with(CL_OUT_OF_RESOURCES, errcode_ret);
-  MASK_FP_TRAPS;
+  ENTER(return fail_with(CL_OUT_OF_RESOURCES, errcode_ret););
   return go_clCreateUserEvent(context, errcode_ret);
 }
 cl_event clCreateUserEvent(cl_context context, cl_int * errcode_ret) {
@@ -684,8 +624,7 @@ cl_event clCreateUserEvent(cl_context context, cl_int * errcode_ret) {
 
 __typeof__(clRetainEvent) go_clRetainEvent;
 static cl_int own_clRetainEvent(cl_event event) {
-  if (ceedgo_forked) return CL_OUT_OF_RESOURCES;
-  MASK_FP_TRAPS;
+  ENTER(return CL_OUT_OF_RESOURCES;);
   return go_clRetainEvent(event);
 }
 cl_int clRetainEvent(cl_event event) {
@@ -694,8 +633,8 @@ cl_int clRetainEvent(cl_event event) {
 
 __typeof__(clReleaseEvent) go_clReleaseEvent;
 static cl_int own_clReleaseEvent(cl_event event) {
-  if (ceedgo_forked) return CL_OUT_OF_RESOURCES;
-  MASK_FP_TRAPS;
+  if (ceedgo_forked) return CL_SUCCESS;
+  ENTER(return CL_OUT_OF_RESOURCES;);
   return go_clReleaseEvent(event);
 }
 cl_int clReleaseEvent(cl_event event) {
@@ -704,8 +643,7 @@ cl_int clReleaseEvent(cl_event event) {
 
 __typeof__(clSetUserEventStatus) go_clSetUserEventStatus;
 static cl_int own_clSetUserEventStatus(cl_event event, cl_int execution_status) {
-  if (ceedgo_forked) return CL_OUT_OF_RESOURCES;
-  MASK_FP_TRAPS;
+  ENTER(return CL_OUT_OF_RESOURCES;);
   return go_clSetUserEventStatus(event, execution_status);
 }
 cl_int clSetUserEventStatus(cl_event event, cl_int execution_status) {
@@ -714,8 +652,7 @@ cl_int clSetUserEventStatus(cl_event event, cl_int execution_status) {
 
 __typeof__(clSetEventCallback) go_clSetEventCallback;
 static cl_int own_clSetEventCallback(cl_event event, cl_int command_exec_callback_type, void (CL_CALLBACK * pfn_notify)(cl_event event, cl_int event_command_status, void * user_data), void * user_data) {
-  if (ceedgo_forked) return CL_OUT_OF_RESOURCES;
-  MASK_FP_TRAPS;
+  ENTER(return CL_OUT_OF_RESOURCES;);
   return go_clSetEventCallback(event, command_exec_callback_type, pfn_notify, user_data);
 }
 cl_int clSetEventCallback(cl_event event, cl_int command_exec_callback_type, void (CL_CALLBACK * pfn_notify)(cl_event event, cl_int event_command_status, void * user_data), void * user_data) {
@@ -724,8 +661,7 @@ cl_int clSetEventCallback(cl_event event, cl_int command_exec_callback_type, voi
 
 __typeof__(clGetEventProfilingInfo) go_clGetEventProfilingInfo;
 static cl_int own_clGetEventProfilingInfo(cl_event event, cl_profiling_info param_name, size_t param_value_size, void * param_value, size_t * param_value_size_ret) {
-  if (ceedgo_forked) return CL_OUT_OF_RESOURCES;
-  MASK_FP_TRAPS;
+  ENTER(return CL_OUT_OF_RESOURCES;);
   return go_clGetEventProfilingInfo(event, param_name, param_value_size, param_value, param_value_size_ret);
 }
 cl_int clGetEventProfilingInfo(cl_event event, cl_profiling_info param_name, size_t param_value_size, void * param_value, size_t * param_value_size_ret) {
@@ -734,8 +670,7 @@ cl_int clGetEventProfilingInfo(cl_event event, cl_profiling_info param_name, siz
 
 __typeof__(clFlush) go_clFlush;
 static cl_int own_clFlush(cl_command_queue command_queue) {
-  if (ceedgo_forked) return CL_OUT_OF_RESOURCES;
-  MASK_FP_TRAPS;
+  ENTER(return CL_OUT_OF_RESOURCES;);
   return go_clFlush(command_queue);
 }
 cl_int clFlush(cl_command_queue command_queue) {
@@ -744,8 +679,7 @@ cl_int clFlush(cl_command_queue command_queue) {
 
 __typeof__(clFinish) go_clFinish;
 static cl_int own_clFinish(cl_command_queue command_queue) {
-  if (ceedgo_forked) return CL_OUT_OF_RESOURCES;
-  MASK_FP_TRAPS;
+  ENTER(return CL_OUT_OF_RESOURCES;);
   return go_clFinish(command_queue);
 }
 cl_int clFinish(cl_command_queue command_queue) {
@@ -754,8 +688,7 @@ cl_int clFinish(cl_command_queue command_queue) {
 
 __typeof__(clEnqueueReadBuffer) go_clEnqueueReadBuffer;
 static cl_int own_clEnqueueReadBuffer(cl_command_queue command_queue, cl_mem buffer, cl_bool blocking_read, size_t offset, size_t size, void * ptr, cl_uint num_events_in_wait_list, const cl_event * event_wait_list, cl_event * event) {
-  if (ceedgo_forked) return CL_OUT_OF_RESOURCES;
-  MASK_FP_TRAPS;
+  ENTER(return CL_OUT_OF_RESOURCES;);
   return go_clEnqueueReadBuffer(command_queue, buffer, blocking_read, offset, size, ptr, num_events_in_wait_list, event_wait_list, event);
 }
 cl_int clEnqueueReadBuffer(cl_command_queue command_queue, cl_mem buffer, cl_bool blocking_read, size_t offset, size_t size, void * ptr, cl_uint num_events_in_wait_list, const cl_event * event_wait_list, cl_event * event) {
@@ -764,8 +697,7 @@ cl_int clEnqueueReadBuffer(cl_command_queue command_queue, cl_mem buffer, cl_boo
 
 __typeof__(clEnqueueReadBufferRect) go_clEnqueueReadBufferRect;
 static cl_int own_clEnqueueReadBufferRect(cl_command_queue command_queue, cl_mem buffer, cl_bool blocking_read, const size_t * buffer_origin, const size_t * host_origin, const size_t * region, size_t buffer_row_pitch, size_t buffer_slice_pitch, size_t host_row_pitch, size_t host_slice_pitch, void * ptr, cl_uint num_events_in_wait_list, const cl_event * event_wait_list, cl_event * event) {
-  if (ceedgo_forked) return CL_OUT_OF_RESOURCES;
-  MASK_FP_TRAPS;
+  ENTER(return CL_OUT_OF_RESOURCES;);
   return go_clEnqueueReadBufferRect(command_queue, buffer, blocking_read, buffer_origin, host_origin, region, buffer_row_pitch, buffer_slice_pitch, host_row_pitch, host_slice_pitch, ptr, num_events_in_wait_list, event_wait_list, event);
 }
 cl_int clEnqueueReadBufferRect(cl_command_queue command_queue, cl_mem buffer, cl_bool blocking_read, const size_t * buffer_origin, const size_t * host_origin, const size_t * region, size_t buffer_row_pitch, size_t buffer_slice_pitch, size_t host_row_pitch, size_t host_slice_pitch, void * ptr, cl_uint num_events_in_wait_list, const cl_event * event_wait_list, cl_event * event) {
@@ -774,8 +706,7 @@ cl_int clEnqueueReadBufferRect(cl_command_queue command_queue, cl_mem buffer, cl
 
 __typeof__(clEnqueueWriteBuffer) go_clEnqueueWriteBuffer;
 static cl_int own_clEnqueueWriteBuffer(cl_command_queue command_queue, cl_mem buffer, cl_bool blocking_write, size_t offset, size_t size, const void * ptr, cl_uint num_events_in_wait_list, const cl_event * event_wait_list, cl_event * event) {
-  if (ceedgo_forked) return CL_OUT_OF_RESOURCES;
-  MASK_FP_TRAPS;
+  ENTER(return CL_OUT_OF_RESOURCES;);
   return go_clEnqueueWriteBuffer(command_queue, buffer, blocking_write, offset, size, ptr, num_events_in_wait_list, event_wait_list, event);
 }
 cl_int clEnqueueWriteBuffer(cl_command_queue command_queue, cl_mem buffer, cl_bool blocking_write, size_t offset, size_t size, const void * ptr, cl_uint num_events_in_wait_list, const cl_event * event_wait_list, cl_event * event) {
@@ -784,8 +715,7 @@ cl_int clEnqueueWriteBuffer(cl_command_queue command_queue, cl_mem buffer, cl_bo
 
 __typeof__(clEnqueueWriteBufferRect) go_clEnqueueWriteBufferRect;
 static cl_int own_clEnqueueWriteBufferRect(cl_command_queue command_queue, cl_mem buffer, cl_bool blocking_write, const size_t * buffer_origin, const size_t * host_origin, const size_t * region, size_t buffer_row_pitch, size_t buffer_slice_pitch, size_t host_row_pitch, size_t host_slice_pitch, const void * ptr, cl_uint num_events_in_wait_list, const cl_event * event_wait_list, cl_event * event) {
-  if (ceedgo_forked) return CL_OUT_OF_RESOURCES;
-  MASK_FP_TRAPS;
+  ENTER(return CL_OUT_OF_RESOURCES;);
   return go_clEnqueueWriteBufferRect(command_queue, buffer, blocking_write, buffer_origin, host_origin, region, buffer_row_pitch, buffer_slice_pitch, host_row_pitch, host_slice_pitch, ptr, num_events_in_wait_list, event_wait_list, event);
 }
 cl_int clEnqueueWriteBufferRect(cl_command_queue command_queue, cl_mem buffer, cl_bool blocking_write, const size_t * buffer_origin, const size_t * host_origin, const size_t * region, size_t buffer_row_pitch, size_t buffer_slice_pitch, size_t host_row_pitch, size_t host_slice_pitch, const void * ptr, cl_uint num_events_in_wait_list, const cl_event * event_wait_list, cl_event * event) {
@@ -794,8 +724,7 @@ cl_int clEnqueueWriteBufferRect(cl_command_queue command_queue, cl_mem buffer, c
 
 __typeof__(clEnqueueFillBuffer) go_clEnqueueFillBuffer;
 static cl_int own_clEnqueueFillBuffer(cl_command_queue command_queue, cl_mem buffer, const void * pattern, size_t pattern_size, size_t offset, size_t size, cl_uint num_events_in_wait_list, const cl_event * event_wait_list, cl_event * event) {
-  if (ceedgo_forked) return CL_OUT_OF_RESOURCES;
-  MASK_FP_TRAPS;
+  ENTER(return CL_OUT_OF_RESOURCES;);
   return go_clEnqueueFillBuffer(command_queue, buffer, pattern, pattern_size, offset, size, num_events_in_wait_list, event_wait_list, event);
 }
 cl_int clEnqueueFillBuffer(cl_command_queue command_queue, cl_mem buffer, const void * pattern, size_t pattern_size, size_t offset, size_t size, cl_uint num_events_in_wait_list, const cl_event * event_wait_list, cl_event * event) {
@@ -804,8 +733,7 @@ cl_int clEnqueueFillBuffer(cl_command_queue command_queue, cl_mem buffer, const 
 
 __typeof__(clEnqueueCopyBuffer) go_clEnqueueCopyBuffer;
 static cl_int own_clEnqueueCopyBuffer(cl_command_queue command_queue, cl_mem src_buffer, cl_mem dst_buffer, size_t src_offset, size_t dst_offset, size_t size, cl_uint num_events_in_wait_list, const cl_event * event_wait_list, cl_event * event) {
-  if (ceedgo_forked) return CL_OUT_OF_RESOURCES;
-  MASK_FP_TRAPS;
+  ENTER(return CL_OUT_OF_RESOURCES;);
   return go_clEnqueueCopyBuffer(command_queue, src_buffer, dst_buffer, src_offset, dst_offset, size, num_events_in_wait_list, event_wait_list, event);
 }
 cl_int clEnqueueCopyBuffer(cl_command_queue command_queue, cl_mem src_buffer, cl_mem dst_buffer, size_t src_offset, size_t dst_offset, size_t size, cl_uint num_events_in_wait_list, const cl_event * event_wait_list, cl_event * event) {
@@ -814,8 +742,7 @@ cl_int clEnqueueCopyBuffer(cl_command_queue command_queue, cl_mem src_buffer, cl
 
 __typeof__(clEnqueueCopyBufferRect) go_clEnqueueCopyBufferRect;
 static cl_int own_clEnqueueCopyBufferRect(cl_command_queue command_queue, cl_mem src_buffer, cl_mem dst_buffer, const size_t * src_origin, const size_t * dst_origin, const size_t * region, size_t src_row_pitch, size_t src_slice_pitch, size_t dst_row_pitch, size_t dst_slice_pitch, cl_uint num_events_in_wait_list, const cl_event * event_wait_list, cl_event * event) {
-  if (ceedgo_forked) return CL_OUT_OF_RESOURCES;
-  MASK_FP_TRAPS;
+  ENTER(return CL_OUT_OF_RESOURCES;);
   return go_clEnqueueCopyBufferRect(command_queue, src_buffer, dst_buffer, src_origin, dst_origin, region, src_row_pitch, src_slice_pitch, dst_row_pitch, dst_slice_pitch, num_events_in_wait_list, event_wait_list, event);
 }
 cl_int clEnqueueCopyBufferRect(cl_command_queue command_queue, cl_mem src_buffer, cl_mem dst_buffer, const size_t * src_origin, const size_t * dst_origin, const size_t * region, size_t src_row_pitch, size_t src_slice_pitch, size_t dst_row_pitch, size_t dst_slice_pitch, cl_uint num_events_in_wait_list, const cl_event * event_wait_list, cl_event * event) {
@@ -824,8 +751,7 @@ cl_int clEnqueueCopyBufferRect(cl_command_queue command_queue, cl_mem src_buffer
 
 __typeof__(clEnqueueReadImage) go_clEnqueueReadImage;
 static cl_int own_clEnqueueReadImage(cl_command_queue command_queue, cl_mem image, cl_bool blocking_read, const size_t * origin, const size_t * region, size_t row_pitch, size_t slice_pitch, void * ptr, cl_uint num_events_in_wait_list, const cl_event * event_wait_list, cl_event * event) {
-  if (ceedgo_forked) return CL_OUT_OF_RESOURCES;
-  MASK_FP_TRAPS;
+  ENTER(return CL_OUT_OF_RESOURCES;);
   return go_clEnqueueReadImage(command_queue, image, blocking_read, origin, region, row_pitch, slice_pitch, ptr, num_events_in_wait_list, event_wait_list, event);
 }
 cl_int clEnqueueReadImage(cl_command_queue command_queue, cl_mem image, cl_bool blocking_read, const size_t * origin, const size_t * region, size_t row_pitch, size_t slice_pitch, void * ptr, cl_uint num_events_in_wait_list, const cl_event * event_wait_list, cl_event * event) {
@@ -834,8 +760,7 @@ cl_int clEnqueueReadImage(cl_command_queue command_queue, cl_mem image, cl_bool 
 
 __typeof__(clEnqueueWriteImage) go_clEnqueueWriteImage;
 static cl_int own_clEnqueueWriteImage(cl_command_queue command_queue, cl_mem image, cl_bool blocking_write, const size_t * origin, const size_t * region, size_t input_row_pitch, size_t input_slice_pitch, const void * ptr, cl_uint num_events_in_wait_list, const cl_event * event_wait_list, cl_event * event) {
-  if (ceedgo_forked) return CL_OUT_OF_RESOURCES;
-  MASK_FP_TRAPS;
+  ENTER(return CL_OUT_OF_RESOURCES;);
   return go_clEnqueueWriteImage(command_queue, image, blocking_write, origin, region, input_row_pitch, input_slice_pitch, ptr, num_events_in_wait_list, event_wait_list, event);
 }
 cl_int clEnqueueWriteImage(cl_command_queue command_queue, cl_mem image, cl_bool blocking_write, const size_t * origin, const size_t * region, size_t input_row_pitch, size_t input_slice_pitch, const void * ptr, cl_uint num_events_in_wait_list, const cl_event * event_wait_list, cl_event * event) {
@@ -844,8 +769,7 @@ cl_int clEnqueueWriteImage(cl_command_queue command_queue, cl_mem image, cl_bool
 
 __typeof__(clEnqueueFillImage) go_clEnqueueFillImage;
 static cl_int own_clEnqueueFillImage(cl_command_queue command_queue, cl_mem image, const void * fill_color, const size_t * origin, const size_t * region, cl_uint num_events_in_wait_list, const cl_event * event_wait_list, cl_event * event) {
-  if (ceedgo_forked) return CL_OUT_OF_RESOURCES;
-  MASK_FP_TRAPS;
+  ENTER(return CL_OUT_OF_RESOURCES;);
   return go_clEnqueueFillImage(command_queue, image, fill_color, origin, region, num_events_in_wait_list, event_wait_list, event);
 }
 cl_int clEnqueueFillImage(cl_command_queue command_queue, cl_mem image, const void * fill_color, const size_t * origin, const size_t * region, cl_uint num_events_in_wait_list, const cl_event * event_wait_list, cl_event * event) {
@@ -854,8 +778,7 @@ cl_int clEnqueueFillImage(cl_command_queue command_queue, cl_mem image, const vo
 
 __typeof__(clEnqueueCopyImage) go_clEnqueueCopyImage;
 static cl_int own_clEnqueueCopyImage(cl_command_queue command_queue, cl_mem src_image, cl_mem dst_image, const size_t * src_origin, const size_t * dst_origin, const size_t * region, cl_uint num_events_in_wait_list, const cl_event * event_wait_list, cl_event * event) {
-  if (ceedgo_forked) return CL_OUT_OF_RESOURCES;
-  MASK_FP_TRAPS;
+  ENTER(return CL_OUT_OF_RESOURCES;);
   return go_clEnqueueCopyImage(command_queue, src_image, dst_image, src_origin, dst_origin, region, num_events_in_wait_list, event_wait_list, event);
 }
 cl_int clEnqueueCopyImage(cl_command_queue command_queue, cl_mem src_image, cl_mem dst_image, const size_t * src_origin, const size_t * dst_origin, const size_t * region, cl_uint num_events_in_wait_list, const cl_event * event_wait_list, cl_event * event) {
@@ -864,8 +787,7 @@ cl_int clEnqueueCopyImage(cl_command_queue command_queue, cl_mem src_image, cl_m
 
 __typeof__(clEnqueueCopyImageToBuffer) go_clEnqueueCopyImageToBuffer;
 static cl_int own_clEnqueueCopyImageToBuffer(cl_command_queue command_queue, cl_mem src_image, cl_mem dst_buffer, const size_t * src_origin, const size_t * region, size_t dst_offset, cl_uint num_events_in_wait_list, const cl_event * event_wait_list, cl_event * event) {
-  if (ceedgo_forked) return CL_OUT_OF_RESOURCES;
-  MASK_FP_TRAPS;
+  ENTER(return CL_OUT_OF_RESOURCES;);
   return go_clEnqueueCopyImageToBuffer(command_queue, src_image, dst_buffer, src_origin, region, dst_offset, num_events_in_wait_list, event_wait_list, event);
 }
 cl_int clEnqueueCopyImageToBuffer(cl_command_queue command_queue, cl_mem src_image, cl_mem dst_buffer, const size_t * src_origin, const size_t * region, size_t dst_offset, cl_uint num_events_in_wait_list, const cl_event * event_wait_list, cl_event * event) {
@@ -874,8 +796,7 @@ cl_int clEnqueueCopyImageToBuffer(cl_command_queue command_queue, cl_mem src_ima
 
 __typeof__(clEnqueueCopyBufferToImage) go_clEnqueueCopyBufferToImage;
 static cl_int own_clEnqueueCopyBufferToImage(cl_command_queue command_queue, cl_mem src_buffer, cl_mem dst_image, size_t src_offset, const size_t * dst_origin, const size_t * region, cl_uint num_events_in_wait_list, const cl_event * event_wait_list, cl_event * event) {
-  if (ceedgo_forked) return CL_OUT_OF_RESOURCES;
-  MASK_FP_TRAPS;
+  ENTER(return CL_OUT_OF_RESOURCES;);
   return go_clEnqueueCopyBufferToImage(command_queue, src_buffer, dst_image, src_offset, dst_origin, region, num_events_in_wait_list, event_wait_list, event);
 }
 cl_int clEnqueueCopyBufferToImage(cl_command_queue command_queue, cl_mem src_buffer, cl_mem dst_image, size_t src_offset, const size_t * dst_origin, const size_t * region, cl_uint num_events_in_wait_list, const cl_event * event_wait_list, cl_event * event) {
@@ -884,8 +805,7 @@ cl_int clEnqueueCopyBufferToImage(cl_command_queue command_queue, cl_mem src_buf
 
 __typeof__(clEnqueueMapBuffer) go_clEnqueueMapBuffer;
 static void * own_clEnqueueMapBuffer(cl_command_queue command_queue, cl_mem buffer, cl_bool blocking_map, cl_map_flags map_flags, size_t offset, size_t size, cl_uint num_events_in_wait_list, const cl_event * event_wait_list, cl_event * event, cl_int * errcode_ret) {
-  if (ceedgo_forked) return fail_with(CL_OUT_OF_RESOURCES, errcode_ret);
-  MASK_FP_TRAPS;
+  ENTER(return fail_with(CL_OUT_OF_RESOURCES, errcode_ret););
   return go_clEnqueueMapBuffer(command_queue, buffer, blocking_map, map_flags, offset, size, num_events_in_wait_list, event_wait_list, event, errcode_ret);
 }
 void * clEnqueueMapBuffer(cl_command_queue command_queue, cl_mem buffer, cl_bool blocking_map, cl_map_flags map_flags, size_t offset, size_t size, cl_uint num_events_in_wait_list, const cl_event * event_wait_list, cl_event * event, cl_int * errcode_ret) {
@@ -894,8 +814,7 @@ void * clEnqueueMapBuffer(cl_command_queue command_queue, cl_mem buffer, cl_bool
 
 __typeof__(clEnqueueMapImage) go_clEnqueueMapImage;
 static void * own_clEnqueueMapImage(cl_command_queue command_queue, cl_mem image, cl_bool blocking_map, cl_map_flags map_flags, const size_t * origin, const size_t * region, size_t * image_row_pitch, size_t * image_slice_pitch, cl_uint num_events_in_wait_list, const cl_event * event_wait_list, cl_event * event, cl_int * errcode_ret) {
-  if (ceedgo_forked) return fail_with(CL_OUT_OF_RESOURCES, errcode_ret);
-  MASK_FP_TRAPS;
+  ENTER(return fail_with(CL_OUT_OF_RESOURCES, errcode_ret););
   return go_clEnqueueMapImage(command_queue, image, blocking_map, map_flags, origin, region, image_row_pitch, image_slice_pitch, num_events_in_wait_list, event_wait_list, event, errcode_ret);
 }
 void * clEnqueueMapImage(cl_command_queue command_queue, cl_mem image, cl_bool blocking_map, cl_map_flags map_flags, const size_t * origin, const size_t * region, size_t * image_row_pitch, size_t * image_slice_pitch, cl_uint num_events_in_wait_list, const cl_event * event_wait_list, cl_event * event, cl_int * errcode_ret) {
@@ -904,8 +823,7 @@ void * clEnqueueMapImage(cl_command_queue command_queue, cl_mem image, cl_bool b
 
 __typeof__(clEnqueueUnmapMemObject) go_clEnqueueUnmapMemObject;
 static cl_int own_clEnqueueUnmapMemObject(cl_command_queue command_queue, cl_mem memobj, void * mapped_ptr, cl_uint num_events_in_wait_list, const cl_event * event_wait_list, cl_event * event) {
-  if (ceedgo_forked) return CL_OUT_OF_RESOURCES;
-  MASK_FP_TRAPS;
+  ENTER(return CL_OUT_OF_RESOURCES;);
   return go_clEnqueueUnmapMemObject(command_queue, memobj, mapped_ptr, num_events_in_wait_list, event_wait_list, event);
 }
 cl_int clEnqueueUnmapMemObject(cl_command_queue command_queue, cl_mem memobj, void * mapped_ptr, cl_uint num_events_in_wait_list, const cl_event * event_wait_list, cl_event * event) {
@@ -914,8 +832,7 @@ cl_int clEnqueueUnmapMemObject(cl_command_queue command_queue, cl_mem memobj, vo
 
 __typeof__(clEnqueueMigrateMemObjects) go_clEnqueueMigrateMemObjects;
 static cl_int own_clEnqueueMigrateMemObjects(cl_command_queue command_queue, cl_uint num_mem_objects, const cl_mem * mem_objects, cl_mem_migration_flags flags, cl_uint num_events_in_wait_list, const cl_event * event_wait_list, cl_event * event) {
-  if (ceedgo_forked) return CL_OUT_OF_RESOURCES;
-  MASK_FP_TRAPS;
+  ENTER(return CL_OUT_OF_RESOURCES;);
   return go_clEnqueueMigrateMemObjects(command_queue, num_mem_objects, mem_objects, flags, num_events_in_wait_list, event_wait_list, event);
 }
 cl_int clEnqueueMigrateMemObjects(cl_command_queue command_queue, cl_uint num_mem_objects, const cl_mem * mem_objects, cl_mem_migration_flags flags, cl_uint num_events_in_wait_list, const cl_event * event_wait_list, cl_event * event) {
@@ -924,8 +841,7 @@ cl_int clEnqueueMigrateMemObjects(cl_command_queue command_queue, cl_uint num_me
 
 __typeof__(clEnqueueNDRangeKernel) go_clEnqueueNDRangeKernel;
 static cl_int own_clEnqueueNDRangeKernel(cl_command_queue command_queue, cl_kernel kernel, cl_uint work_dim, const size_t * global_work_offset, const size_t * global_work_size, const size_t * local_work_size, cl_uint num_events_in_wait_list, const cl_event * event_wait_list, cl_event * event) {
-  if (ceedgo_forked) return CL_OUT_OF_RESOURCES;
-  MASK_FP_TRAPS;
+  ENTER(return CL_OUT_OF_RESOURCES;);
   return go_clEnqueueNDRangeKernel(command_queue, kernel, work_dim, global_work_offset, global_work_size, local_work_size, num_events_in_wait_list, event_wait_list, event);
 }
 cl_int clEnqueueNDRangeKernel(cl_command_queue command_queue, cl_kernel kernel, cl_uint work_dim, const size_t * global_work_offset, const size_t * global_work_size, const size_t * local_work_size, cl_uint num_events_in_wait_list, const cl_event * event_wait_list, cl_event * event) {
@@ -934,8 +850,7 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue command_queue, cl_kernel kernel, 
 
 __typeof__(clEnqueueNativeKernel) go_clEnqueueNativeKernel;
 static cl_int own_clEnqueueNativeKernel(cl_command_queue command_queue, void (CL_CALLBACK * user_func)(void *), void * args, size_t cb_args, cl_uint num_mem_objects, const cl_mem * mem_list, const void ** args_mem_loc, cl_uint num_events_in_wait_list, const cl_event * event_wait_list, cl_event * event) {
-  if (ceedgo_forked) return CL_OUT_OF_RESOURCES;
-  MASK_FP_TRAPS;
+  ENTER(return CL_OUT_OF_RESOURCES;);
   return go_clEnqueueNativeKernel(command_queue, user_func, args, cb_args, num_mem_objects, mem_list, args_mem_loc, num_events_in_wait_list, event_wait_list, event);
 }
 cl_int clEnqueueNativeKernel(cl_command_queue command_queue, void (CL_CALLBACK * user_func)(void *), void * args, size_t cb_args, cl_uint num_mem_objects, const cl_mem * mem_list, const void ** args_mem_loc, cl_uint num_events_in_wait_list, const cl_event * event_wait_list, cl_event * event) {
@@ -944,8 +859,7 @@ cl_int clEnqueueNativeKernel(cl_command_queue command_queue, void (CL_CALLBACK *
 
 __typeof__(clEnqueueMarkerWithWaitList) go_clEnqueueMarkerWithWaitList;
 static cl_int own_clEnqueueMarkerWithWaitList(cl_command_queue command_queue, cl_uint num_events_in_wait_list, const cl_event * event_wait_list, cl_event * event) {
-  if (ceedgo_forked) return CL_OUT_OF_RESOURCES;
-  MASK_FP_TRAPS;
+  ENTER(return CL_OUT_OF_RESOURCES;);
   return go_clEnqueueMarkerWithWaitList(command_queue, num_events_in_wait_list, event_wait_list, event);
 }
 cl_int clEnqueueMarkerWithWaitList(cl_command_queue command_queue, cl_uint num_events_in_wait_list, const cl_event * event_wait_list, cl_event * event) {
@@ -954,8 +868,7 @@ cl_int clEnqueueMarkerWithWaitList(cl_command_queue command_queue, cl_uint num_e
 
 __typeof__(clEnqueueBarrierWithWaitList) go_clEnqueueBarrierWithWaitList;
 static cl_int own_clEnqueueBarrierWithWaitList(cl_command_queue command_queue, cl_uint num_events_in_wait_list, const cl_event * event_wait_list, cl_event * event) {
-  if (ceedgo_forked) return CL_OUT_OF_RESOURCES;
-  MASK_FP_TRAPS;
+  ENTER(return CL_OUT_OF_RESOURCES;);
   return go_clEnqueueBarrierWithWaitList(command_queue, num_events_in_wait_list, event_wait_list, event);
 }
 cl_int clEnqueueBarrierWithWaitList(cl_command_queue command_queue, cl_uint num_events_in_wait_list, const cl_event * event_wait_list, cl_event * event) {
@@ -964,8 +877,7 @@ cl_int clEnqueueBarrierWithWaitList(cl_command_queue command_queue, cl_uint num_
 
 __typeof__(clEnqueueSVMFree) go_clEnqueueSVMFree;
 static cl_int own_clEnqueueSVMFree(cl_command_queue command_queue, cl_uint num_svm_pointers, void * svm_pointers[], void (CL_CALLBACK * pfn_free_func)(cl_command_queue queue, cl_uint num_svm_pointers, void * svm_pointers[], void * user_data), void * user_data, cl_uint num_events_in_wait_list, const cl_event * event_wait_list, cl_event * event) {
-  if (ceedgo_forked) return CL_OUT_OF_RESOURCES;
-  MASK_FP_TRAPS;
+  ENTER(return CL_OUT_OF_RESOURCES;);
   return go_clEnqueueSVMFree(command_queue, num_svm_pointers, svm_pointers, pfn_free_func, user_data, num_events_in_wait_list, event_wait_list, event);
 }
 cl_int clEnqueueSVMFree(cl_command_queue command_queue, cl_uint num_svm_pointers, void * svm_pointers[], void (CL_CALLBACK * pfn_free_func)(cl_command_queue queue, cl_uint num_svm_pointers, void * svm_pointers[], void * user_data), void * user_data, cl_uint num_events_in_wait_list, const cl_event * event_wait_list, cl_event * event) {
@@ -974,8 +886,7 @@ cl_int clEnqueueSVMFree(cl_command_queue command_queue, cl_uint num_svm_pointers
 
 __typeof__(clEnqueueSVMMemcpy) go_clEnqueueSVMMemcpy;
 static cl_int own_clEnqueueSVMMemcpy(cl_command_queue command_queue, cl_bool blocking_copy, void * dst_ptr, const void * src_ptr, size_t size, cl_uint num_events_in_wait_list, const cl_event * event_wait_list, cl_event * event) {
-  if (ceedgo_forked) return CL_OUT_OF_RESOURCES;
-  MASK_FP_TRAPS;
+  ENTER(return CL_OUT_OF_RESOURCES;);
   return go_clEnqueueSVMMemcpy(command_queue, blocking_copy, dst_ptr, src_ptr, size, num_events_in_wait_list, event_wait_list, event);
 }
 cl_int clEnqueueSVMMemcpy(cl_command_queue command_queue, cl_bool blocking_copy, void * dst_ptr, const void * src_ptr, size_t size, cl_uint num_events_in_wait_list, const cl_event * event_wait_list, cl_event * event) {
@@ -984,8 +895,7 @@ cl_int clEnqueueSVMMemcpy(cl_command_queue command_queue, cl_bool blocking_copy,
 
 __typeof__(clEnqueueSVMMemFill) go_clEnqueueSVMMemFill;
 static cl_int own_clEnqueueSVMMemFill(cl_command_queue command_queue, void * svm_ptr, const void * pattern, size_t pattern_size, size_t size, cl_uint num_events_in_wait_list, const cl_event * event_wait_list, cl_event * event) {
-  if (ceedgo_forked) return CL_OUT_OF_RESOURCES;
-  MASK_FP_TRAPS;
+  ENTER(return CL_OUT_OF_RESOURCES;);
   return go_clEnqueueSVMMemFill(command_queue, svm_ptr, pattern, pattern_size, size, num_events_in_wait_list, event_wait_list, event);
 }
 cl_int clEnqueueSVMMemFill(cl_command_queue command_queue, void * svm_ptr, const void * pattern, size_t pattern_size, size_t size, cl_uint num_events_in_wait_list, const cl_event * event_wait_list, cl_event * event) {
@@ -994,8 +904,7 @@ cl_int clEnqueueSVMMemFill(cl_command_queue command_queue, void * svm_ptr, const
 
 __typeof__(clEnqueueSVMMap) go_clEnqueueSVMMap;
 static cl_int own_clEnqueueSVMMap(cl_command_queue command_queue, cl_bool blocking_map, cl_map_flags flags, void * svm_ptr, size_t size, cl_uint num_events_in_wait_list, const cl_event * event_wait_list, cl_event * event) {
-  if (ceedgo_forked) return CL_OUT_OF_RESOURCES;
-  MASK_FP_TRAPS;
+  ENTER(return CL_OUT_OF_RESOURCES;);
   return go_clEnqueueSVMMap(command_queue, blocking_map, flags, svm_ptr, size, num_events_in_wait_list, event_wait_list, event);
 }
 cl_int clEnqueueSVMMap(cl_command_queue command_queue, cl_bool blocking_map, cl_map_flags flags, void * svm_ptr, size_t size, cl_uint num_events_in_wait_list, const cl_event * event_wait_list, cl_event * event) {
@@ -1004,8 +913,7 @@ cl_int clEnqueueSVMMap(cl_command_queue command_queue, cl_bool blocking_map, cl_
 
 __typeof__(clEnqueueSVMUnmap) go_clEnqueueSVMUnmap;
 static cl_int own_clEnqueueSVMUnmap(cl_command_queue command_queue, void * svm_ptr, cl_uint num_events_in_wait_list, const cl_event * event_wait_list, cl_event * event) {
-  if (ceedgo_forked) return CL_OUT_OF_RESOURCES;
-  MASK_FP_TRAPS;
+  ENTER(return CL_OUT_OF_RESOURCES;);
   return go_clEnqueueSVMUnmap(command_queue, svm_ptr, num_events_in_wait_list, event_wait_list, event);
 }
 cl_int clEnqueueSVMUnmap(cl_command_queue command_queue, void * svm_ptr, cl_uint num_events_in_wait_list, const cl_event * event_wait_list, cl_event * event) {
@@ -1014,8 +922,7 @@ cl_int clEnqueueSVMUnmap(cl_command_queue command_queue, void * svm_ptr, cl_uint
 
 __typeof__(clEnqueueSVMMigrateMem) go_clEnqueueSVMMigrateMem;
 static cl_int own_clEnqueueSVMMigrateMem(cl_command_queue command_queue, cl_uint num_svm_pointers, const void ** svm_pointers, const size_t * sizes, cl_mem_migration_flags flags, cl_uint num_events_in_wait_list, const cl_event * event_wait_list, cl_event * event) {
-  if (ceedgo_forked) return CL_OUT_OF_RESOURCES;
-  MASK_FP_TRAPS;
+  ENTER(return CL_OUT_OF_RESOURCES;);
   return go_clEnqueueSVMMigrateMem(command_queue, num_svm_pointers, svm_pointers, sizes, flags, num_events_in_wait_list, event_wait_list, event);
 }
 cl_int clEnqueueSVMMigrateMem(cl_command_queue command_queue, cl_uint num_svm_pointers, const void ** svm_pointers, const size_t * sizes, cl_mem_migration_flags flags, cl_uint num_events_in_wait_list, const cl_event * event_wait_list, cl_event * event) {
@@ -1024,8 +931,7 @@ cl_int clEnqueueSVMMigrateMem(cl_command_queue command_queue, cl_uint num_svm_po
 
 __typeof__(clGetExtensionFunctionAddressForPlatform) go_clGetExtensionFunctionAddressForPlatform;
 static void * own_clGetExtensionFunctionAddressForPlatform(cl_platform_id platform, const char * func_name) {
-  if (ceedgo_forked) return NULL;
-  MASK_FP_TRAPS;
+  ENTER(return NULL;);
   return go_clGetExtensionFunctionAddressForPlatform(platform, func_name);
 }
 void * clGetExtensionFunctionAddressForPlatform(cl_platform_id platform, const char * func_name) {
@@ -1034,8 +940,7 @@ void * clGetExtensionFunctionAddressForPlatform(cl_platform_id platform, const c
 
 __typeof__(clSetCommandQueueProperty) go_clSetCommandQueueProperty;
 static cl_int own_clSetCommandQueueProperty(cl_command_queue command_queue, cl_command_queue_properties properties, cl_bool enable, cl_command_queue_properties * old_properties) {
-  if (ceedgo_forked) return CL_OUT_OF_RESOURCES;
-  MASK_FP_TRAPS;
+  ENTER(return CL_OUT_OF_RESOURCES;);
   return go_clSetCommandQueueProperty(command_queue, properties, enable, old_properties);
 }
 cl_int clSetCommandQueueProperty(cl_command_queue command_queue, cl_command_queue_properties properties, cl_bool enable, cl_command_queue_properties * old_properties) {
@@ -1044,8 +949,7 @@ cl_int clSetCommandQueueProperty(cl_command_queue command_queue, cl_command_queu
 
 __typeof__(clCreateImage2D) go_clCreateImage2D;
 static cl_mem own_clCreateImage2D(cl_context context, cl_mem_flags flags, const cl_image_format * image_format, size_t image_width, size_t image_height, size_t image_row_pitch, void * host_ptr, cl_int * errcode_ret) {
-  if (ceedgo_forked) return fail_with(CL_OUT_OF_RESOURCES, errcode_ret);
-  MASK_FP_TRAPS;
+  ENTER(return fail_with(CL_OUT_OF_RESOURCES, errcode_ret););
   return go_clCreateImage2D(context, flags, image_format, image_width, image_height, image_row_pitch, host_ptr, errcode_ret);
 }
 cl_mem clCreateImage2D(cl_context context, cl_mem_flags flags, const cl_image_format * image_format, size_t image_width, size_t image_height, size_t image_row_pitch, void * host_ptr, cl_int * errcode_ret) {
@@ -1054,8 +958,7 @@ cl_mem clCreateImage2D(cl_context context, cl_mem_flags flags, const cl_image_fo
 
 __typeof__(clCreateImage3D) go_clCreateImage3D;
 static cl_mem own_clCreateImage3D(cl_context context, cl_mem_flags flags, const cl_image_format * image_format, size_t image_width, size_t image_height, size_t image_depth, size_t image_row_pitch, size_t image_slice_pitch, void * host_ptr, cl_int * errcode_ret) {
-  if (ceedgo_forked) return fail_with(CL_OUT_OF_RESOURCES, errcode_ret);
-  MASK_FP_TRAPS;
+  ENTER(return fail_with(CL_OUT_OF_RESOURCES, errcode_ret););
   return go_clCreateImage3D(context, flags, image_format, image_width, image_height, image_depth, image_row_pitch, image_slice_pitch, host_ptr, errcode_ret);
 }
 cl_mem clCreateImage3D(cl_context context, cl_mem_flags flags, const cl_image_format * image_format, size_t image_width, size_t image_height, size_t image_depth, size_t image_row_pitch, size_t image_slice_pitch, void * host_ptr, cl_int * errcode_ret) {
@@ -1064,8 +967,7 @@ cl_mem clCreateImage3D(cl_context context, cl_mem_flags flags, const cl_image_fo
 
 __typeof__(clEnqueueMarker) go_clEnqueueMarker;
 static cl_int own_clEnqueueMarker(cl_command_queue command_queue, cl_event * event) {
-  if (ceedgo_forked) return CL_OUT_OF_RESOURCES;
-  MASK_FP_TRAPS;
+  ENTER(return CL_OUT_OF_RESOURCES;);
   return go_clEnqueueMarker(command_queue, event);
 }
 cl_int clEnqueueMarker(cl_command_queue command_queue, cl_event * event) {
@@ -1074,8 +976,7 @@ cl_int clEnqueueMarker(cl_command_queue command_queue, cl_event * event) {
 
 __typeof__(clEnqueueWaitForEvents) go_clEnqueueWaitForEvents;
 static cl_int own_clEnqueueWaitForEvents(cl_command_queue command_queue, cl_uint num_events, const cl_event * event_list) {
-  if (ceedgo_forked) return CL_OUT_OF_RESOURCES;
-  MASK_FP_TRAPS;
+  ENTER(return CL_OUT_OF_RESOURCES;);
   return go_clEnqueueWaitForEvents(command_queue, num_events, event_list);
 }
 cl_int clEnqueueWaitForEvents(cl_command_queue command_queue, cl_uint num_events, const cl_event * event_list) {
@@ -1084,8 +985,7 @@ cl_int clEnqueueWaitForEvents(cl_command_queue command_queue, cl_uint num_events
 
 __typeof__(clEnqueueBarrier) go_clEnqueueBarrier;
 static cl_int own_clEnqueueBarrier(cl_command_queue command_queue) {
-  if (ceedgo_forked) return CL_OUT_OF_RESOURCES;
-  MASK_FP_TRAPS;
+  ENTER(return CL_OUT_OF_RESOURCES;);
   return go_clEnqueueBarrier(command_queue);
 }
 cl_int clEnqueueBarrier(cl_command_queue command_queue) {
@@ -1094,8 +994,7 @@ cl_int clEnqueueBarrier(cl_command_queue command_queue) {
 
 __typeof__(clUnloadCompiler) go_clUnloadCompiler;
 static cl_int own_clUnloadCompiler(void) {
-  if (ceedgo_forked) return CL_OUT_OF_RESOURCES;
-  MASK_FP_TRAPS;
+  ENTER(return CL_OUT_OF_RESOURCES;);
   return go_clUnloadCompiler();
 }
 cl_int clUnloadCompiler(void) {
@@ -1104,8 +1003,7 @@ cl_int clUnloadCompiler(void) {
 
 __typeof__(clGetExtensionFunctionAddress) go_clGetExtensionFunctionAddress;
 static void * own_clGetExtensionFunctionAddress(const char * func_name) {
-  if (ceedgo_forked) return NULL;
-  MASK_FP_TRAPS;
+  ENTER(return NULL;);
   return go_clGetExtensionFunctionAddress(func_name);
 }
 void * clGetExtensionFunctionAddress(const char * func_name) {
@@ -1114,8 +1012,7 @@ void * clGetExtensionFunctionAddress(const char * func_name) {
 
 __typeof__(clCreateCommandQueue) go_clCreateCommandQueue;
 static cl_command_queue own_clCreateCommandQueue(cl_context context, cl_device_id device, cl_command_queue_properties properties, cl_int * errcode_ret) {
-  if (ceedgo_forked) return fail_with(CL_OUT_OF_RESOURCES, errcode_ret);
-  MASK_FP_TRAPS;
+  ENTER(return fail_with(CL_OUT_OF_RESOURCES, errcode_ret););
   return go_clCreateCommandQueue(context, device, properties, errcode_ret);
 }
 cl_command_queue clCreateCommandQueue(cl_context context, cl_device_id device, cl_command_queue_properties properties, cl_int * errcode_ret) {
@@ -1124,8 +1021,7 @@ cl_command_queue clCreateCommandQueue(cl_context context, cl_device_id device, c
 
 __typeof__(clCreateSampler) go_clCreateSampler;
 static cl_sampler own_clCreateSampler(cl_context context, cl_bool normalized_coords, cl_addressing_mode addressing_mode, cl_filter_mode filter_mode, cl_int * errcode_ret) {
-  if (ceedgo_forked) return fail_with(CL_OUT_OF_RESOURCES, errcode_ret);
-  MASK_FP_TRAPS;
+  ENTER(return fail_with(CL_OUT_OF_RESOURCES, errcode_ret););
   return go_clCreateSampler(context, normalized_coords, addressing_mode, filter_mode, errcode_ret);
 }
 cl_sampler clCreateSampler(cl_context context, cl_bool normalized_coords, cl_addressing_mode addressing_mode, cl_filter_mode filter_mode, cl_int * errcode_ret) {
@@ -1134,8 +1030,7 @@ cl_sampler clCreateSampler(cl_context context, cl_bool normalized_coords, cl_add
 
 __typeof__(clEnqueueTask) go_clEnqueueTask;
 static cl_int own_clEnqueueTask(cl_command_queue command_queue, cl_kernel kernel, cl_uint num_events_in_wait_list, const cl_event * event_wait_list, cl_event * event) {
-  if (ceedgo_forked) return CL_OUT_OF_RESOURCES;
-  MASK_FP_TRAPS;
+  ENTER(return CL_OUT_OF_RESOURCES;);
   return go_clEnqueueTask(command_queue, kernel, num_events_in_wait_list, event_wait_list, event);
 }
 cl_int clEnqueueTask(cl_command_queue command_queue, cl_kernel kernel, cl_uint num_events_in_wait_list, const cl_event * event_wait_list, cl_event * event) {
@@ -1143,8 +1038,7 @@ cl_int clEnqueueTask(cl_command_queue command_queue, cl_kernel kernel, cl_uint n
 }
 
 static cl_mem own_clCreateFromGLBuffer(cl_context context, cl_mem_flags flags, cl_GLuint bufobj, cl_int * errcode_ret) {
-  if (ceedgo_forked) return fail_with(CL_OUT_OF_RESOURCES, errcode_ret);
-  MASK_FP_TRAPS;
+  ENTER(return fail_with(CL_OUT_OF_RESOURCES, errcode_ret););
   return fail_with(goRefuseGraphics("clCreateFromGLBuffer", (void *)context), errcode_ret);
 }
 cl_mem clCreateFromGLBuffer(cl_context context, cl_mem_flags flags, cl_GLuint bufobj, cl_int * errcode_ret) {
@@ -1152,8 +1046,7 @@ cl_mem clCreateFromGLBuffer(cl_context context, cl_mem_flags flags, cl_GLuint bu
 }
 
 static cl_mem own_clCreateFromGLTexture(cl_context context, cl_mem_flags flags, cl_GLenum target, cl_GLint miplevel, cl_GLuint texture, cl_int * errcode_ret) {
-  if (ceedgo_forked) return fail_with(CL_OUT_OF_RESOURCES, errcode_ret);
-  MASK_FP_TRAPS;
+  ENTER(return fail_with(CL_OUT_OF_RESOURCES, errcode_ret););
   return fail_with(goRefuseGraphics("clCreateFromGLTexture", (void *)context), errcode_ret);
 }
 cl_mem clCreateFromGLTexture(cl_context context, cl_mem_flags flags, cl_GLenum target, cl_GLint miplevel, cl_GLuint texture, cl_int * errcode_ret) {
@@ -1161,8 +1054,7 @@ cl_mem clCreateFromGLTexture(cl_context context, cl_mem_flags flags, cl_GLenum t
 }
 
 static cl_mem own_clCreateFromGLRenderbuffer(cl_context context, cl_mem_flags flags, cl_GLuint renderbuffer, cl_int * errcode_ret) {
-  if (ceedgo_forked) return fail_with(CL_OUT_OF_RESOURCES, errcode_ret);
-  MASK_FP_TRAPS;
+  ENTER(return fail_with(CL_OUT_OF_RESOURCES, errcode_ret););
   return fail_with(goRefuseGraphics("clCreateFromGLRenderbuffer", (void *)context), errcode_ret);
 }
 cl_mem clCreateFromGLRenderbuffer(cl_context context, cl_mem_flags flags, cl_GLuint renderbuffer, cl_int * errcode_ret) {
@@ -1170,8 +1062,7 @@ cl_mem clCreateFromGLRenderbuffer(cl_context context, cl_mem_flags flags, cl_GLu
 }
 
 static cl_int own_clGetGLObjectInfo(cl_mem memobj, cl_gl_object_type * gl_object_type, cl_GLuint * gl_object_name) {
-  if (ceedgo_forked) return CL_OUT_OF_RESOURCES;
-  MASK_FP_TRAPS;
+  ENTER(return CL_OUT_OF_RESOURCES;);
   return goRefuseGraphics("clGetGLObjectInfo", (void *)memobj);
 }
 cl_int clGetGLObjectInfo(cl_mem memobj, cl_gl_object_type * gl_object_type, cl_GLuint * gl_object_name) {
@@ -1179,8 +1070,7 @@ cl_int clGetGLObjectInfo(cl_mem memobj, cl_gl_object_type * gl_object_type, cl_G
 }
 
 static cl_int own_clGetGLTextureInfo(cl_mem memobj, cl_gl_texture_info param_name, size_t param_value_size, void * param_value, size_t * param_value_size_ret) {
-  if (ceedgo_forked) return CL_OUT_OF_RESOURCES;
-  MASK_FP_TRAPS;
+  ENTER(return CL_OUT_OF_RESOURCES;);
   return goRefuseGraphics("clGetGLTextureInfo", (void *)memobj);
 }
 cl_int clGetGLTextureInfo(cl_mem memobj, cl_gl_texture_info param_name, size_t param_value_size, void * param_value, size_t * param_value_size_ret) {
@@ -1188,8 +1078,7 @@ cl_int clGetGLTextureInfo(cl_mem memobj, cl_gl_texture_info param_name, size_t p
 }
 
 static cl_int own_clEnqueueAcquireGLObjects(cl_command_queue command_queue, cl_uint num_objects, const cl_mem * mem_objects, cl_uint num_events_in_wait_list, const cl_event * event_wait_list, cl_event * event) {
-  if (ceedgo_forked) return CL_OUT_OF_RESOURCES;
-  MASK_FP_TRAPS;
+  ENTER(return CL_OUT_OF_RESOURCES;);
   return goRefuseGraphics("clEnqueueAcquireGLObjects", (void *)command_queue);
 }
 cl_int clEnqueueAcquireGLObjects(cl_command_queue command_queue, cl_uint num_objects, const cl_mem * mem_objects, cl_uint num_events_in_wait_list, const cl_event * event_wait_list, cl_event * event) {
@@ -1197,8 +1086,7 @@ cl_int clEnqueueAcquireGLObjects(cl_command_queue command_queue, cl_uint num_obj
 }
 
 static cl_int own_clEnqueueReleaseGLObjects(cl_command_queue command_queue, cl_uint num_objects, const cl_mem * mem_objects, cl_uint num_events_in_wait_list, const cl_event * event_wait_list, cl_event * event) {
-  if (ceedgo_forked) return CL_OUT_OF_RESOURCES;
-  MASK_FP_TRAPS;
+  ENTER(return CL_OUT_OF_RESOURCES;);
   return goRefuseGraphics("clEnqueueReleaseGLObjects", (void *)command_queue);
 }
 cl_int clEnqueueReleaseGLObjects(cl_command_queue command_queue, cl_uint num_objects, const cl_mem * mem_objects, cl_uint num_events_in_wait_list, const cl_event * event_wait_list, cl_event * event) {
@@ -1206,8 +1094,7 @@ cl_int clEnqueueReleaseGLObjects(cl_command_queue command_queue, cl_uint num_obj
 }
 
 static cl_mem own_clCreateFromGLTexture2D(cl_context context, cl_mem_flags flags, cl_GLenum target, cl_GLint miplevel, cl_GLuint texture, cl_int * errcode_ret) {
-  if (ceedgo_forked) return fail_with(CL_OUT_OF_RESOURCES, errcode_ret);
-  MASK_FP_TRAPS;
+  ENTER(return fail_with(CL_OUT_OF_RESOURCES, errcode_ret););
   return fail_with(goRefuseGraphics("clCreateFromGLTexture2D", (void *)context), errcode_ret);
 }
 cl_mem clCreateFromGLTexture2D(cl_context context, cl_mem_flags flags, cl_GLenum target, cl_GLint miplevel, cl_GLuint texture, cl_int * errcode_ret) {
@@ -1215,8 +1102,7 @@ cl_mem clCreateFromGLTexture2D(cl_context context, cl_mem_flags flags, cl_GLenum
 }
 
 static cl_mem own_clCreateFromGLTexture3D(cl_context context, cl_mem_flags flags, cl_GLenum target, cl_GLint miplevel, cl_GLuint texture, cl_int * errcode_ret) {
-  if (ceedgo_forked) return fail_with(CL_OUT_OF_RESOURCES, errcode_ret);
-  MASK_FP_TRAPS;
+  ENTER(return fail_with(CL_OUT_OF_RESOURCES, errcode_ret););
   return fail_with(goRefuseGraphics("clCreateFromGLTexture3D", (void *)context), errcode_ret);
 }
 cl_mem clCreateFromGLTexture3D(cl_context context, cl_mem_flags flags, cl_GLenum target, cl_GLint miplevel, cl_GLuint texture, cl_int * errcode_ret) {
@@ -1224,8 +1110,7 @@ cl_mem clCreateFromGLTexture3D(cl_context context, cl_mem_flags flags, cl_GLenum
 }
 
 static cl_int own_clGetGLContextInfoKHR(const cl_context_properties * properties, cl_gl_context_info param_name, size_t param_value_size, void * param_value, size_t * param_value_size_ret) {
-  if (ceedgo_forked) return CL_OUT_OF_RESOURCES;
-  MASK_FP_TRAPS;
+  ENTER(return CL_OUT_OF_RESOURCES;);
   return goRefuseGraphics("clGetGLContextInfoKHR", (void *)context_owner(properties, 0, NULL));
 }
 cl_int clGetGLContextInfoKHR(const cl_context_properties * properties, cl_gl_context_info param_name, size_t param_value_size, void * param_value, size_t * param_value_size_ret) {
@@ -1233,8 +1118,7 @@ cl_int clGetGLContextInfoKHR(const cl_context_properties * properties, cl_gl_con
 }
 
 static cl_event own_clCreateEventFromGLsyncKHR(cl_context context, cl_GLsync sync, cl_int * errcode_ret) {
-  if (ceedgo_forked) return fail_with(CL_OUT_OF_RESOURCES, errcode_ret);
-  MASK_FP_TRAPS;
+  ENTER(return fail_with(CL_OUT_OF_RESOURCES, errcode_ret););
   return fail_with(goRefuseGraphics("clCreateEventFromGLsyncKHR", (void *)context), errcode_ret);
 }
 cl_event clCreateEventFromGLsyncKHR(cl_context context, cl_GLsync sync, cl_int * errcode_ret) {
@@ -1242,8 +1126,7 @@ cl_event clCreateEventFromGLsyncKHR(cl_context context, cl_GLsync sync, cl_int *
 }
 
 static cl_mem own_clCreateFromEGLImageKHR(cl_context context, CLeglDisplayKHR egldisplay, CLeglImageKHR eglimage, cl_mem_flags flags, const cl_egl_image_properties_khr * properties, cl_int * errcode_ret) {
-  if (ceedgo_forked) return fail_with(CL_OUT_OF_RESOURCES, errcode_ret);
-  MASK_FP_TRAPS;
+  ENTER(return fail_with(CL_OUT_OF_RESOURCES, errcode_ret););
   return fail_with(goRefuseGraphics("clCreateFromEGLImageKHR", (void *)context), errcode_ret);
 }
 cl_mem clCreateFromEGLImageKHR(cl_context context, CLeglDisplayKHR egldisplay, CLeglImageKHR eglimage, cl_mem_flags flags, const cl_egl_image_properties_khr * properties, cl_int * errcode_ret) {
@@ -1251,8 +1134,7 @@ cl_mem clCreateFromEGLImageKHR(cl_context context, CLeglDisplayKHR egldisplay, C
 }
 
 static cl_int own_clEnqueueAcquireEGLObjectsKHR(cl_command_queue command_queue, cl_uint num_objects, const cl_mem * mem_objects, cl_uint num_events_in_wait_list, const cl_event * event_wait_list, cl_event * event) {
-  if (ceedgo_forked) return CL_OUT_OF_RESOURCES;
-  MASK_FP_TRAPS;
+  ENTER(return CL_OUT_OF_RESOURCES;);
   return goRefuseGraphics("clEnqueueAcquireEGLObjectsKHR", (void *)command_queue);
 }
 cl_int clEnqueueAcquireEGLObjectsKHR(cl_command_queue command_queue, cl_uint num_objects, const cl_mem * mem_objects, cl_uint num_events_in_wait_list, const cl_event * event_wait_list, cl_event * event) {
@@ -1260,8 +1142,7 @@ cl_int clEnqueueAcquireEGLObjectsKHR(cl_command_queue command_queue, cl_uint num
 }
 
 static cl_int own_clEnqueueReleaseEGLObjectsKHR(cl_command_queue command_queue, cl_uint num_objects, const cl_mem * mem_objects, cl_uint num_events_in_wait_list, const cl_event * event_wait_list, cl_event * event) {
-  if (ceedgo_forked) return CL_OUT_OF_RESOURCES;
-  MASK_FP_TRAPS;
+  ENTER(return CL_OUT_OF_RESOURCES;);
   return goRefuseGraphics("clEnqueueReleaseEGLObjectsKHR", (void *)command_queue);
 }
 cl_int clEnqueueReleaseEGLObjectsKHR(cl_command_queue command_queue, cl_uint num_objects, const cl_mem * mem_objects, cl_uint num_events_in_wait_list, const cl_event * event_wait_list, cl_event * event) {
@@ -1269,8 +1150,7 @@ cl_int clEnqueueReleaseEGLObjectsKHR(cl_command_queue command_queue, cl_uint num
 }
 
 static cl_event own_clCreateEventFromEGLSyncKHR(cl_context context, CLeglSyncKHR sync, CLeglDisplayKHR display, cl_int * errcode_ret) {
-  if (ceedgo_forked) return fail_with(CL_OUT_OF_RESOURCES, errcode_ret);
-  MASK_FP_TRAPS;
+  ENTER(return fail_with(CL_OUT_OF_RESOURCES, errcode_ret););
   return fail_with(goRefuseGraphics("clCreateEventFromEGLSyncKHR", (void *)context), errcode_ret);
 }
 cl_event clCreateEventFromEGLSyncKHR(cl_context context, CLeglSyncKHR sync, CLeglDisplayKHR display, cl_int * errcode_ret) {
@@ -1279,8 +1159,8 @@ cl_event clCreateEventFromEGLSyncKHR(cl_context context, CLeglSyncKHR sync, CLeg
 
 __typeof__(clReleaseDeviceEXT) go_clReleaseDeviceEXT;
 static cl_int own_clReleaseDeviceEXT(cl_device_id device) {
-  if (ceedgo_forked) return CL_OUT_OF_RESOURCES;
-  MASK_FP_TRAPS;
+  if (ceedgo_forked) return CL_SUCCESS;
+  ENTER(return CL_OUT_OF_RESOURCES;);
   return go_clReleaseDeviceEXT(device);
 }
 cl_int clReleaseDeviceEXT(cl_device_id device) {
@@ -1289,8 +1169,7 @@ cl_int clReleaseDeviceEXT(cl_device_id device) {
 
 __typeof__(clRetainDeviceEXT) go_clRetainDeviceEXT;
 static cl_int own_clRetainDeviceEXT(cl_device_id device) {
-  if (ceedgo_forked) return CL_OUT_OF_RESOURCES;
-  MASK_FP_TRAPS;
+  ENTER(return CL_OUT_OF_RESOURCES;);
   return go_clRetainDeviceEXT(device);
 }
 cl_int clRetainDeviceEXT(cl_device_id device) {
@@ -1299,8 +1178,7 @@ cl_int clRetainDeviceEXT(cl_device_id device) {
 
 __typeof__(clCreateSubDevicesEXT) go_clCreateSubDevicesEXT;
 static cl_int own_clCreateSubDevicesEXT(cl_device_id in_device, const cl_device_partition_property_ext * properties, cl_uint num_entries, cl_device_id * out_devices, cl_uint * num_devices) {
-  if (ceedgo_forked) return CL_OUT_OF_RESOURCES;
-  MASK_FP_TRAPS;
+  ENTER(return CL_OUT_OF_RESOURCES;);
   return go_clCreateSubDevicesEXT(in_device, properties, num_entries, out_devices, num_devices);
 }
 cl_int clCreateSubDevicesEXT(cl_device_id in_device, const cl_device_partition_property_ext * properties, cl_uint num_entries, cl_device_id * out_devices, cl_uint * num_devices) {
@@ -1309,8 +1187,7 @@ cl_int clCreateSubDevicesEXT(cl_device_id in_device, const cl_device_partition_p
 
 __typeof__(clGetKernelSubGroupInfoKHR) go_clGetKernelSubGroupInfoKHR;
 static cl_int own_clGetKernelSubGroupInfoKHR(cl_kernel in_kernel, cl_device_id in_device, cl_kernel_sub_group_info param_name, size_t input_value_size, const void * input_value, size_t param_value_size, void * param_value, size_t * param_value_size_ret) {
-  if (ceedgo_forked) return CL_OUT_OF_RESOURCES;
-  MASK_FP_TRAPS;
+  ENTER(return CL_OUT_OF_RESOURCES;);
   return go_clGetKernelSubGroupInfoKHR(in_kernel, in_device, param_name, input_value_size, input_value, param_value_size, param_value, param_value_size_ret);
 }
 cl_int clGetKernelSubGroupInfoKHR(cl_kernel in_kernel, cl_device_id in_device, cl_kernel_sub_group_info param_name, size_t input_value_size, const void * input_value, size_t param_value_size, void * param_value, size_t * param_value_size_ret) {

@@ -24,6 +24,7 @@ import (
 	"ceedgo/internal/offload"
 	"ceedgo/internal/offload/image"
 	"ceedgo/libceedgo/boundary"
+	_ "ceedgo/libceedgo/guest" // for its C
 	"ceedgo/libceedgo/refusal"
 )
 

@@ -3,7 +3,7 @@
 
 #include <stdio.h>
 
-#include "../boundary/boundary.h"
+#include "../guest/guest.h"
 #include "plugin.h"
 
 #define REFUSE_IF(condition, reason, failure)                \
@@ -14,13 +14,10 @@
 
 #define REQUIRE(pointer, failure) REFUSE_IF(!pointer, #pointer " is NULL", failure)
 
-#define REFUSE_AFTER_FORK(failure) REFUSE_IF(ceedgo_forked, "the child of a fork cannot offload", failure)
+#define ENTER(failure) \
+  CEEDGO_ENTER(call);  \
+  REFUSE_IF(call.refusal, call.refusal, failure)
 
 // For the calls that libomptarget makes as any process exits, even a child that never offloaded.
 #define SKIP_AFTER_FORK(failure) \
   if (ceedgo_forked) return failure
-
-#define WITH_TRAPS_MASKED(statement)                \
-  const unsigned fp_traps = ceedgo_mask_fp_traps(); \
-  statement;                                        \
-  ceedgo_restore_fp_traps(fp_traps)

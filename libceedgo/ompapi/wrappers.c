@@ -4,300 +4,266 @@
 
 tgt_status go__tgt_rtl_init_plugin(void);
 tgt_status __tgt_rtl_init_plugin(void) {
-  REFUSE_AFTER_FORK(TGT_FAIL);
-  WITH_TRAPS_MASKED(tgt_status const result = go__tgt_rtl_init_plugin());
-  return result;
+  ENTER(TGT_FAIL);
+  return go__tgt_rtl_init_plugin();
 }
 
 tgt_status go__tgt_rtl_deinit_plugin(void);
 tgt_status __tgt_rtl_deinit_plugin(void) {
   SKIP_AFTER_FORK(TGT_FAIL);
-  WITH_TRAPS_MASKED(tgt_status const result = go__tgt_rtl_deinit_plugin());
-  return result;
+  ENTER(TGT_FAIL);
+  return go__tgt_rtl_deinit_plugin();
 }
 
 int32_t go__tgt_rtl_number_of_devices(void);
 int32_t __tgt_rtl_number_of_devices(void) {
-  REFUSE_AFTER_FORK(0);
-  WITH_TRAPS_MASKED(int32_t const result = go__tgt_rtl_number_of_devices());
-  return result;
+  ENTER(0);
+  return go__tgt_rtl_number_of_devices();
 }
 
 int64_t go__tgt_rtl_init_requires(int64_t flags);
 int64_t __tgt_rtl_init_requires(int64_t flags) {
-  REFUSE_AFTER_FORK(0);
-  WITH_TRAPS_MASKED(int64_t const result = go__tgt_rtl_init_requires(flags));
-  return result;
+  ENTER(0);
+  return go__tgt_rtl_init_requires(flags);
 }
 
 void go__tgt_rtl_set_info_flag(uint32_t flags);
 void __tgt_rtl_set_info_flag(uint32_t flags) {
-  REFUSE_AFTER_FORK();
-  WITH_TRAPS_MASKED(go__tgt_rtl_set_info_flag(flags));
+  ENTER();
+  go__tgt_rtl_set_info_flag(flags);
 }
 
 tgt_status go__tgt_rtl_init_device(int32_t device);
 tgt_status __tgt_rtl_init_device(int32_t device) {
-  REFUSE_AFTER_FORK(TGT_FAIL);
-  WITH_TRAPS_MASKED(tgt_status const result = go__tgt_rtl_init_device(device));
-  return result;
+  ENTER(TGT_FAIL);
+  return go__tgt_rtl_init_device(device);
 }
 
 tgt_status go__tgt_rtl_deinit_device(int32_t device);
 tgt_status __tgt_rtl_deinit_device(int32_t device) {
-  REFUSE_AFTER_FORK(TGT_FAIL);
-  WITH_TRAPS_MASKED(tgt_status const result = go__tgt_rtl_deinit_device(device));
-  return result;
+  ENTER(TGT_FAIL);
+  return go__tgt_rtl_deinit_device(device);
 }
 
 void go__tgt_rtl_print_device_info(int32_t device);
 void __tgt_rtl_print_device_info(int32_t device) {
-  REFUSE_AFTER_FORK();
-  WITH_TRAPS_MASKED(go__tgt_rtl_print_device_info(device));
+  ENTER();
+  go__tgt_rtl_print_device_info(device);
 }
 
 tgt_status go__tgt_rtl_init_device_info(int32_t device, tgt_device_info *device_info, TGT_NULLABLE char **message);
 tgt_status __tgt_rtl_init_device_info(int32_t device, tgt_device_info *device_info, TGT_NULLABLE char **message) {
-  REFUSE_AFTER_FORK(TGT_FAIL);
   REQUIRE(device_info, TGT_FAIL);
-  WITH_TRAPS_MASKED(tgt_status const result = go__tgt_rtl_init_device_info(device, device_info, message));
-  return result;
+  ENTER(TGT_FAIL);
+  return go__tgt_rtl_init_device_info(device, device_info, message);
 }
 
 tgt_status go__tgt_rtl_register_lib(tgt_library *library);
 tgt_status __tgt_rtl_register_lib(tgt_library *library) {
-  REFUSE_AFTER_FORK(TGT_FAIL);
   REQUIRE(library, TGT_FAIL);
-  WITH_TRAPS_MASKED(tgt_status const result = go__tgt_rtl_register_lib(library));
-  return result;
+  ENTER(TGT_FAIL);
+  return go__tgt_rtl_register_lib(library);
 }
 
 tgt_status go__tgt_rtl_unregister_lib(tgt_library *library);
 tgt_status __tgt_rtl_unregister_lib(tgt_library *library) {
   SKIP_AFTER_FORK(TGT_FAIL);
   REQUIRE(library, TGT_FAIL);
-  WITH_TRAPS_MASKED(tgt_status const result = go__tgt_rtl_unregister_lib(library));
-  return result;
+  ENTER(TGT_FAIL);
+  return go__tgt_rtl_unregister_lib(library);
 }
 
 int32_t go__tgt_rtl_supports_empty_images(void);
 int32_t __tgt_rtl_supports_empty_images(void) {
-  REFUSE_AFTER_FORK(0);
-  WITH_TRAPS_MASKED(int32_t const result = go__tgt_rtl_supports_empty_images());
-  return result;
+  ENTER(0);
+  return go__tgt_rtl_supports_empty_images();
 }
 
 int32_t go__tgt_rtl_is_valid_binary(tgt_image *image);
 int32_t __tgt_rtl_is_valid_binary(tgt_image *image) {
   SKIP_AFTER_FORK(0);
   REQUIRE(image, 0);
-  WITH_TRAPS_MASKED(int32_t const result = go__tgt_rtl_is_valid_binary(image));
-  return result;
+  ENTER(0);
+  return go__tgt_rtl_is_valid_binary(image);
 }
 
 int32_t go__tgt_rtl_is_valid_binary_info(tgt_image *image, TGT_NULLABLE tgt_image_info *image_info);
 int32_t __tgt_rtl_is_valid_binary_info(tgt_image *image, TGT_NULLABLE tgt_image_info *image_info) {
   SKIP_AFTER_FORK(0);
   REQUIRE(image, 0);
-  WITH_TRAPS_MASKED(int32_t const result = go__tgt_rtl_is_valid_binary_info(image, image_info));
-  return result;
+  ENTER(0);
+  return go__tgt_rtl_is_valid_binary_info(image, image_info);
 }
 
 tgt_table * go__tgt_rtl_load_binary(int32_t device, tgt_image *image);
 tgt_table * __tgt_rtl_load_binary(int32_t device, tgt_image *image) {
-  REFUSE_AFTER_FORK(0);
   REQUIRE(image, 0);
-  WITH_TRAPS_MASKED(tgt_table * const result = go__tgt_rtl_load_binary(device, image));
-  return result;
+  ENTER(0);
+  return go__tgt_rtl_load_binary(device, image);
 }
 
 void * go__tgt_rtl_data_alloc(int32_t device, int64_t size, TGT_NULLABLE void *hint, int32_t kind);
 void * __tgt_rtl_data_alloc(int32_t device, int64_t size, TGT_NULLABLE void *hint, int32_t kind) {
-  REFUSE_AFTER_FORK(0);
-  WITH_TRAPS_MASKED(void * const result = go__tgt_rtl_data_alloc(device, size, hint, kind));
-  return result;
+  ENTER(0);
+  return go__tgt_rtl_data_alloc(device, size, hint, kind);
 }
 
 tgt_status go__tgt_rtl_data_delete(int32_t device, TGT_NULLABLE void *block);
 tgt_status __tgt_rtl_data_delete(int32_t device, TGT_NULLABLE void *block) {
-  REFUSE_AFTER_FORK(TGT_FAIL);
-  WITH_TRAPS_MASKED(tgt_status const result = go__tgt_rtl_data_delete(device, block));
-  return result;
+  ENTER(TGT_FAIL);
+  return go__tgt_rtl_data_delete(device, block);
 }
 
 tgt_status go__tgt_rtl_data_lock(int32_t device, void *host, int64_t size, void **locked);
 tgt_status __tgt_rtl_data_lock(int32_t device, void *host, int64_t size, void **locked) {
-  REFUSE_AFTER_FORK(TGT_FAIL);
   REQUIRE(host, TGT_FAIL);
   REQUIRE(locked, TGT_FAIL);
-  WITH_TRAPS_MASKED(tgt_status const result = go__tgt_rtl_data_lock(device, host, size, locked));
-  return result;
+  ENTER(TGT_FAIL);
+  return go__tgt_rtl_data_lock(device, host, size, locked);
 }
 
 tgt_status go__tgt_rtl_data_unlock(int32_t device, void *host);
 tgt_status __tgt_rtl_data_unlock(int32_t device, void *host) {
-  REFUSE_AFTER_FORK(TGT_FAIL);
   REQUIRE(host, TGT_FAIL);
-  WITH_TRAPS_MASKED(tgt_status const result = go__tgt_rtl_data_unlock(device, host));
-  return result;
+  ENTER(TGT_FAIL);
+  return go__tgt_rtl_data_unlock(device, host);
 }
 
 tgt_status go__tgt_rtl_data_submit(int32_t device, TGT_NULLABLE void *dst, TGT_NULLABLE void *src, int64_t size);
 tgt_status __tgt_rtl_data_submit(int32_t device, TGT_NULLABLE void *dst, TGT_NULLABLE void *src, int64_t size) {
-  REFUSE_AFTER_FORK(TGT_FAIL);
-  WITH_TRAPS_MASKED(tgt_status const result = go__tgt_rtl_data_submit(device, dst, src, size));
-  return result;
+  ENTER(TGT_FAIL);
+  return go__tgt_rtl_data_submit(device, dst, src, size);
 }
 
 tgt_status go__tgt_rtl_data_submit_async(int32_t device, TGT_NULLABLE void *dst, TGT_NULLABLE void *src, int64_t size, TGT_NULLABLE tgt_async *async);
 tgt_status __tgt_rtl_data_submit_async(int32_t device, TGT_NULLABLE void *dst, TGT_NULLABLE void *src, int64_t size, TGT_NULLABLE tgt_async *async) {
-  REFUSE_AFTER_FORK(TGT_FAIL);
-  WITH_TRAPS_MASKED(tgt_status const result = go__tgt_rtl_data_submit_async(device, dst, src, size, async));
-  return result;
+  ENTER(TGT_FAIL);
+  return go__tgt_rtl_data_submit_async(device, dst, src, size, async);
 }
 
 tgt_status go__tgt_rtl_data_retrieve(int32_t device, TGT_NULLABLE void *dst, TGT_NULLABLE void *src, int64_t size);
 tgt_status __tgt_rtl_data_retrieve(int32_t device, TGT_NULLABLE void *dst, TGT_NULLABLE void *src, int64_t size) {
-  REFUSE_AFTER_FORK(TGT_FAIL);
-  WITH_TRAPS_MASKED(tgt_status const result = go__tgt_rtl_data_retrieve(device, dst, src, size));
-  return result;
+  ENTER(TGT_FAIL);
+  return go__tgt_rtl_data_retrieve(device, dst, src, size);
 }
 
 tgt_status go__tgt_rtl_data_retrieve_async(int32_t device, TGT_NULLABLE void *dst, TGT_NULLABLE void *src, int64_t size, TGT_NULLABLE tgt_async *async);
 tgt_status __tgt_rtl_data_retrieve_async(int32_t device, TGT_NULLABLE void *dst, TGT_NULLABLE void *src, int64_t size, TGT_NULLABLE tgt_async *async) {
-  REFUSE_AFTER_FORK(TGT_FAIL);
-  WITH_TRAPS_MASKED(tgt_status const result = go__tgt_rtl_data_retrieve_async(device, dst, src, size, async));
-  return result;
+  ENTER(TGT_FAIL);
+  return go__tgt_rtl_data_retrieve_async(device, dst, src, size, async);
 }
 
 int32_t go__tgt_rtl_is_data_exchangable(int32_t device, int32_t dst_device);
 int32_t __tgt_rtl_is_data_exchangable(int32_t device, int32_t dst_device) {
-  REFUSE_AFTER_FORK(0);
-  WITH_TRAPS_MASKED(int32_t const result = go__tgt_rtl_is_data_exchangable(device, dst_device));
-  return result;
+  ENTER(0);
+  return go__tgt_rtl_is_data_exchangable(device, dst_device);
 }
 
 tgt_status go__tgt_rtl_data_exchange(int32_t device, TGT_NULLABLE void *src, int32_t dst_device, TGT_NULLABLE void *dst, int64_t size);
 tgt_status __tgt_rtl_data_exchange(int32_t device, TGT_NULLABLE void *src, int32_t dst_device, TGT_NULLABLE void *dst, int64_t size) {
-  REFUSE_AFTER_FORK(TGT_FAIL);
-  WITH_TRAPS_MASKED(tgt_status const result = go__tgt_rtl_data_exchange(device, src, dst_device, dst, size));
-  return result;
+  ENTER(TGT_FAIL);
+  return go__tgt_rtl_data_exchange(device, src, dst_device, dst, size);
 }
 
 tgt_status go__tgt_rtl_data_exchange_async(int32_t device, TGT_NULLABLE void *src, int32_t dst_device, TGT_NULLABLE void *dst, int64_t size, TGT_NULLABLE tgt_async *async);
 tgt_status __tgt_rtl_data_exchange_async(int32_t device, TGT_NULLABLE void *src, int32_t dst_device, TGT_NULLABLE void *dst, int64_t size, TGT_NULLABLE tgt_async *async) {
-  REFUSE_AFTER_FORK(TGT_FAIL);
-  WITH_TRAPS_MASKED(tgt_status const result = go__tgt_rtl_data_exchange_async(device, src, dst_device, dst, size, async));
-  return result;
+  ENTER(TGT_FAIL);
+  return go__tgt_rtl_data_exchange_async(device, src, dst_device, dst, size, async);
 }
 
 tgt_status go__tgt_rtl_run_target_region(int32_t device, void *kernel, TGT_NULLABLE uintptr_t *args, TGT_NULLABLE ptrdiff_t *offsets, int32_t num_args);
 tgt_status __tgt_rtl_run_target_region(int32_t device, void *kernel, TGT_NULLABLE uintptr_t *args, TGT_NULLABLE ptrdiff_t *offsets, int32_t num_args) {
-  REFUSE_AFTER_FORK(TGT_FAIL);
   REQUIRE(kernel, TGT_FAIL);
-  WITH_TRAPS_MASKED(tgt_status const result = go__tgt_rtl_run_target_region(device, kernel, args, offsets, num_args));
-  return result;
+  ENTER(TGT_FAIL);
+  return go__tgt_rtl_run_target_region(device, kernel, args, offsets, num_args);
 }
 
 tgt_status go__tgt_rtl_run_target_region_async(int32_t device, void *kernel, TGT_NULLABLE uintptr_t *args, TGT_NULLABLE ptrdiff_t *offsets, int32_t num_args, TGT_NULLABLE tgt_async *async);
 tgt_status __tgt_rtl_run_target_region_async(int32_t device, void *kernel, TGT_NULLABLE uintptr_t *args, TGT_NULLABLE ptrdiff_t *offsets, int32_t num_args, TGT_NULLABLE tgt_async *async) {
-  REFUSE_AFTER_FORK(TGT_FAIL);
   REQUIRE(kernel, TGT_FAIL);
-  WITH_TRAPS_MASKED(tgt_status const result = go__tgt_rtl_run_target_region_async(device, kernel, args, offsets, num_args, async));
-  return result;
+  ENTER(TGT_FAIL);
+  return go__tgt_rtl_run_target_region_async(device, kernel, args, offsets, num_args, async);
 }
 
 tgt_status go__tgt_rtl_run_target_team_region(int32_t device, void *kernel, TGT_NULLABLE uintptr_t *args, TGT_NULLABLE ptrdiff_t *offsets, int32_t num_args, int32_t num_teams, int32_t thread_limit, uint64_t trip_count);
 tgt_status __tgt_rtl_run_target_team_region(int32_t device, void *kernel, TGT_NULLABLE uintptr_t *args, TGT_NULLABLE ptrdiff_t *offsets, int32_t num_args, int32_t num_teams, int32_t thread_limit, uint64_t trip_count) {
-  REFUSE_AFTER_FORK(TGT_FAIL);
   REQUIRE(kernel, TGT_FAIL);
-  WITH_TRAPS_MASKED(tgt_status const result = go__tgt_rtl_run_target_team_region(device, kernel, args, offsets, num_args, num_teams, thread_limit, trip_count));
-  return result;
+  ENTER(TGT_FAIL);
+  return go__tgt_rtl_run_target_team_region(device, kernel, args, offsets, num_args, num_teams, thread_limit, trip_count);
 }
 
 tgt_status go__tgt_rtl_run_target_team_region_async(int32_t device, void *kernel, TGT_NULLABLE uintptr_t *args, TGT_NULLABLE ptrdiff_t *offsets, int32_t num_args, int32_t num_teams, int32_t thread_limit, uint64_t trip_count, TGT_NULLABLE tgt_async *async);
 tgt_status __tgt_rtl_run_target_team_region_async(int32_t device, void *kernel, TGT_NULLABLE uintptr_t *args, TGT_NULLABLE ptrdiff_t *offsets, int32_t num_args, int32_t num_teams, int32_t thread_limit, uint64_t trip_count, TGT_NULLABLE tgt_async *async) {
-  REFUSE_AFTER_FORK(TGT_FAIL);
   REQUIRE(kernel, TGT_FAIL);
-  WITH_TRAPS_MASKED(tgt_status const result = go__tgt_rtl_run_target_team_region_async(device, kernel, args, offsets, num_args, num_teams, thread_limit, trip_count, async));
-  return result;
+  ENTER(TGT_FAIL);
+  return go__tgt_rtl_run_target_team_region_async(device, kernel, args, offsets, num_args, num_teams, thread_limit, trip_count, async);
 }
 
 tgt_status go__tgt_rtl_launch_kernel(int32_t device, void *kernel, TGT_NULLABLE uintptr_t *args, TGT_NULLABLE ptrdiff_t *offsets, tgt_kernel_args *launch, TGT_NULLABLE tgt_async *async);
 tgt_status __tgt_rtl_launch_kernel(int32_t device, void *kernel, TGT_NULLABLE uintptr_t *args, TGT_NULLABLE ptrdiff_t *offsets, tgt_kernel_args *launch, TGT_NULLABLE tgt_async *async) {
-  REFUSE_AFTER_FORK(TGT_FAIL);
   REQUIRE(kernel, TGT_FAIL);
   REQUIRE(launch, TGT_FAIL);
-  WITH_TRAPS_MASKED(tgt_status const result = go__tgt_rtl_launch_kernel(device, kernel, args, offsets, launch, async));
-  return result;
+  ENTER(TGT_FAIL);
+  return go__tgt_rtl_launch_kernel(device, kernel, args, offsets, launch, async);
 }
 
 tgt_status go__tgt_rtl_synchronize(int32_t device, tgt_async *async);
 tgt_status __tgt_rtl_synchronize(int32_t device, tgt_async *async) {
-  REFUSE_AFTER_FORK(TGT_FAIL);
   REQUIRE(async, TGT_FAIL);
-  WITH_TRAPS_MASKED(tgt_status const result = go__tgt_rtl_synchronize(device, async));
-  return result;
+  ENTER(TGT_FAIL);
+  return go__tgt_rtl_synchronize(device, async);
 }
 
 tgt_status go__tgt_rtl_query_async(int32_t device, tgt_async *async);
 tgt_status __tgt_rtl_query_async(int32_t device, tgt_async *async) {
-  REFUSE_AFTER_FORK(TGT_FAIL);
   REQUIRE(async, TGT_FAIL);
-  WITH_TRAPS_MASKED(tgt_status const result = go__tgt_rtl_query_async(device, async));
-  return result;
+  ENTER(TGT_FAIL);
+  return go__tgt_rtl_query_async(device, async);
 }
 
 tgt_status go__tgt_rtl_init_async_info(int32_t device, tgt_async **new_async);
 tgt_status __tgt_rtl_init_async_info(int32_t device, tgt_async **new_async) {
-  REFUSE_AFTER_FORK(TGT_FAIL);
   REQUIRE(new_async, TGT_FAIL);
-  WITH_TRAPS_MASKED(tgt_status const result = go__tgt_rtl_init_async_info(device, new_async));
-  return result;
+  ENTER(TGT_FAIL);
+  return go__tgt_rtl_init_async_info(device, new_async);
 }
 
 tgt_status go__tgt_rtl_release_async_info(int32_t device, tgt_async *interop_async);
 tgt_status __tgt_rtl_release_async_info(int32_t device, tgt_async *interop_async) {
-  REFUSE_AFTER_FORK(TGT_FAIL);
   REQUIRE(interop_async, TGT_FAIL);
-  WITH_TRAPS_MASKED(tgt_status const result = go__tgt_rtl_release_async_info(device, interop_async));
-  return result;
+  ENTER(TGT_FAIL);
+  return go__tgt_rtl_release_async_info(device, interop_async);
 }
 
 tgt_status go__tgt_rtl_create_event(int32_t device, void **new_event);
 tgt_status __tgt_rtl_create_event(int32_t device, void **new_event) {
-  REFUSE_AFTER_FORK(TGT_FAIL);
   REQUIRE(new_event, TGT_FAIL);
-  WITH_TRAPS_MASKED(tgt_status const result = go__tgt_rtl_create_event(device, new_event));
-  return result;
+  ENTER(TGT_FAIL);
+  return go__tgt_rtl_create_event(device, new_event);
 }
 
 tgt_status go__tgt_rtl_record_event(int32_t device, TGT_NULLABLE void *event, tgt_async *async);
 tgt_status __tgt_rtl_record_event(int32_t device, TGT_NULLABLE void *event, tgt_async *async) {
-  REFUSE_AFTER_FORK(TGT_FAIL);
   REQUIRE(async, TGT_FAIL);
-  WITH_TRAPS_MASKED(tgt_status const result = go__tgt_rtl_record_event(device, event, async));
-  return result;
+  ENTER(TGT_FAIL);
+  return go__tgt_rtl_record_event(device, event, async);
 }
 
 tgt_status go__tgt_rtl_wait_event(int32_t device, TGT_NULLABLE void *event, tgt_async *async);
 tgt_status __tgt_rtl_wait_event(int32_t device, TGT_NULLABLE void *event, tgt_async *async) {
-  REFUSE_AFTER_FORK(TGT_FAIL);
   REQUIRE(async, TGT_FAIL);
-  WITH_TRAPS_MASKED(tgt_status const result = go__tgt_rtl_wait_event(device, event, async));
-  return result;
+  ENTER(TGT_FAIL);
+  return go__tgt_rtl_wait_event(device, event, async);
 }
 
 tgt_status go__tgt_rtl_sync_event(int32_t device, TGT_NULLABLE void *event);
 tgt_status __tgt_rtl_sync_event(int32_t device, TGT_NULLABLE void *event) {
-  REFUSE_AFTER_FORK(TGT_FAIL);
-  WITH_TRAPS_MASKED(tgt_status const result = go__tgt_rtl_sync_event(device, event));
-  return result;
+  ENTER(TGT_FAIL);
+  return go__tgt_rtl_sync_event(device, event);
 }
 
 tgt_status go__tgt_rtl_destroy_event(int32_t device, TGT_NULLABLE void *event);
 tgt_status __tgt_rtl_destroy_event(int32_t device, TGT_NULLABLE void *event) {
-  REFUSE_AFTER_FORK(TGT_FAIL);
-  WITH_TRAPS_MASKED(tgt_status const result = go__tgt_rtl_destroy_event(device, event));
-  return result;
+  ENTER(TGT_FAIL);
+  return go__tgt_rtl_destroy_event(device, event);
 }

@@ -39,6 +39,11 @@ func generateCeed(root string) (files, error) {
 	return render("ceed", "libceedgo/ceedapi", functions)
 }
 
+// Destroys reports whether the function releases the object that its one argument points to.
+func (f ceedFunction) Destroys() bool {
+	return strings.HasSuffix(f.Name, "Destroy") && len(f.Params) == 1
+}
+
 // Handles are the arguments that may lead to the Ceed whose error handler is in force.
 func (f ceedFunction) Handles() []string {
 	var handles []string
@@ -46,7 +51,7 @@ func (f ceedFunction) Handles() []string {
 		switch {
 		case ceedHandle.MatchString(p.Type()):
 			handles = append(handles, p.Name)
-		case strings.HasSuffix(f.Name, "Destroy") && len(f.Params) == 1:
+		case f.Destroys():
 			handles = append(handles, p.Name+" ? *"+p.Name+" : NULL")
 		}
 	}

@@ -173,6 +173,11 @@ func (f clFunction) Route() string {
 // SharesWithGraphics is true of the GL and EGL functions, which one Go function refuses.
 func (f clFunction) SharesWithGraphics() bool { return strings.Contains(f.Name, "GL") }
 
+// Releases is true of the functions that a forked child's exit calls, as it runs its parent's clean-up.
+func (f clFunction) Releases() bool {
+	return strings.HasPrefix(f.Name, "clRelease") || f.Name == "clSVMFree"
+}
+
 // Fail is the C statement that ends the function with a status.
 func (f clFunction) Fail(status string) string {
 	switch {

@@ -1,7 +1,5 @@
 package boundary
 
-import "C"
-
 import (
 	"fmt"
 	"maps"
@@ -10,7 +8,6 @@ import (
 	"unsafe"
 
 	"ceedgo/internal/env"
-	"ceedgo/internal/trace"
 )
 
 // A Counted is an object that its client has to release. CEEDGO_CHECK=1 lists those that are alive at exit.
@@ -19,9 +16,8 @@ type Counted interface {
 	Kind() string
 }
 
-//export goBeforeExit
-func goBeforeExit() {
-	trace.Close()
+// ReportLeaks lists the objects that are alive, if CEEDGO_CHECK asks for that.
+func ReportLeaks() {
 	if !env.Checking() {
 		return
 	}
