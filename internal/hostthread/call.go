@@ -1,24 +1,10 @@
 package hostthread
 
 /*
-#include <stdint.h>
-
 #include "hostthread.h"
 
-typedef struct {
-  int (*function)(void *context, int32_t num_points, const uintptr_t *in, const uintptr_t *out);
-  void *context;
-  int32_t num_points;
-  const uintptr_t *in, *out;
-} qfunction_call;
-
-static int run_qfunction(void *argument) {
-  const qfunction_call *call = argument;
-  return call->function(call->context, call->num_points, call->in, call->out);
-}
-
 static int call_qfunction(void *function, void *context, int num_points, uintptr_t *fields, int num_inputs) {
-  return ceedgo_run_as_host(run_qfunction, &(qfunction_call){function, context, num_points, fields, fields + num_inputs});
+  return CEEDGO_CALL_HOST(function, context, num_points, fields, fields + num_inputs);
 }
 
 static int call_function(void *function, void *argument) { return ceedgo_run_as_host(function, argument); }

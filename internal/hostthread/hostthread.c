@@ -35,3 +35,17 @@ int ceedgo_run_as_host(int (*work)(void *), void *argument) {
   ceedgo_use_go_arithmetic();
   return result;
 }
+
+typedef struct {
+  int (*function)(uintptr_t, uintptr_t, uintptr_t, uintptr_t);
+  uintptr_t a, b, c, d;
+} host_call;
+
+static int make_call(void *argument) {
+  const host_call *call = argument;
+  return call->function(call->a, call->b, call->c, call->d);
+}
+
+int ceedgo_call_host(void *function, uintptr_t a, uintptr_t b, uintptr_t c, uintptr_t d) {
+  return ceedgo_run_as_host(make_call, &(host_call){function, a, b, c, d});
+}

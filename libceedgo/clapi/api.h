@@ -5,6 +5,7 @@
 // The names come first.
 #include "../../internal/device/icd/handoff.h"
 #include "../../internal/device/icd/khronos.h"
+#include "../../internal/hostthread/hostthread.h"
 #include "../boundary/boundary.h"
 
 // cgo has no const, and no function types.
@@ -33,15 +34,15 @@ typedef void (*native_kernel)(void *);
 
 // The callbacks of contexts, memory objects and programs differ only in the type of the handle.
 static inline void call_with_handle(void *callback, void *handle, void *data) {
-  ((void (*)(void *, void *))callback)(handle, data);
+  CEEDGO_CALL_HOST(callback, handle, data, 0, 0);
 }
 
 static inline void call_event(event_callback callback, cl_event event, cl_int status, void *data) {
-  callback(event, status, data);
+  CEEDGO_CALL_HOST(callback, event, status, data, 0);
 }
 
 static inline void call_svm(svm_callback callback, cl_command_queue queue, cl_uint count, void **pointers, void *data) {
-  callback(queue, count, pointers, data);
+  CEEDGO_CALL_HOST(callback, queue, count, pointers, data);
 }
 
 // In extensions.c.

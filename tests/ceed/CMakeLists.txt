@@ -15,6 +15,7 @@ ceedgo_ceed_test(out_of_memory.c /cpu/self /cpu/self/ref/serial /gpu/opencl/gen)
 ceedgo_ceed_test(library.c /cpu/self)
 ceedgo_ceed_test(views.c /cpu/self/ref/serial)
 ceedgo_ceed_test(host_process.c /cpu/self)
+ceedgo_ceed_test(host_signals.c /cpu/self)
 ceedgo_ceed_test(floating_point.c /cpu/self /cpu/self/ref/serial)
 ceedgo_ceed_test(bad_handles.c /cpu/self)
 ceedgo_ceed_test(current_device.c /cpu/self)
@@ -34,8 +35,13 @@ target_compile_definitions(ceed_background PRIVATE ON_LOAD="$<TARGET_FILE:ceed_o
 set_target_properties(ceed_background PROPERTIES ENABLE_EXPORTS ON)
 add_dependencies(ceed_background ceed_on_load)
 
-enable_language(CXX)
 ceedgo_ceed_test(exceptions.cpp /cpu/self)
+
+# The harness would use the library too soon for this one.
+add_executable(ceed_first_use first_use.c)
+target_link_libraries(ceed_first_use PRIVATE ceedgo::ceedgo)
+add_test(NAME ceed/first_use COMMAND ceed_first_use)
+set_tests_properties(ceed/first_use PROPERTIES TIMEOUT 300)
 
 # This host loads the library itself, so it does not link to it.
 add_executable(ceed_late_load late_load.c)

@@ -1,6 +1,6 @@
 #include <stdexcept>
 
-#include "harness.h"
+#include "host.h"
 
 static int Throw(Ceed, const char *, int, const char *func, int, const char *, va_list *) {
   throw std::runtime_error(func);
@@ -20,4 +20,17 @@ TEST(AHandlerMayThrow) {
   }
   MUST(Apply(op, x, y));
   EXPECT(caught == 1000 && At(y, 0) == 2);
+}
+
+static int Throwing(void *, CeedInt, const CeedScalar *const *, CeedScalar *const *) { throw 1; }
+
+TEST(AnExceptionFromAQFunctionTerminatesWhereItIsThrown) {
+  if (InChild()) {
+    try {
+      Apply(GainOperator(Chain(1), GainFunction(Throwing, "", 0)), Filled(2, 1), Empty(2));
+    } catch (int) {
+    }
+    return;
+  }
+  EXPECT(WIFSIGNALED(RunInChild(__func__)) && strstr(printed, "an exception cannot leave"));
 }

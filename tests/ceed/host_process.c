@@ -1,71 +1,22 @@
-// The library is a guest: its Go runtime must not disturb the host's signals, stacks, forks or floating point.
-#include <pthread.h>
+// The host's forks, exits, descriptors, stacks and memory are as they would be with a C library.
+#include <execinfo.h>
+#include <malloc.h>
 #include <setjmp.h>
-#include <signal.h>
-#include <spawn.h>
-#include <sys/resource.h>
-#include <sys/time.h>
-#include <sys/wait.h>
-#include <time.h>
-#include <unistd.h>
+#include <ucontext.h>
 
-#include "harness.h"
-
-// What the next QFunction does besides copying.
-static void (*side_effect)(void);
-
-static int Hooked(void *ctx, const CeedInt Q, const CeedScalar *const *in, CeedScalar *const *out) {
-  (void)ctx;
-  side_effect();
-  memcpy(out[0], in[0], Q * sizeof **in);
-  return 0;
-}
-
-static void InQFunction(void (*action)(void)) {
-  side_effect = action;
-  MUST(Apply(GainOperator(Chain(1), GainFunction(Hooked, "", 0)), Filled(2, 1), Empty(2)));
-}
-
-// Makes Go allocate, collect and grow its stacks.
-static void Churn(int rounds) {
-  for (int i = 0; i < rounds; i++) {
-    CeedBasis b;
-    MUST(CeedBasisCreateTensorH1Lagrange(ceed, 1, 1, 20, 20, CEED_GAUSS, &b));
-    MUST(CeedBasisDestroy(&b));
-  }
-}
-
-// Runs a case again in a new process, in which InChild is true. Returns the wait status, and what it printed.
-static bool InChild(void) { return getenv("IN_CHILD"); }
-static char printed[4096];
-
-static int RunInChild(const char *name) {
-  FILE *output = tmpfile();
-  posix_spawn_file_actions_t actions;
-  pid_t child;
-  int status;
-  setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
-  posix_spawn_file_actions_init(&actions);
-  for (int fd = 1; fd <= 2; fd++) posix_spawn_file_actions_adddup2(&actions, fileno(output), fd);
-  char *arguments[] = {"child", (char *)resource, (char *)name, NULL}, *environment[] = {"IN_CHILD=1", NULL};
-  EXPECT(!posix_spawn(&child, "/proc/self/exe", &actions, NULL, arguments, environment));
-  EXPECT(waitpid(child, &status, 0) == child);
-  rewind(output);
-  printed[fread(printed, 1, sizeof printed - 1, output)] = 0;
-  fclose(output);
-  return status;
-}
+#include "host.h"
 
 static bool forked;
 
-TEST(AForkedChildGetsAnErrorAndExits) {
+TEST(AForkedChildMayCleanUpButNotCompute) {
   CeedVector v = Filled(1, 0);
   const pid_t child = fork();
   if (!child) {
     forked = true;
     alarm(20);
     REFUSED(CeedVectorSetValue(v, 1), MAJOR, "child of a fork");
-    exit(0);
+    MUST(CeedVectorDestroy(&v));
+    exit(v != NULL);
   }
   int status;
   EXPECT(waitpid(child, &status, 0) == child && status == 0);
@@ -113,69 +64,6 @@ TEST(LeaksAreListedOnRequest) {
   EXPECT(RunInChild(__func__) == 0 && strstr(printed, ": 1 Ceed\n") && strstr(printed, ": 1 CeedVector\n"));
 }
 
-static void Crash(void) {
-  volatile int *volatile nowhere = NULL;
-  *nowhere = 1;
-}
-
-TEST(ACrashInAQFunctionIsAnOrdinaryCrash) {
-  if (InChild()) InQFunction(Crash);
-  const int status = RunInChild(__func__);
-  EXPECT(WIFSIGNALED(status) && WTERMSIG(status) == SIGSEGV && !*printed);
-}
-
-static void ExitWithSignal(int number) { _Exit(number); }
-
-TEST(TheHostsLateHandlerSeesThatCrash) {
-  if (InChild()) {
-    signal(SIGSEGV, ExitWithSignal);
-    InQFunction(Crash);
-  }
-  EXPECT(WEXITSTATUS(RunInChild(__func__)) == SIGSEGV);
-}
-
-static volatile sig_atomic_t ticks;
-
-static void Tick(int number) {
-  volatile char frame[8192];
-  for (size_t i = 0; i < sizeof frame; i++) frame[i] = number;
-  ticks++;
-}
-
-// Its frame is larger than a goroutine's whole stack.
-TEST(AHandlerThatIsSetBeforeCeedInitIsSafe) {
-  Ceed other;
-  signal(SIGALRM, Tick);
-  MUST(CeedInit(resource, &other));
-  Keep(other);
-  setitimer(ITIMER_REAL, &(struct itimerval){{0, 100}, {0, 100}}, NULL);
-  while (ticks < 2000) Churn(1);
-  setitimer(ITIMER_REAL, &(struct itimerval){0}, NULL);
-}
-
-static volatile bool sleeping = true;
-
-static void Sleep(void) { EXPECT(!nanosleep(&(struct timespec){0, 200000000}, NULL)); }
-
-static void *ChurnWhileSleeping(void *shared_ceed) {
-  for (ceed = shared_ceed; sleeping;) Churn(1);
-  return NULL;
-}
-
-static void CountUrgent(int number) { ticks += number; }
-
-TEST(TheRuntimeSendsNoSignals) {
-  pthread_t other;
-  ticks = 0;
-  sigaction(SIGURG, &(struct sigaction){.sa_handler = CountUrgent, .sa_flags = SA_ONSTACK}, NULL);
-  EXPECT(!pthread_create(&other, NULL, ChurnWhileSleeping, ceed));
-  Churn(2000);
-  InQFunction(Sleep);
-  sleeping = false;
-  pthread_join(other, NULL);
-  EXPECT(ticks == 0);
-}
-
 static __thread bool ran_here;
 
 static void UseMuchStack(void) {
@@ -187,6 +75,105 @@ static void UseMuchStack(void) {
 TEST(AQFunctionRunsOnTheCallersThreadAndStack) {
   InQFunction(UseMuchStack);
   EXPECT(ran_here);
+}
+
+static bool reached_caller;
+static const void *callers_caller;
+
+static void LookUpTheStack(void) {
+  void *frames[64];
+  for (int i = backtrace(frames, 64) - 1; i >= 0; i--) reached_caller |= frames[i] == callers_caller;
+}
+
+TEST(ABacktraceLeadsFromAQFunctionToTheCaller) {
+  callers_caller = __builtin_return_address(0);
+  InQFunction(LookUpTheStack);
+  EXPECT(reached_caller);
+}
+
+// This replaces the C library's function, which reads /proc and is what would make a call from a fiber slow.
+static int num_stack_queries;
+int pthread_getattr_np(pthread_t thread, pthread_attr_t *attributes) {
+  (void)thread, (void)attributes;
+  return ++num_stack_queries;
+}
+
+static ucontext_t scheduler, fibers[2];
+
+static void Yield(void) { swapcontext(&fibers[0], &scheduler); }
+
+static void StartFiber(int i, void (*body)(void)) {
+  static char stacks[2][64 << 10];
+  getcontext(&fibers[i]);
+  fibers[i].uc_link = &scheduler;
+  fibers[i].uc_stack = (stack_t){.ss_sp = stacks[i], .ss_size = sizeof stacks[i]};
+  makecontext(&fibers[i], body, 0);
+  swapcontext(&scheduler, &fibers[i]);
+}
+
+static void YieldInQFunction(void) { InQFunction(Yield); }
+
+static void Compute(void) {
+  CeedVector y = Empty(3);
+  Churn(200);
+  MUST(Apply(ChainGain(2, 3), Filled(3, 1), y));
+  EXPECT_VALUES(y, 3, 6, 3);
+}
+
+TEST(FibersMayCall) {
+  StartFiber(0, Compute);
+  StartFiber(1, Compute);
+  EXPECT(num_stack_queries == 0);
+}
+
+TEST(FibersThatReturnOutOfTurnAreStopped) {
+  if (InChild()) {
+    StartFiber(0, YieldInQFunction);
+    const ucontext_t first = fibers[0];
+    StartFiber(1, YieldInQFunction);
+    setcontext(&first);
+  }
+  EXPECT(WIFSIGNALED(RunInChild(__func__)) && strstr(printed, "returned out of turn"));
+}
+
+// The numbers are used again, for a file that would show a stray write.
+TEST(TheHostMayCloseEveryDescriptor) {
+  if (InChild()) {
+    Churn(2000);
+    for (int fd = 3; fd < 64; fd++) dup2(STDOUT_FILENO, fd);
+    Churn(2000);
+    Compute();
+    return;
+  }
+  EXPECT(RunInChild(__func__) == 0 && !*printed);
+}
+
+static void *ComputeLater(void *main_thread) {
+  pthread_join((pthread_t)main_thread, NULL);
+  Start();
+  Compute();
+  Finish();
+  fputs("computed", stdout);
+  return NULL;
+}
+
+TEST(TheProcessEndsWithTheHostsLastThread) {
+  if (InChild()) {
+    pthread_t last;
+    EXPECT(!pthread_create(&last, NULL, ComputeLater, (void *)pthread_self()));
+    pthread_exit(NULL);
+  }
+  EXPECT(RunInChild(__func__) == 0 && !strcmp(printed, "computed"));
+}
+
+TEST(TemporaryVectorsReuseTheirMemory) {
+  enum { LENGTH = 1 << 18, BYTES = LENGTH * sizeof(CeedScalar) };
+  const size_t before = mallinfo2().arena;
+  for (int step = 0; step < 30; step++) {
+    Filled(LENGTH, 1);
+    Filled(LENGTH, 2);
+    EXPECT(DestroyKept() == 0 && mallinfo2().arena < before + 5 * BYTES);
+  }
 }
 
 static jmp_buf escape;

@@ -1,10 +1,11 @@
 package icd
 
 /*
+#include "../../hostthread/hostthread.h"
 #include "calls.h"
 
 static void tell(void *listener, const char *text, void *data) {
-  ((void (*)(const char *, const void *, size_t, void *))listener)(text, NULL, 0, data);
+  CEEDGO_CALL_HOST(listener, text, NULL, 0, data);
 }
 */
 import "C"
@@ -13,6 +14,8 @@ import (
 	"slices"
 	"strings"
 	"unsafe"
+
+	_ "ceedgo/internal/hostthread" // for its C
 )
 
 // A Platform is one vendor's cl_platform_id.
