@@ -14,7 +14,7 @@
 #define CEED_FIELD_MAX 16
 #define CEED_MAX_RESOURCE_LEN 1024
 #define CEED_MAX_BACKEND_PRIORITY UINT_MAX
-// For clients that size arrays by it. A composite takes any number of parts.
+// For clients that size arrays by it. A composite takes many more parts.
 #define CEED_COMPOSITE_MAX 16
 
 // ---- Ceed

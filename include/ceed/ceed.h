@@ -41,7 +41,6 @@ typedef struct CeedContextFieldLabel_private *CeedContextFieldLabel;
 typedef struct CeedOperator_private *CeedOperator;
 typedef struct CeedOperatorField_private *CeedOperatorField;
 
-#include "deprecated.h"
 #include "error.h"
 
 // Stand-ins for an operator field's objects. The sizes of those for no object are zero.
@@ -167,6 +166,7 @@ CEED_EXTERN int CeedVectorViewRange(CeedVector vec, CeedSize start, CeedSize sto
 
 // ---- Restrictions: from an L-vector to each element's nodal values, an E-vector
 
+// A CPU follows changes to tables that are lent to it, unless they are blocked. A GPU keeps them as they were given.
 // Component c of node n of element e is at offsets[e * elem_size + n] + c * comp_stride.
 CEED_EXTERN int CeedElemRestrictionCreate(Ceed ceed, CeedInt num_elem, CeedInt elem_size, CeedInt num_comp,
                                           CeedInt comp_stride, CeedSize l_size, CeedMemType mem_type,

@@ -6,9 +6,11 @@ package engine
 
 import (
 	"fmt"
+	"math"
 	"unsafe"
 
 	"ceedgo/internal/device"
+	"ceedgo/internal/memory"
 	"ceedgo/internal/plan"
 )
 
@@ -27,6 +29,31 @@ type Engine interface {
 	// Prepare readies a plan, which stays valid and unchanged until the operator is closed.
 	Prepare(op *plan.Operator) (Operator, error)
 	Close() error
+}
+
+// Prepare is e.Prepare, for a plan of any size. An engine describes one element on Go's heap, where a lack of memory
+// would end the process.
+func Prepare(e Engine, op *plan.Operator) (Operator, error) {
+	// These are generous, since garbage counts too.
+	const perValue, perEntry, perTerm = 160, 48, 640
+	bytes := 0
+	for _, fields := range [][]plan.Field{op.Inputs, op.Outputs} {
+		for _, f := range fields {
+			if r := f.Restriction; r != nil {
+				bytes += perValue * min(r.NumComp*r.ElemSize, math.MaxInt32)
+			}
+			if b := f.Basis; b != nil {
+				bytes += perEntry * (b.NumPoints + len(b.Matrix(f.Mode)))
+			}
+		}
+	}
+	if formula := op.QFunction.Formula; formula != nil {
+		bytes += perTerm * len(formula.Terms)
+	}
+	if err := memory.Afford(bytes); err != nil {
+		return nil, fmt.Errorf("an element is too large to prepare: %w", err)
+	}
+	return e.Prepare(op)
 }
 
 // Algebra is the arithmetic on vectors. The arguments of one call have the same length, which is
@@ -75,6 +102,8 @@ type Call struct {
 	Outputs []Output
 	// Context is the QFunction's context in the engine's memory, or nil.
 	Context unsafe.Pointer
+	// Coordinates is the vector of a plan's Points.
+	Coordinates Array
 	// Pending is where an engine that only enqueues records the apply, since it cannot return a QFunctionError.
 	// With nil, a failure is ignored.
 	Pending *Pending

@@ -39,7 +39,8 @@ func (s Span) within(length int) (Span, error) {
 		s.Stop = length
 	}
 	if s.Start < 0 || s.Start > s.Stop || s.Stop > length || s.Step < 1 {
-		return s, Access.Errorf("Start %d, stop %d and step %d do not lie in a CeedVector of length %d", s.Start, s.Stop, s.Step, length)
+		return s, Access.Errorf("Start %d, stop %d and step %d do not lie in a CeedVector of length %d",
+			s.Start, s.Stop, s.Step, length)
 	}
 	s.Step = min(s.Step, max(length, 1))
 	return s, nil
@@ -132,7 +133,7 @@ func (v *Vector) AXPBY(alpha, beta float64, x *Vector) error {
 		return Unsupported.Errorf("Cannot add a %v to a %v", x, v)
 	}
 	if x == v {
-		return Unsupported.Errorf("Cannot use the same %v for x and y", v)
+		return Unsupported.Errorf("One %v is both x and y, and CeedVectorScale is the call for that", v)
 	}
 	addend, err := v.operand(x, v.length)
 	if err != nil {

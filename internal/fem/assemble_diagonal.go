@@ -1,11 +1,10 @@
 package fem
 
 import (
-	"cmp"
 	"errors"
 	"math"
+	"unsafe"
 
-	"ceedgo/internal/engine"
 	"ceedgo/internal/fem/assembly"
 	"ceedgo/internal/memory"
 	"ceedgo/internal/plan"
@@ -24,136 +23,123 @@ const (
 
 // A diagonalAssembler computes one kind of diagonal.
 type diagonalAssembler struct {
-	// planned run on the engine. The bases of an operator at points are in no plan, so their couplings are onHost.
-	planned, onHost []assembly.Coupling
-	targets         []*Restriction
-	length          int
+	couplings []assembly.Coupling
+	arrays    memory.Arena
+	length    int
 	// direct linearises the QFunction as it goes, and stored reads the assembled one.
 	direct, stored *program
 }
 
 func (d *diagonalAssembler) close() error {
-	return errors.Join(d.direct.close(), d.stored.close(), releaseAll(d.targets...))
+	defer d.arrays.Free()
+	return errors.Join(d.direct.close(), d.stored.close())
 }
 
 // squareLength is the length of both active vectors.
-func (o *Operator) squareLength() (int, error) {
+func squareLength(o Operator) (int, error) {
 	in, out, err := o.ActiveLengths()
 	if err == nil && in != out {
-		err = Dimension.Errorf("Operator must be square: %v takes %d values to %d", o, in, out)
+		err = Dimension.Errorf("%v has no diagonal, since it takes %d values to %d", o, in, out)
 	}
 	return max(in, 0), err
 }
 
-// AssembleDiagonal sets a vector to the operator's diagonal, or adds that to it.
-func (o *Operator) AssembleDiagonal(kind DiagonalKind, diagonal *Vector, add bool) error {
-	parts, err := o.linearParts()
+// AssembleDiagonal sets a vector to an operator's diagonal, or adds that to it.
+func AssembleDiagonal(o Operator, kind DiagonalKind, diagonal *Vector, add bool) error {
+	parts, err := linearParts(o)
 	if err != nil {
 		return err
 	}
-	if _, err := o.squareLength(); err != nil {
+	if _, err := squareLength(o); err != nil {
 		return err
 	}
-	defer o.traceAssembly("diagonal").End()
-	for _, a := range parts {
-		d, err := a.diagonal(kind)
-		if err != nil {
-			return a.blame(err)
-		}
-		if diagonal.length < d.length {
-			return Dimension.Errorf("The diagonal of %v needs %d values, and has a %v", a.leaf, d.length, diagonal)
-		}
-	}
+	defer traceAssembly(o, "diagonal").End()
 	out := target{diagonal, modeFor(add, replaceAll)}
-	if len(parts) == 0 {
-		return zeroTargets([]target{out})
-	}
-	for _, a := range parts {
-		if err := a.runDiagonal(a.diagonals[kind], out); err != nil {
+	programs, arguments := make([]*program, len(parts)), make([]*operands, len(parts))
+	for i, a := range parts {
+		if programs[i], arguments[i], err = a.admitDiagonal(kind, out); err != nil {
 			return a.blame(err)
+		}
+	}
+	for i, p := range programs {
+		if p == nil {
+			continue
+		}
+		arguments[i].outputs[0] = out
+		if err := p.execute(arguments[i]); err != nil {
+			return parts[i].blame(err)
 		}
 		out.mode = addTo
 	}
-	return nil
+	return zeroTargets(out)
+}
+
+// admitDiagonal returns no program if the term has nothing on the diagonal.
+func (a *assembler) admitDiagonal(kind DiagonalKind, out target) (*program, *operands, error) {
+	d, err := a.diagonal(kind)
+	if err != nil {
+		return nil, nil, err
+	}
+	if out.length < d.length {
+		return nil, nil, Dimension.Errorf("The diagonal needs %d values, and has a %v", d.length, out.Vector)
+	}
+	if len(d.couplings) == 0 {
+		return nil, nil, nil
+	}
+	slot, arguments, layout := &d.direct, a.linearising(out), (*plan.Restriction)(nil)
+	// The client may hold the assembled QFunction, so once there is one it is kept up to date.
+	if l := a.term.linearisation(); l.reuse || l.values != nil {
+		values, err := a.linearised()
+		if err != nil {
+			return nil, nil, err
+		}
+		slot, layout = &d.stored, a.layout.plan
+		arguments.inputs, arguments.context = []*Vector{values}, nil
+	}
+	if *slot == nil {
+		op, err := a.Diagonal(d.couplings, layout)
+		if err != nil {
+			return nil, nil, err
+		}
+		*slot = newProgram(a.term.ceed, op)
+	}
+	return *slot, arguments, (*slot).admit(arguments, nil)
 }
 
 func (a *assembler) diagonal(kind DiagonalKind) (*diagonalAssembler, error) {
 	if d := a.diagonals[kind]; d != nil {
 		return d, nil
 	}
-	couplings, err := a.Couplings()
-	if err != nil {
-		return nil, Unsupported.Errorf("Cannot assemble operator diagonal: %w", err)
-	}
 	d := &diagonalAssembler{length: a.In.Spaces[0].Restriction.LSize}
-	for _, c := range couplings {
-		if c.Target, err = d.newTarget(a.inputs[c.In.Fields[0].Position].Restriction, kind); err != nil {
-			return nil, errors.Join(err, d.close())
+	targetOf := func(s *assembly.Space) (target *plan.Restriction, err error) {
+		r := s.Restriction
+		if kind == PointBlocks && r.NumComp > 1 {
+			d.length = max(d.length, product(r.LSize, r.NumComp))
+			return pointBlocks(r, &d.arrays)
 		}
-		if d.length = max(d.length, c.Target.LSize); a.leaf.atPoints && c.In.Basis != nil {
-			d.onHost = append(d.onHost, c)
-		} else {
-			d.planned = append(d.planned, c)
+		if r.Flips == nil && r.Tridiagonal == nil {
+			return r, nil
 		}
+		target = r.Clone()
+		target.Flips, target.Tridiagonal = nil, nil
+		return target, nil
+	}
+	var err error
+	if d.couplings, err = a.Couplings(targetOf, &d.arrays); errors.Is(err, assembly.ErrNoDiagonal) {
+		err = Unsupported.Errorf("The operator has a matrix, but %w", err)
+	}
+	if err != nil {
+		return nil, errors.Join(err, d.close())
 	}
 	a.diagonals[kind] = d
 	return d, nil
-}
-
-// newTarget drops the signs, which a diagonal has twice.
-func (d *diagonalAssembler) newTarget(r *Restriction, kind DiagonalKind) (*plan.Restriction, error) {
-	unsigned, err := r.Unsigned()
-	if err != nil {
-		return nil, err
-	}
-	if d.targets = append(d.targets, unsigned); kind == Entries || r.spec.NumComp == 1 {
-		return unsigned.plan, nil
-	}
-	blocks, err := r.PointBlocks()
-	if err != nil {
-		return nil, err
-	}
-	d.targets, blocks.plan.Tridiagonal = append(d.targets, blocks), unsigned.plan.Tridiagonal
-	return blocks.plan, nil
-}
-
-func (a *assembler) runDiagonal(d *diagonalAssembler, out target) error {
-	if len(d.planned) > 0 && len(d.onHost) == 0 && !a.leaf.linearisation().reuse {
-		if err := a.prepare(&d.direct, func() *plan.Operator { return a.Diagonal(d.planned, nil) }); err != nil {
-			return err
-		}
-		return a.runLinearising(d.direct, out)
-	}
-
-	values, err := a.linearised()
-	if err != nil {
-		return err
-	}
-	if len(d.planned) == 0 {
-		err = zeroTargets([]target{out})
-	} else if err = a.prepare(&d.stored, func() *plan.Operator { return a.Diagonal(d.planned, a.leaf.linear.layout.plan) }); err == nil {
-		err = d.stored.run([]*Vector{values}, []target{out}, nil)
-	}
-	if err != nil || len(d.onHost) == 0 {
-		return err
-	}
-	cloud, err := a.cloud(values)
-	if err != nil {
-		return err
-	}
-	return out.write(Host, update, forAssemblyAtPoints, func(diagonal engine.Array) error {
-		for _, c := range d.onHost {
-			cloud.AddDiagonal(c, diagonal.Floats())
-		}
-		return nil
-	})
 }
 
 func compStride(r *plan.Restriction) int {
 	if r.NumComp == 1 {
 		return 1
 	}
-	return cmp.Or(r.CompStride, r.Strides.Comp)
+	return r.ComponentStride()
 }
 
 // blockStart is where the point block of a node starts, given the index of its first component.
@@ -175,8 +161,8 @@ func eachPointBlock(r *plan.Restriction, visit func(index, start int)) error {
 			index := r.Index(elem, 0, node)
 			start := blockStart(r, index)
 			if start+r.NumComp*r.NumComp > length {
-				return Incompatible.Errorf("Point blocks need an L-vector that is [node][component] or [component][node], and node %d of element %d is at %d of %d values with %d components",
-					node, elem, index, r.LSize, r.NumComp)
+				return Incompatible.Errorf("Point blocks need an L-vector that is [node][component] or [component][node], "+
+					"and node %d of element %d is at %d of %d values with %d components", node, elem, index, r.LSize, r.NumComp)
 			}
 			visit(index, start)
 		}
@@ -184,39 +170,47 @@ func eachPointBlock(r *plan.Restriction, visit func(index, start int)) error {
 	return nil
 }
 
-// PointBlocks returns the restriction with the same nodes whose L-vector is a point-block diagonal.
-func (r *Restriction) PointBlocks() (*Restriction, error) {
-	p := r.plan
-	if p == nil {
-		return nil, Unsupported.Errorf("A CeedElemRestriction at points has no point-block restriction")
-	}
-	offsets, err := memory.Alloc[int32](p.NumElem * p.ElemSize)
+// pointBlocks returns the restriction with the same nodes whose L-vector is a point-block diagonal.
+func pointBlocks(r *plan.Restriction, arrays *memory.Arena) (*plan.Restriction, error) {
+	offsets, err := memory.AllocIn[int32](arrays, r.NumElem*r.ElemSize)
 	if err != nil {
 		return nil, err
 	}
-	var blocks *Restriction
 	next := offsets[:0]
-	if err = eachPointBlock(p, func(_, start int) { next = append(next, int32(start)) }); err == nil {
-		spec := RestrictionSpec{
-			Type: Standard, NumElem: p.NumElem, ElemSize: p.ElemSize, NumComp: p.NumComp * p.NumComp, CompStride: 1,
-			LSize: p.LSize * p.NumComp, BlockSize: 1, Mode: OwnPointer,
-		}
-		spec.Tables[Offsets] = memory.Address(offsets)
-		blocks, err = r.ceed.NewRestriction(spec)
+	err = eachPointBlock(r, func(_, start int) { next = append(next, int32(start)) })
+	return &plan.Restriction{
+		NumElem: r.NumElem, ElemSize: r.ElemSize, NumComp: r.NumComp * r.NumComp, LSize: r.LSize * r.NumComp,
+		Offsets: offsets, CompStride: 1,
+	}, err
+}
+
+// PointBlocks is pointBlocks for the client.
+func (r *Restriction) PointBlocks() (*Restriction, error) {
+	if r.points != nil {
+		return nil, Unsupported.Errorf("A CeedElemRestriction at points has no point-block restriction")
 	}
+	if _, err := r.refresh(); err != nil {
+		return nil, err
+	}
+	var arrays memory.Arena
+	defer arrays.Free()
+	p, err := pointBlocks(r.plan, &arrays)
 	if err != nil {
-		memory.Free(offsets)
+		return nil, err
 	}
-	return blocks, err
+	return r.ceed.NewRestriction(RestrictionSpec{
+		Type: Standard, NumElem: p.NumElem, ElemSize: p.ElemSize, NumComp: p.NumComp, CompStride: 1, LSize: p.LSize,
+		BlockSize: 1, Tables: [numTables]unsafe.Pointer{Offsets: memory.Address(p.Offsets)},
+	})
 }
 
 // LocatePointBlocks returns the pattern of a point-block diagonal. An entry that no element reaches is at (0, 0).
-func (o *Operator) LocatePointBlocks() (Pattern, error) {
-	parts, err := o.linearParts()
+func LocatePointBlocks(o Operator) (Pattern, error) {
+	parts, err := linearParts(o)
 	if err != nil {
 		return Pattern{}, err
 	}
-	length, err := o.squareLength()
+	length, err := squareLength(o)
 	if err != nil {
 		return Pattern{}, err
 	}
@@ -226,8 +220,10 @@ func (o *Operator) LocatePointBlocks() (Pattern, error) {
 		for _, s := range a.In.Spaces {
 			restrictions = append(restrictions, s.Restriction)
 			r, first := s.Restriction, restrictions[0]
-			if numComp = first.NumComp; r.NumComp != numComp || compStride(r) != compStride(first) {
-				return Pattern{}, Incompatible.Errorf("The active restrictions of %v must agree to have point blocks: one has %d components with stride %d, and another %d with stride %d",
+			numComp = first.NumComp
+			if r.NumComp != numComp || compStride(r) != compStride(first) {
+				return Pattern{}, Incompatible.Errorf("The active restrictions of %v must agree to have point blocks: "+
+					"one has %d components with stride %d, and another %d with stride %d",
 					o, numComp, compStride(first), r.NumComp, compStride(r))
 			}
 		}
@@ -239,7 +235,8 @@ func (o *Operator) LocatePointBlocks() (Pattern, error) {
 	for _, r := range restrictions {
 		err := eachPointBlock(r, func(index, start int) {
 			for i := range numComp * numComp {
-				pattern.Rows[start+i], pattern.Columns[start+i] = int32(index+i/numComp*compStride(r)), int32(index+i%numComp*compStride(r))
+				pattern.Rows[start+i] = int32(index + i/numComp*compStride(r))
+				pattern.Columns[start+i] = int32(index + i%numComp*compStride(r))
 			}
 		})
 		if err != nil {

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"ceedgo/internal/fem/quadrature"
+	"ceedgo/internal/memory"
 	"ceedgo/internal/plan"
 )
 
@@ -76,7 +77,7 @@ type Basis struct {
 	mu sync.Mutex
 	// derived holds the matrices that are computed on request. mu guards it, and arrays.
 	derived map[derivedMatrix][]float64
-	arrays  hostArrays
+	arrays  memory.Arena
 }
 
 // TensorSpec is the shape of a tensor-product H¹ basis.
@@ -101,7 +102,8 @@ func (s BasisSpec) check() error {
 		return Incompatible.Errorf("%#x is not a CeedElemTopology", int(s.Topology))
 	}
 	if min(s.NumComp, s.NumNodes, s.NumPoints) < 1 {
-		return Dimension.Errorf("A CeedBasis must have at least 1 component, node and quadrature point, and has %d, %d and %d", s.NumComp, s.NumNodes, s.NumPoints)
+		return Dimension.Errorf("A CeedBasis cannot have %d components, %d nodes and %d quadrature points",
+			s.NumComp, s.NumNodes, s.NumPoints)
 	}
 	const maxEntries = 1 << 28
 	if product(s.NumComp, 3, s.perElement(max(s.NumNodes, s.NumPoints))) > math.MaxInt32 || s.NumNodes*s.NumPoints > maxEntries {
@@ -135,10 +137,10 @@ func (c *Ceed) NewBasis(spec BasisSpec, fill func(BasisMatrices)) (*Basis, error
 	var m BasisMatrices
 	var errs [4]error
 	entries := spec.NumPoints * spec.NumNodes
-	m.Interp, errs[0] = allocate[float64](&b.arrays, stored.NumParts(plan.EvalInterp)*entries)
-	m.Derivative, errs[1] = allocate[float64](&b.arrays, stored.NumParts(spec.Space.derivative())*entries)
-	m.Points, errs[2] = allocate[float64](&b.arrays, stored.Topology.Dim()*spec.NumPoints)
-	m.Weights, errs[3] = allocate[float64](&b.arrays, spec.NumPoints)
+	m.Interp, errs[0] = memory.AllocIn[float64](&b.arrays, stored.NumParts(plan.EvalInterp)*entries)
+	m.Derivative, errs[1] = memory.AllocIn[float64](&b.arrays, stored.NumParts(spec.Space.derivative())*entries)
+	m.Points, errs[2] = memory.AllocIn[float64](&b.arrays, stored.Topology.Dim()*spec.NumPoints)
+	m.Weights, errs[3] = memory.AllocIn[float64](&b.arrays, spec.NumPoints)
 	if err := cmp.Or(errs[:]...); err != nil {
 		return nil, errors.Join(err, Release(b))
 	}
@@ -216,6 +218,6 @@ func (b *Basis) checkMode(mode plan.EvalMode) error {
 
 func (b *Basis) free() error {
 	err := b.stages.close()
-	b.arrays.free()
+	b.arrays.Free()
 	return err
 }

@@ -13,6 +13,7 @@ type BasisCall struct {
 type basisUse struct {
 	mode      plan.EvalMode
 	transpose bool
+	numElem   int
 }
 
 // check makes sure of the call, and of the lengths that the nodal and the point values need.
@@ -31,7 +32,8 @@ func (c BasisCall) check(b *Basis, nodalLen, pointLen int, u, v *Vector) error {
 		return Incompatible.Errorf("Evaluating the %v needs an input vector", c.Mode)
 	}
 	if c.Mode != plan.EvalWeight && u.length < uLen || v.length < vLen {
-		return Dimension.Errorf("Input/output vectors too short for basis and evaluation mode: the %v takes %d values to %d, from a %v to a %v", c.Mode, uLen, vLen, u, v)
+		return Dimension.Errorf("Input/output vectors too short for basis and evaluation mode: "+
+			"the %v takes %d values to %d, from a %v to a %v", c.Mode, uLen, vLen, u, v)
 	}
 	return nil
 }
@@ -57,22 +59,23 @@ func (b *Basis) Apply(call BasisCall, numElem int, u, v *Vector) error {
 	if call.Mode == plan.EvalWeight {
 		inputs = nil
 	}
-	build := func() *program {
+	build := func() (*program, error) {
 		from := plan.Field{Name: "nodal values", Mode: call.Mode, Size: size, Basis: p}
 		if call.Mode != plan.EvalWeight {
 			from.Restriction = b.layout(numElem, p.NumNodes, p.NumComp)
 		}
-		to := storedField("point values", b.layout(numElem, p.NumPoints, size))
+		to := plan.Stored("point values", b.layout(numElem, p.NumPoints, size))
 		if call.Transpose {
 			from, to = to, from
 		}
-		return newProgram(b.ceed, copyPlan(numElem, p.NumPoints, from, to))
+		return newProgram(b.ceed, plan.Copy(numElem, p.NumPoints, from, to)), nil
 	}
 	output := target{v, replacePrefix}
 	if call.Transpose {
 		output.mode = modeFor(call.Add, replaceAll)
 	}
-	return b.stages.run(basisUse{call.Mode, call.Transpose}, numElem, build, inputs, []target{output}, nil)
+	use := basisUse{call.Mode, call.Transpose, numElem}
+	return b.stages.run(use, build, &operands{inputs: inputs, outputs: []target{output}})
 }
 
 // layout is libCEED's for a basis's arguments: [component][node][element] on a CPU, and [component][element][node] on

@@ -7,6 +7,7 @@ import (
 
 	"ceedgo/internal/fem/dense"
 	"ceedgo/internal/fem/quadrature"
+	"ceedgo/internal/memory"
 	"ceedgo/internal/plan"
 )
 
@@ -22,7 +23,7 @@ func (b *Basis) derive(key derivedMatrix, n int, fill func([]float64) error) ([]
 	if matrix, ok := b.derived[key]; ok {
 		return matrix, nil
 	}
-	matrix, err := allocate[float64](&b.arrays, n)
+	matrix, err := memory.AllocIn[float64](&b.arrays, n)
 	if err != nil {
 		return nil, err
 	}
@@ -88,10 +89,7 @@ func (b *Basis) ChebyshevInterp() ([]float64, error) {
 	}
 	q := b.plan.Q1D
 	return b.derive(chebyshevMatrix, len(b.plan.Interp), func(matrix []float64) error {
-		vandermonde, slopes := make([]float64, q*q), make([]float64, q)
-		for i, x := range b.points {
-			quadrature.Chebyshev(x, vandermonde[i*q:][:q], slopes)
-		}
+		vandermonde, _ := quadrature.Chebyshev(b.points)
 		coefficients, err := dense.Solve(vandermonde, b.plan.Interp, q)
 		copy(matrix, coefficients)
 		return err
@@ -102,7 +100,7 @@ func (b *Basis) ChebyshevInterp() ([]float64, error) {
 // points: its interpolation is Interp_to⁺ Interp, and its gradient is Interp_to⁺ Grad.
 func (b *Basis) ProjectedOnto(to *Basis) (*Basis, error) {
 	if b.plan.NumPoints != to.plan.NumPoints || b.spec.NumParts(plan.EvalInterp) != to.spec.NumParts(plan.EvalInterp) {
-		return nil, Dimension.Errorf("Bases must have the same quadrature points, and have %d on a %v and %d on a %v",
+		return nil, Dimension.Errorf("A projection needs common points, and one basis has %d on a %v, the other %d on a %v",
 			b.plan.NumPoints, b.spec.Topology, to.plan.NumPoints, to.spec.Topology)
 	}
 	if b.spec.Space != to.spec.Space {

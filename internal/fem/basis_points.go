@@ -4,17 +4,29 @@ import (
 	"cmp"
 
 	"ceedgo/internal/engine"
-	"ceedgo/internal/fem/scattered"
+	"ceedgo/internal/engine/scattered"
+	"ceedgo/internal/fem/dense"
+	"ceedgo/internal/fem/quadrature"
+	"ceedgo/internal/memory"
 	"ceedgo/internal/plan"
+	"ceedgo/kernels/points"
 )
 
-const forPoints = "evaluation at arbitrary points, which runs on the host"
+type gridKey struct{}
 
-// pointLayout says where one element's arguments are. Its coordinates and values are [component][point].
-type pointLayout struct {
-	numPoints         int
-	nodal             plan.Strides
-	coordinate, value scattered.Rows
+// onGrid is the basis in the form that plan.Points takes. Between its own points, a basis is the polynomial through
+// its values there, and the gradient is that polynomial's.
+func (b *Basis) onGrid() (*plan.Basis, error) {
+	series, err := b.ChebyshevInterp()
+	if err != nil {
+		return nil, err
+	}
+	p := &b.plan
+	return plan.Recall(&p.Memo, gridKey{}, func() *plan.Basis {
+		values, slopes := quadrature.Chebyshev(plan.Grid(p.Q1D))
+		interp, grad := dense.Multiply(values, series, p.Q1D, p.P1D), dense.Multiply(slopes, series, p.Q1D, p.P1D)
+		return plan.NewTensor(p.Dim, p.NumComp, p.P1D, interp, grad)
+	}), nil
 }
 
 // ApplyAtPoints is Apply at any reference coordinates, with a weight of one. It runs on the host.
@@ -22,67 +34,67 @@ type pointLayout struct {
 // The nodal values are [component][element][node]. The coordinates and the values at the points are
 // [component][element][point], where every element has room for the most points that any has.
 func (b *Basis) ApplyAtPoints(call BasisCall, numPoints []int32, x, u, v *Vector) error {
-	most := 0
+	most, total := 0, 0
 	for elem, n := range numPoints {
 		if n < 0 {
 			return Dimension.Errorf("Element %d has %d points", elem, n)
 		}
-		most = max(most, int(n))
+		most, total = max(most, int(n)), total+int(n)
 	}
-	p, numElem := &b.plan, len(numPoints)
-	stride := numElem * most
-	if err := cmp.Or(b.CheckTensor(), call.check(b, numElem*p.NumComp*p.NumNodes, product(stride, b.fieldSize(call.Mode)), u, v)); err != nil {
+	p, size, stride := &b.plan, b.fieldSize(call.Mode), len(numPoints)*most
+	nodeStride := len(numPoints) * p.NumNodes
+	if err := cmp.Or(b.CheckTensor(), call.check(b, p.NumComp*nodeStride, product(stride, size), u, v)); err != nil {
 		return err
 	}
 	if call.Mode == plan.EvalWeight {
 		return v.SetValue(1)
 	}
 	if x == nil || x.length < stride*p.Dim {
-		return Dimension.Errorf("%d points in %d dimensions need %d reference coordinates, and have a %v", stride, p.Dim, stride*p.Dim, x)
+		return Dimension.Errorf("%d points in %d dimensions need %d reference coordinates, and have a %v",
+			stride, p.Dim, stride*p.Dim, x)
 	}
-	nodal := plan.Strides{Node: 1, Comp: numElem * p.NumNodes, Elem: p.NumNodes}
-	return b.applyAtPoints(call, numElem, x, u, v, func(elem int) pointLayout {
-		rows := scattered.Rows{Start: elem * most, Stride: stride}
-		return pointLayout{int(numPoints[elem]), nodal, rows, rows}
-	})
-}
+	onGrid, err := b.onGrid()
+	if err != nil {
+		return err
+	}
+	kernel := scattered.Kernel(onGrid, call.Mode)
+	scratch, err := memory.Alloc[float64](kernel.ScratchLen())
+	if err != nil {
+		return err
+	}
+	defer memory.Free(scratch)
 
-func (b *Basis) applyAtPoints(call BasisCall, numElem int, x, u, v *Vector, layoutOf func(elem int) pointLayout) error {
-	if v == u || v == x {
-		return Incompatible.Errorf("One %v is both an input and the output of a CeedBasis", v)
-	}
-	chebyshev, err := b.ChebyshevInterp()
+	const cause = "evaluation at arbitrary points, which runs on the host"
+	coordinates, err := x.read(Host, cause)
 	if err != nil {
 		return err
 	}
-	coordinates, err := x.read(Host, forPoints)
+	input, err := u.read(Host, cause)
 	if err != nil {
 		return err
 	}
-	input, err := u.read(Host, forPoints)
-	if err != nil {
+	if err := checkApart(v, coordinates, input); err != nil {
 		return err
 	}
-	mode := overwrite
+	mode := v.prefixMode(total * size)
 	if call.Add {
 		mode = update
+	} else if call.Transpose {
+		mode = overwrite
 	}
-	evaluator := scattered.New(&b.plan, chebyshev, call.Mode == plan.EvalGrad)
-	return v.write(Host, mode, forPoints, func(output engine.Array) error {
-		if !call.Add {
-			clear(output.Floats())
+	return v.write(Host, mode, cause, func(output engine.Array) error {
+		nodal, values := input.Floats(), output.Floats()
+		if call.Transpose {
+			nodal, values = values, nodal
 		}
-		for elem := range numElem {
-			layout := layoutOf(elem)
-			element := scattered.Element{
-				NumPoints: layout.numPoints, Coordinates: layout.coordinate.Of(coordinates.Floats()),
-			}
-			nodal := scattered.Rows{Start: elem * layout.nodal.Elem, Stride: layout.nodal.Comp}
-			if call.Transpose {
-				evaluator.Integrate(element, layout.value.Of(input.Floats()), nodal.Of(output.Floats()))
-			} else {
-				evaluator.Evaluate(element, nodal.Of(input.Floats()), layout.value.Of(output.Floats()))
-			}
+		if call.Transpose && !call.Add {
+			clear(nodal)
+		}
+		for elem, n := range numPoints {
+			kernel.Apply(call.Transpose, points.Element{
+				NumPoints: int(n), Nodal: nodal[elem*p.NumNodes:], NodeStride: nodeStride,
+				Coordinates: coordinates.Floats()[elem*most:], Values: values[elem*most:], PointStride: stride,
+			}, scratch)
 		}
 		return nil
 	})

@@ -5,6 +5,7 @@ import (
 	"unsafe"
 
 	"ceedgo/internal/engine"
+	"ceedgo/internal/engine/scattered"
 	"ceedgo/internal/memory"
 	"ceedgo/internal/trace"
 )
@@ -45,6 +46,7 @@ type Ceed struct {
 
 // NewCeed returns a Ceed with one reference.
 func NewCeed(config Config) *Ceed {
+	config.Engine = scattered.Extend(config.Engine)
 	c := &Ceed{Config: config, spaces: []memory.Space{memory.HostSpace{}}}
 	c.start(c)
 	if queue := config.Engine.Queue(); queue != nil {

@@ -51,9 +51,20 @@ func (c *Context) SetData(at memory.Location, mode CopyMode, size int, data unsa
 	if err := min(mode, UsePointer).handOver(buffer, at, data); err != nil {
 		return errors.Join(err, buffer.Release())
 	}
+	var seen []byte
+	if mode == UsePointer && at == Host && c.ceed.Location() == Device && data != nil {
+		var err error
+		if seen, err = memory.Alloc[byte](size); err != nil {
+			return errors.Join(err, buffer.Release())
+		}
+		copy(seen, memory.Bytes(data, size))
+	}
 	if err := c.runDestructor(); err != nil {
+		memory.Free(seen)
 		return errors.Join(err, buffer.Release())
 	}
+	memory.Free(c.seen)
+	c.seen = seen
 	// Memory that the context owned stays its own when the client hands it back.
 	if mode != CopyValues && c.buffer.Disown(at, data) || mode == OwnPointer {
 		buffer.Own(at)

@@ -39,7 +39,7 @@ func (f *ContextField) size() int { return f.Count * valueTypes[f.Type].size }
 // Register adds a field. It may come before the data, so its bounds are checked at each use.
 func (c *Context) Register(field ContextField) error {
 	if c.Field(field.Name) != nil {
-		return Unsupported.Errorf("CeedQFunctionContext field with name %q already registered", field.Name)
+		return Unsupported.Errorf("This CeedQFunctionContext has a field %q already", field.Name)
 	}
 	const addressSpace = 1 << 48
 	if uint(field.Offset) > addressSpace || uint(field.Count) > addressSpace {

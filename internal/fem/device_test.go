@@ -86,7 +86,7 @@ func (o fakeOperator) Apply(call *engine.Call) error {
 // copier is an operator that copies two values, with a writable context, on a fake device.
 type copier struct {
 	driver *fakeDevice
-	op     *Operator
+	op     *Leaf
 	x, y   *Vector
 }
 
@@ -100,7 +100,7 @@ func newCopier(t *testing.T) copier {
 	r, err := ceed.NewRestriction(RestrictionSpec{Type: Strided, NumElem: 2, ElemSize: 1, NumComp: 1, BlockSize: 1, LSize: 2})
 	require.NoError(t, err)
 	c := copier{driver: driver}
-	c.op, err = ceed.NewOperator(qf, nil, nil)
+	c.op, err = ceed.NewLeaf(qf, nil, nil)
 	require.NoError(t, errors.Join(err, c.op.SetField("input", r, nil, Active), c.op.SetField("output", r, nil, Active)))
 	for i, v := range []**Vector{&c.x, &c.y} {
 		*v, err = ceed.NewVector(2)
@@ -122,7 +122,7 @@ func valuesOf(t *testing.T, v *Vector) []float64 {
 func TestValuesMoveOnlyWhenAnAccessNeedsThem(t *testing.T) {
 	c := newCopier(t)
 	for range 3 {
-		require.NoError(t, c.op.Apply(c.x, c.y, ReplaceAll))
+		require.NoError(t, Apply(c.op, c.x, c.y, ReplaceAll))
 	}
 	require.Equal(t, 2, c.driver.copies, "the input and the context go up once, and the output not at all")
 	for range 3 {
@@ -137,7 +137,7 @@ func TestADriversFailureLosesNoHostData(t *testing.T) {
 	for ; ; turn++ {
 		c := newCopier(t)
 		c.driver.failsIn = turn
-		err := c.op.Apply(c.x, c.y, AddToAll)
+		err := Apply(c.op, c.x, c.y, AddToAll)
 		if c.driver.failsIn > 0 {
 			require.NoError(t, err)
 			c.driver.failsIn = 0
@@ -145,7 +145,7 @@ func TestADriversFailureLosesNoHostData(t *testing.T) {
 		}
 		require.ErrorIs(t, err, errDriver)
 		require.Equal(t, []float64{10, 20}, valuesOf(t, c.y))
-		require.NoError(t, c.op.Apply(c.x, c.y, AddToAll))
+		require.NoError(t, Apply(c.op, c.x, c.y, AddToAll))
 		require.Equal(t, []float64{11, 22}, valuesOf(t, c.y))
 	}
 	require.Greater(t, turn, 10)
@@ -153,9 +153,9 @@ func TestADriversFailureLosesNoHostData(t *testing.T) {
 
 func TestAnApplyAllocatesNothing(t *testing.T) {
 	c := newCopier(t)
-	require.NoError(t, c.op.Apply(c.x, c.y, ReplaceAll))
+	require.NoError(t, Apply(c.op, c.x, c.y, ReplaceAll))
 	c.op.runner.prepared = idleOperator{c.op.runner.prepared}
-	require.Zero(t, testing.AllocsPerRun(10, func() { _ = c.op.Apply(c.x, c.y, ReplaceAll) }))
+	require.Zero(t, testing.AllocsPerRun(10, func() { _ = Apply(c.op, c.x, c.y, ReplaceAll) }))
 }
 
 type idleOperator struct{ engine.Operator }

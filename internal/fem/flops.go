@@ -82,12 +82,12 @@ func (b *Basis) FlopsAtPoints(mode plan.EvalMode, transpose bool, numPoints int)
 }
 
 // Flops estimates one Apply: the QFunction, and the restrictions and bases of the active fields.
-func (o *Operator) Flops() (total int, err error) {
+func Flops(o Operator) (total int, err error) {
 	if err := o.CheckReady(); err != nil {
 		return 0, err
 	}
-	for _, leaf := range o.leaves {
-		flops, err := leaf.leafFlops()
+	for _, t := range o.terms() {
+		flops, err := t.flops()
 		if err != nil {
 			return 0, err
 		}
@@ -96,31 +96,42 @@ func (o *Operator) Flops() (total int, err error) {
 	return total, nil
 }
 
-func (o *Operator) leafFlops() (int, error) {
-	if o.qfunction.flops == unknownFlops {
-		return 0, Incomplete.Errorf("CeedQFunction %q has no FLOP estimate: set one with CeedQFunctionSetUserFlopsEstimate", o.qfunction.Name())
+func (t *Term) flops() (int, error) {
+	if t.qfunction.flops == unknownFlops {
+		return 0, Incomplete.Errorf("CeedQFunction %q has no FLOP estimate: set one with CeedQFunctionSetUserFlopsEstimate",
+			t.qfunction.Name())
 	}
-	numElem, numPoints := o.NumElem(), o.NumPoints()
-	if o.atPoints && numElem > 0 {
-		numPoints = (o.points.points.count() + numElem - 1) / numElem
-	}
-	total := numElem * numPoints * o.qfunction.flops
-	for i, f := range o.setFields() {
+	total, perElem := 0, t.kind.meanPoints()*t.qfunction.flops
+	for i, f := range t.fields {
 		if !f.IsActive() {
 			continue
 		}
-		var perElem int
-		var err error
-		transpose := i >= len(o.inputs)
-		if f.Basis != nil && o.atPoints {
-			perElem, err = f.Basis.FlopsAtPoints(f.Mode, transpose, numPoints)
-		} else if f.Basis != nil {
-			perElem, err = f.Basis.Flops(f.Mode, transpose)
+		transpose := i >= len(t.inputs)
+		total += f.Restriction.Flops(transpose)
+		if f.Basis == nil {
+			continue
 		}
+		flops, err := t.kind.basisFlops(f, transpose)
 		if err != nil {
 			return 0, err
 		}
-		total += f.Restriction.Flops(transpose) + numElem*perElem
+		perElem += flops
 	}
-	return total, nil
+	return total + t.NumElem()*perElem, nil
+}
+
+func (l *Leaf) meanPoints() int { return l.NumPoints() }
+
+func (*Leaf) basisFlops(f *Field, transpose bool) (int, error) {
+	return f.Basis.Flops(f.Mode, transpose)
+}
+
+// meanPoints rounds up.
+func (o *PointOperator) meanPoints() int {
+	numElem := max(o.NumElem(), 1)
+	return (o.points.points.count() + numElem - 1) / numElem
+}
+
+func (o *PointOperator) basisFlops(f *Field, transpose bool) (int, error) {
+	return f.Basis.FlopsAtPoints(f.Mode, transpose, o.meanPoints())
 }

@@ -50,7 +50,7 @@ var galleryEntries = func() map[string]galleryEntry {
 func (c *Ceed) NewGalleryQFunction(name string) (*QFunction, error) {
 	entry, ok := galleryEntries[name]
 	if !ok {
-		return nil, Unsupported.Errorf("No suitable gallery CeedQFunction: %q is not one of %s", name,
+		return nil, Unsupported.Errorf("The gallery lacks %q. It has %s", name,
 			strings.Join(slices.Sorted(maps.Keys(galleryEntries)), ", "))
 	}
 	q := c.newQFunction(plan.QFunction{
@@ -77,7 +77,7 @@ func (q *QFunction) setSizeContext(size int) error {
 	ctx, value := q.ceed.NewContext(), int32(size)
 	return errors.Join(
 		ctx.SetData(Host, CopyValues, int(unsafe.Sizeof(value)), unsafe.Pointer(&value)),
-		ctx.Register(ContextField{Name: "size", Description: "field size of identity QFunction", Type: Int32, Count: 1}),
+		ctx.Register(ContextField{Name: "size", Description: "the number of components to copy", Type: Int32, Count: 1}),
 		q.SetContext(ctx), Release(ctx))
 }
 

@@ -50,7 +50,7 @@ func (o *Object) Tabs() int { return o.tabs }
 // SetTabs sets the indentation of the object's view.
 func (o *Object) SetTabs(tabs int) error {
 	if tabs < 0 {
-		return Minor.Errorf("Number of view tabs must be non-negative, and is %d", tabs)
+		return Minor.Errorf("A view cannot be indented by %d tabs", tabs)
 	}
 	o.tabs = tabs
 	return nil

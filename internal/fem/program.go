@@ -3,25 +3,32 @@ package fem
 import (
 	"cmp"
 	"errors"
-	"slices"
-	"sync"
 	"unsafe"
 
 	"ceedgo/internal/engine"
+	"ceedgo/internal/memory"
 	"ceedgo/internal/plan"
+	"ceedgo/internal/plan/analysis"
 )
 
 // A program is a plan that is ready to run on vectors. Everything that reaches an engine, other than vector algebra,
-// goes through one, so the checks of locks, lengths and aliasing are here.
+// goes through one, so the checks of locks, lengths and aliasing are here, and nowhere else.
+//
+// A run has two steps: admit refuses whatever can be foreseen and changes no vector, and execute checks nothing. So
+// several programs can be admitted before the first is executed.
 type program struct {
-	ceed     *Ceed
+	ceed *Ceed
+	// The plan may have no elements. The engine prepares any other when it is first admitted, unless prepare is set.
 	plan     *plan.Operator
+	prepare  func() (engine.Operator, error)
 	prepared engine.Operator
 	// inputs and outputs describe the vectors of a call.
 	inputs, outputs []argument
 	call            engine.Call
 	// pending gathers what the results of a run on a device depend on.
 	pending engine.Pending
+	// addends has, by output, the room for a result that has to wait for another thread's.
+	addends map[int][]float64
 }
 
 // An argument is what the fields that share a vector need of it.
@@ -29,6 +36,14 @@ type argument struct {
 	field   string
 	length  int
 	passive bool
+}
+
+// operands are what a program runs on. The context and the coordinates of points may be nil.
+type operands struct {
+	inputs      []*Vector
+	outputs     []target
+	context     *Context
+	coordinates *Vector
 }
 
 // A target is a vector that a program writes.
@@ -52,7 +67,6 @@ func modeFor(add bool, replace targetMode) targetMode {
 	return replace
 }
 
-// newProgram returns a program that the engine prepares on its first run. The plan may have no elements.
 func newProgram(ceed *Ceed, op *plan.Operator) *program {
 	p := &program{ceed: ceed, plan: op, inputs: arguments(op.Inputs), outputs: arguments(op.Outputs)}
 	p.call.Inputs, p.call.Outputs = make([]engine.Input, len(p.inputs)), make([]engine.Output, len(p.outputs))
@@ -60,14 +74,11 @@ func newProgram(ceed *Ceed, op *plan.Operator) *program {
 	return p
 }
 
-func arguments(fields []plan.Field) (args []argument) {
+func arguments(fields []plan.Field) []argument {
+	args := make([]argument, analysis.NumVectors(fields))
 	for _, f := range fields {
-		if f.Mode == plan.EvalWeight {
-			continue
-		}
-		args = append(args, make([]argument, max(f.Vector+1-len(args), 0))...)
-		if arg := &args[f.Vector]; f.Restriction.LSize >= arg.length {
-			*arg = argument{f.Name, f.Restriction.LSize, f.Passive}
+		if f.Mode != plan.EvalWeight && f.Restriction.LSize >= args[f.Vector].length {
+			args[f.Vector] = argument{f.Name, f.Restriction.LSize, f.Passive}
 		}
 	}
 	return args
@@ -77,8 +88,11 @@ func (p *program) close() error {
 	if p == nil || p.prepared == nil {
 		return nil
 	}
+	for _, addend := range p.addends {
+		memory.Free(addend)
+	}
 	prepared := p.prepared
-	p.prepared = nil
+	p.prepared, p.addends = nil, nil
 	return prepared.Close()
 }
 
@@ -89,99 +103,106 @@ func (p *program) missesJITSettings(c *Ceed) bool {
 	return p.prepared == nil && (len(source.Roots) < len(c.JITRoots) || len(source.Defines) < len(c.JITDefines))
 }
 
-// runOnce is for a plan that is not worth keeping.
-func runOnce(ceed *Ceed, op *plan.Operator, inputs []*Vector, outputs []target, ctx *Context) error {
-	p := newProgram(ceed, op)
-	return errors.Join(p.run(inputs, outputs, ctx), p.close())
-}
-
-// run applies the plan. It changes no vector unless all arguments are good, and it does not allocate on Go's heap.
-func (p *program) run(inputs []*Vector, outputs []target, ctx *Context) error {
-	if err := p.check(inputs, outputs, ctx); err != nil {
+// run is both steps.
+func (p *program) run(o *operands) error {
+	if err := p.admit(o, nil); err != nil {
 		return err
 	}
-	if p.plan.NumElem == 0 {
-		return zeroTargets(outputs)
-	}
-	if p.prepared == nil {
-		prepared, err := p.ceed.Engine.Prepare(p.plan)
-		if err != nil {
+	return p.execute(o)
+}
+
+// runOnce is for a plan from one vector to another that is not worth keeping.
+func runOnce(ceed *Ceed, op *plan.Operator, in *Vector, out target) error {
+	p := newProgram(ceed, op)
+	return errors.Join(p.run(&operands{inputs: []*Vector{in}, outputs: []target{out}}), p.close())
+}
+
+// admit checks the operands and prepares the plan. An input needs no values yet if willHaveValues says so.
+func (p *program) admit(o *operands, willHaveValues func(*Vector) bool) error {
+	for i, v := range o.inputs {
+		if err := p.checkInput(v, p.inputs[i], o.outputs, willHaveValues); err != nil {
 			return err
 		}
-		p.prepared = prepared
 	}
-	if err := p.bind(inputs, outputs, ctx); err != nil {
+	if points := p.plan.Points; points != nil {
+		arg := argument{field: "point coordinates", length: points.Coordinates.LSize}
+		if err := p.checkInput(o.coordinates, arg, o.outputs, willHaveValues); err != nil {
+			return err
+		}
+	}
+	for i, out := range o.outputs {
+		if err := p.checkOutput(out, p.outputs[i], willHaveValues); err != nil {
+			return err
+		}
+	}
+	if p.plan.NumElem == 0 {
+		return nil
+	}
+	if err := p.checkContext(o.context); err != nil {
 		return err
 	}
-	if err := p.checkOverlap(); err != nil {
+	if err := p.checkOverlap(o); err != nil {
 		return err
 	}
-
-	writable, at := p.plan.QFunction.ContextWritable, p.ceed.Location()
-	watched, before := ctx != nil && !writable && p.ceed.Checked, uint64(0)
-	if watched {
-		before = ctx.checksum()
-	}
-	err := p.apply(outputs)
-	for _, out := range outputs {
-		out.pending.Inherit(&p.pending)
-		_ = out.finish(at, err)
-	}
-	if ctx != nil && len(outputs) == 0 {
-		ctx.pending.Inherit(&p.pending)
-	}
-	if ctx != nil && writable {
-		return ctx.finish(at, err)
-	}
-	if watched && err == nil {
-		return ctx.checkUnchanged(before)
-	}
-	return err
+	return p.load()
 }
 
-func zeroTargets(outputs []target) error {
-	for _, out := range outputs {
-		if out.mode == replaceAll {
-			if err := out.SetValue(0); err != nil {
-				return err
-			}
+func missingVector(role string, arg argument) error {
+	return Incomplete.Errorf("%s %q needs a vector, and has CEED_VECTOR_NONE", role, arg.field)
+}
+
+func inField(name string, err error) error { return CodeOf(err).Errorf("%w (field %q)", err, name) }
+
+func (p *program) checkVector(v *Vector, arg argument, role string) error {
+	if v == nil {
+		return missingVector(role, arg)
+	}
+	if v.length < arg.length {
+		return Dimension.Errorf("%s %q needs %d values, and has a %v", role, arg.field, arg.length, v)
+	}
+	return p.ceed.canCompute(v)
+}
+
+// checkValues lets an empty mesh through, since that reads nothing.
+func (p *program) checkValues(v *Vector, willHaveValues func(*Vector) bool) error {
+	if v.IsValid() || p.plan.NumElem == 0 || willHaveValues != nil && willHaveValues(v) {
+		return nil
+	}
+	return v.checkValid()
+}
+
+func (p *program) checkInput(v *Vector, arg argument, outputs []target, willHaveValues func(*Vector) bool) error {
+	if err := p.checkVector(v, arg, "Input"); err != nil {
+		return err
+	}
+	for i, out := range outputs {
+		if out.Vector == v && v.length > 0 {
+			return Incompatible.Errorf("One %v is both the input %q and the output %q", v, arg.field, p.outputs[i].field)
 		}
+	}
+	if err := cmp.Or(v.checkNoWriter(), p.checkValues(v, willHaveValues)); err != nil {
+		return inField(arg.field, err)
 	}
 	return nil
 }
 
-func (p *program) check(inputs []*Vector, outputs []target, ctx *Context) error {
-	// An empty mesh reads nothing, so its vectors need no values.
-	reads := p.plan.NumElem > 0
-	for i, v := range inputs {
-		if err := p.checkVector(v, p.inputs[i], "Input"); err != nil {
-			return err
-		}
-		if err := v.checkRead(); err != nil && reads {
-			return inField(p.inputs[i].field, err)
-		}
+func (p *program) checkOutput(out target, arg argument, willHaveValues func(*Vector) bool) error {
+	if err := p.checkVector(out.Vector, arg, "Output"); err != nil {
+		return err
 	}
-	for i, out := range outputs {
-		if err := p.checkVector(out.Vector, p.outputs[i], "Output"); err != nil {
-			return err
-		}
-		err := out.checkWrite()
-		if out.mode == addTo && reads {
-			err = out.checkUpdate()
-		}
-		if err != nil {
-			return inField(p.outputs[i].field, err)
-		}
-		if j := slices.Index(inputs, out.Vector); j >= 0 && out.length > 0 {
-			return aliased(out.Vector, p.inputs[j].field, p.outputs[i].field)
-		}
+	err := out.checkWrite()
+	if err == nil && out.mode == addTo {
+		err = p.checkValues(out.Vector, willHaveValues)
 	}
-	return p.checkContext(ctx)
+	if err != nil {
+		return inField(arg.field, err)
+	}
+	return nil
 }
 
 func (p *program) checkContext(ctx *Context) error {
 	switch {
-	case ctx == nil || p.plan.NumElem == 0:
+	case ctx == nil:
 		return nil
 	case p.plan.QFunction.ContextWritable:
 		return cmp.Or(p.ceed.canCompute(ctx), ctx.checkUpdate())
@@ -190,57 +211,20 @@ func (p *program) checkContext(ctx *Context) error {
 	}
 }
 
-func (p *program) checkVector(v *Vector, arg argument, role string) error {
-	if v.length < arg.length {
-		return Dimension.Errorf("%s %q needs %d values, and has a %v", role, arg.field, arg.length, v)
-	}
-	return p.ceed.canCompute(v)
-}
-
-func aliased(v *Vector, input, output string) error {
-	return Incompatible.Errorf("One %v is both the input %q and the output %q", v, input, output)
-}
-
-func inField(name string, err error) error { return CodeOf(err).Errorf("%w (field %q)", err, name) }
-
-// bind brings the arguments to where the engine computes.
-func (p *program) bind(inputs []*Vector, outputs []target, ctx *Context) (err error) {
+// checkOverlap catches two vectors that borrow the same memory. It also allocates the memory of any that has none.
+func (p *program) checkOverlap(o *operands) (err error) {
 	at := p.ceed.Location()
-	p.pending.Reset()
-	for i, v := range inputs {
-		p.pending.Inherit(&v.pending)
-		in := &p.call.Inputs[i]
-		if in.Array, err = v.read(at, "an operator's input"); err != nil {
+	for i, v := range o.inputs {
+		if p.call.Inputs[i].Array, err = v.reserve(at); err != nil {
 			return err
 		}
-		if p.inputs[i].passive {
-			in.Version = v.version()
-		}
 	}
-	for i, t := range outputs {
-		out, mode, length := &p.call.Outputs[i], update, t.length
-		switch t.mode {
-		case replaceAll:
-			mode = overwrite
-		case replacePrefix:
-			length = p.outputs[i].length
-			mode = t.prefixMode(length)
-		}
-		if out.Array, err = t.beginWrite(at, mode, "an operator's output"); err != nil {
+	for i, t := range o.outputs {
+		out := &p.call.Outputs[i]
+		if out.Array, err = t.reserve(at); err != nil {
 			return err
 		}
-		out.Len, out.Overwrite = length, t.mode != addTo
-	}
-	p.call.Context = nil
-	if ctx != nil {
-		p.call.Context, err = ctx.fetch(at, "a QFunction's context")
-	}
-	return err
-}
-
-// checkOverlap catches two vectors that borrow the same memory.
-func (p *program) checkOverlap() error {
-	for i, out := range p.call.Outputs {
+		out.Len = p.extent(i, t)
 		for j, in := range p.call.Inputs {
 			if overlap(out.Array, in.Slice(0, p.inputs[j].length)) {
 				return Incompatible.Errorf("The input %q and the output %q share memory", p.inputs[j].field, p.outputs[i].field)
@@ -255,57 +239,119 @@ func (p *program) checkOverlap() error {
 	return nil
 }
 
+// extent is how much of an output a run may write.
+func (p *program) extent(output int, t target) int {
+	if t.mode == replaceAll {
+		return t.length
+	}
+	return p.outputs[output].length
+}
+
 func overlap(a, b engine.Array) bool {
 	end := func(x engine.Array) uintptr { return uintptr(x.Data) + uintptr(x.Len)*unsafe.Sizeof(0.0) }
 	return max(uintptr(a.Data), uintptr(b.Data)) < min(end(a), end(b))
 }
 
-// A stageCache keeps the programs of an object that threads may share, such as a basis. Each kind of use keeps the
-// program for its latest size, if the engine could prepare it.
-type stageCache[Use comparable] struct {
-	mu       sync.Mutex
-	programs map[Use]sizedProgram
-}
-
-type sizedProgram struct {
-	*program
-	size int
-}
-
-func (c *stageCache[Use]) run(use Use, size int, build func() *program, inputs []*Vector, outputs []target, ctx *Context) error {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	p := c.programs[use]
-	if p.program == nil || p.prepared == nil || p.size != size {
-		if err := p.close(); err != nil {
-			return err
-		}
-		if c.programs == nil {
-			c.programs = map[Use]sizedProgram{}
-		}
-		p = sizedProgram{build(), size}
-		c.programs[use] = p
+// load has the engine prepare the plan, once.
+func (p *program) load() (err error) {
+	var prepared engine.Operator
+	switch {
+	case p.prepared != nil:
+		return nil
+	case p.prepare != nil:
+		prepared, err = p.prepare()
+	default:
+		prepared, err = engine.Prepare(p.ceed.Engine, p.plan)
 	}
-	return p.run(inputs, outputs, ctx)
-}
-
-func (c *stageCache[Use]) close() (err error) {
-	for _, p := range c.programs {
-		err = errors.Join(err, p.close())
+	if err == nil {
+		p.prepared = prepared
 	}
-	clear(c.programs)
 	return err
 }
 
-// copyPlan moves one field to another unchanged, so that only their restrictions and bases act.
-func copyPlan(numElem, numPoints int, from, to plan.Field) *plan.Operator {
-	return &plan.Operator{
-		NumElem: numElem, NumPoints: numPoints, QFunction: plan.QFunction{Identity: true, VecLength: 1},
-		Inputs: []plan.Field{from}, Outputs: []plan.Field{to},
+// execute applies the plan to operands that have been admitted. It does not allocate on Go's heap.
+func (p *program) execute(o *operands) error {
+	if p.plan.NumElem == 0 {
+		return zeroTargets(o.outputs...)
 	}
+	if err := p.bind(o); err != nil {
+		return err
+	}
+	ctx, writable, at := o.context, p.plan.QFunction.ContextWritable, p.ceed.Location()
+	watched, before := ctx != nil && !writable && p.ceed.Checked, uint64(0)
+	if watched {
+		before = ctx.checksum()
+	}
+	err := p.apply(o.outputs)
+	for _, out := range o.outputs {
+		if !out.isSink {
+			out.pending.Inherit(&p.pending)
+		}
+		_ = out.finish(at, err)
+	}
+	if ctx != nil && len(o.outputs) == 0 {
+		ctx.pending.Inherit(&p.pending)
+	}
+	if ctx != nil && writable {
+		return ctx.finish(at, err)
+	}
+	if watched && err == nil {
+		return ctx.checkUnchanged(before)
+	}
+	return err
 }
 
-// storedField is a field whose values are stored at the points.
-func storedField(name string, r *plan.Restriction) plan.Field {
-	return plan.Field{Name: name, Size: r.NumComp, Restriction: r}
+func zeroTargets(outputs ...target) error {
+	for _, out := range outputs {
+		if out.mode != replaceAll {
+			continue
+		}
+		if err := out.SetValue(0); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// bind brings the operands to where the engine computes.
+func (p *program) bind(o *operands) (err error) {
+	at := p.ceed.Location()
+	p.pending.Reset()
+	for i, v := range o.inputs {
+		in := &p.call.Inputs[i]
+		if in.Array, err = p.fetch(v); err != nil {
+			return err
+		}
+		if p.inputs[i].passive {
+			in.Version = v.version(at)
+		}
+	}
+	if p.plan.Points != nil {
+		if p.call.Coordinates, err = p.fetch(o.coordinates); err != nil {
+			return err
+		}
+	}
+	p.call.Context = nil
+	if o.context != nil {
+		if p.call.Context, err = o.context.fetch(at, "a QFunction's context"); err != nil {
+			return err
+		}
+	}
+	for i, t := range o.outputs {
+		out, mode, length := &p.call.Outputs[i], update, p.extent(i, t)
+		if t.mode != addTo {
+			mode = t.prefixMode(length)
+		}
+		if out.Array, err = t.beginWrite(at, mode, "an operator's output"); err != nil {
+			return err
+		}
+		out.Len, out.Overwrite = length, t.mode != addTo
+	}
+	return nil
+}
+
+func (p *program) fetch(v *Vector) (engine.Array, error) {
+	p.pending.Inherit(&v.pending)
+	data, err := v.fetch(p.ceed.Location(), "an operator's input")
+	return v.array(data), err
 }

@@ -8,7 +8,6 @@ import (
 	"sync/atomic"
 	"unsafe"
 
-	"ceedgo/internal/fem/hostcall"
 	"ceedgo/internal/plan"
 )
 
@@ -36,7 +35,7 @@ type QFunction struct {
 	writesContext   bool
 	flops           int
 	immutable       atomic.Bool
-	stages          stageCache[contextShape]
+	stages          stageCache[qfunctionUse]
 }
 
 // NewQFunction takes a C function and its source as "file:function". Only a device needs the source, and only the
@@ -47,7 +46,7 @@ func (c *Ceed) NewQFunction(vecLength int, f unsafe.Pointer, source string) (*QF
 	case colon < 0 && source != "":
 		return nil, Incomplete.Errorf("The source of a CeedQFunction is \"file:function\", and %q names no function", source)
 	case vecLength < 1:
-		return nil, Dimension.Errorf("The vector length of CeedQFunction %q must be at least 1, and is %d", source, vecLength)
+		return nil, Dimension.Errorf("CeedQFunction %q cannot have the vector length %d", source, vecLength)
 	}
 	location := plan.Source{Path: source[:max(colon, 0)], Name: source[colon+1:]}
 	return c.newQFunction(plan.QFunction{Func: f, VecLength: vecLength, Source: location}), nil
@@ -136,20 +135,31 @@ func (q *QFunction) SetFlops(flops int) error {
 type contextShape struct {
 	size     int
 	writable bool
+	// state is set for the gallery, whose contexts hold sizes that have to be checked again when they change.
+	state uint64
+}
+
+type qfunctionUse struct {
+	contextShape
+	numPoints int
 }
 
 func (q *QFunction) contextShape() contextShape {
 	if q.context == nil {
 		return contextShape{}
 	}
-	return contextShape{q.context.Size(), q.writesContext}
+	shape := contextShape{size: q.context.Size(), writable: q.writesContext}
+	if q.galleryName != "" && !shape.writable {
+		shape.state = q.context.State()
+	}
+	return shape
 }
 
 // plan describes the QFunction as it is now.
 func (q *QFunction) plan() plan.QFunction {
 	f, shape := q.function, q.contextShape()
 	f.ContextSize, f.ContextWritable = shape.size, shape.writable
-	f.Source.Roots, f.Source.Defines = slices.Clone(q.ceed.JITRoots), slices.Clone(q.ceed.JITDefines)
+	f.Source.Roots, f.Source.Defines = slices.Clip(q.ceed.JITRoots), slices.Clip(q.ceed.JITDefines)
 	return f
 }
 
@@ -159,49 +169,6 @@ func (q *QFunction) checkRunnable(c *Ceed) error {
 		return Incomplete.Errorf("CeedQFunction %q has a NULL function, which %s needs", q.Name(), c.Resource)
 	}
 	return q.checkGalleryUse()
-}
-
-// Apply runs the QFunction on numPoints points. Each vector is one field, as [size][numPoints].
-func (q *QFunction) Apply(numPoints int, inputs, outputs []*Vector) error {
-	if numPoints < 0 || numPoints%q.function.VecLength != 0 {
-		return Dimension.Errorf("CeedQFunction %q takes a multiple of %d points, and was given %d", q.Name(), q.function.VecLength, numPoints)
-	}
-	if err := q.checkRunnable(q.ceed); err != nil {
-		return err
-	}
-	for _, f := range slices.Concat(q.inputs, q.outputs) {
-		if f.Size == 0 {
-			return Dimension.Errorf("CeedQFunction %q cannot be applied, because its field %q has size 0", q.Name(), f.Name)
-		}
-	}
-	targets := make([]target, len(outputs))
-	for i, v := range outputs {
-		targets[i] = target{v, replacePrefix}
-	}
-	return q.stages.run(q.contextShape(), numPoints, func() *program { return q.program(numPoints) }, inputs, targets, q.context)
-}
-
-// program makes one call on a host. A device has a thread for each point, so there each is an element.
-func (q *QFunction) program(numPoints int) *program {
-	op := &plan.Operator{NumElem: min(numPoints, 1), NumPoints: numPoints, QFunction: q.plan()}
-	if q.ceed.Location() == Device {
-		op.NumElem, op.NumPoints = numPoints, 1
-	}
-	stored := func(fields []*QFunctionField) (list []plan.Field) {
-		for i, f := range fields {
-			field := storedField(f.Name, plan.Strided(op.NumElem, op.NumPoints, f.Size, plan.Strides{Node: 1, Comp: numPoints, Elem: 1}))
-			field.Vector = i
-			list = append(list, field)
-		}
-		return list
-	}
-	inputs, outputs := q.Fields()
-	op.Inputs, op.Outputs = stored(inputs), stored(outputs)
-	p := newProgram(q.ceed, op)
-	if q.ceed.Location() == Host && !q.ceed.Checked {
-		p.prepared = hostcall.QFunction{Operator: op}
-	}
-	return p
 }
 
 func (q *QFunction) free() error { return errors.Join(q.stages.close(), releaseAll(q.context)) }

@@ -26,19 +26,6 @@ const (
 	AtPoints
 )
 
-// A Table is one of the arrays that define a restriction.
-type Table int
-
-// The tables.
-const (
-	Offsets Table = iota
-	Orients
-	CurlOrients
-	numTables
-)
-
-var tableNames = [numTables]string{"offsets", "orientations", "curl orientations"}
-
 // A RestrictionSpec is a restriction as the client describes it.
 type RestrictionSpec struct {
 	Type                       RestrictionType
@@ -57,25 +44,42 @@ type RestrictionSpec struct {
 	Mode   CopyMode
 }
 
-// A Restriction maps an L-vector to each element's nodal values, an E-vector. It does not change.
+// A Restriction maps an L-vector to each element's nodal values, an E-vector. It changes only if the client
+// writes to tables that it lent.
 type Restriction struct {
 	Object
-	spec RestrictionSpec
-	// plan is the map that operators use. It has no blocks, and is nil at points.
-	plan *plan.Restriction
-	// points is nil unless the restriction is at points.
-	points *pointLists
+	spec   RestrictionSpec
 	tables [numTables]*memory.Buffer
-	// uploading guards the tables' copies on the device, which are made on request.
-	uploading sync.Mutex
-	// parent lends its tables to an unsigned or unoriented copy.
-	parent  *Restriction
-	readers atomic.Int32
-	scratch hostArrays
+	onHost [numTables][]byte
+	// parent lends its tables to a copy with another orientation.
+	parent      *Restriction
+	orientation orientation
+	readers     atomic.Int32
+
+	// mu guards the tables' copies on a device and in blocks, which are made on request, and a refresh.
+	mu      sync.Mutex
+	blocked [numTables]*memory.Buffer
+	// checksum is that of lent tables, when the rest was derived from them.
+	checksum uint64
+	revision int
+
+	// plan is the map that operators use. It has no blocks. At points, where points is set, each is an element.
+	plan   *plan.Restriction
+	points *pointLists
+	arrays memory.Arena
 	// sides is built on the first Apply, under the lock of stages.
 	sides  *restrictionSides
 	stages stageCache[bool]
 }
+
+// An orientation says how much of the client's a restriction applies.
+type orientation int
+
+const (
+	signed orientation = iota
+	unsigned
+	unoriented
+)
 
 // NewRestriction checks every index. If it fails, the tables stay the client's.
 func (c *Ceed) NewRestriction(spec RestrictionSpec) (*Restriction, error) {
@@ -93,6 +97,14 @@ func (c *Ceed) NewRestriction(spec RestrictionSpec) (*Restriction, error) {
 		}
 	}
 	return r, nil
+}
+
+// newStrided returns a restriction whose L-vector just holds its values.
+func (c *Ceed) newStrided(numElem, elemSize, numComp int, strides plan.Strides) (*Restriction, error) {
+	return c.NewRestriction(RestrictionSpec{
+		Type: Strided, NumElem: numElem, ElemSize: elemSize, NumComp: numComp, BlockSize: 1,
+		LSize: product(numElem, elemSize, numComp), Strides: strides,
+	})
 }
 
 // product is the product of sizes that are not negative, or math.MaxInt if it is more.
@@ -114,128 +126,35 @@ func (s *RestrictionSpec) check() error {
 	perElem := s.Type != AtPoints
 	switch {
 	case s.NumElem < 0 || s.NumPoints < 0 || s.LSize < 0:
-		return Dimension.Errorf("A CeedElemRestriction cannot have %d elements, %d points and an L-vector of %d values", s.NumElem, s.NumPoints, s.LSize)
+		return Dimension.Errorf("A CeedElemRestriction cannot have %d elements, %d points and an L-vector of %d values",
+			s.NumElem, s.NumPoints, s.LSize)
 	case perElem && s.ElemSize < 1:
-		return Dimension.Errorf("A CeedElemRestriction's element size must be at least 1, and is %d", s.ElemSize)
+		return Dimension.Errorf("A CeedElemRestriction cannot have %d nodes in an element", s.ElemSize)
 	case s.BlockSize < 1:
-		return Dimension.Errorf("A CeedElemRestriction's block size must be at least 1, and is %d", s.BlockSize)
+		return Dimension.Errorf("A CeedElemRestriction cannot have %d elements in a block", s.BlockSize)
 	case s.NumComp < 1:
-		return Dimension.Errorf("A CeedElemRestriction must have at least 1 component, and has %d", s.NumComp)
+		return Dimension.Errorf("A CeedElemRestriction cannot have %d components", s.NumComp)
 	case perElem && s.Type != Strided && s.NumComp > 1 && s.CompStride < 1:
-		return Dimension.Errorf("A CeedElemRestriction's component stride must be at least 1, and is %d", s.CompStride)
+		return Dimension.Errorf("A CeedElemRestriction cannot have components that are %d apart", s.CompStride)
 	case product(s.NumElem+s.BlockSize, s.ElemSize, s.NumComp) > maxValues:
-		return Dimension.Errorf("%d elements of %d nodes and %d components are more than 2^48 values", s.NumElem, s.ElemSize, s.NumComp)
-	}
-	return nil
-}
-
-// tableSizes are in bytes, and negative for a table that this type lacks.
-func (s *RestrictionSpec) tableSizes() [numTables]int {
-	nodes := s.NumElem * s.ElemSize
-	switch s.Type {
-	case Strided:
-		return [...]int{-1, -1, -1}
-	case Oriented:
-		return [...]int{4 * nodes, nodes, -1}
-	case CurlOriented:
-		return [...]int{4 * nodes, -1, 3 * nodes}
-	case AtPoints:
-		if s.NumElem == 0 && s.Tables[Offsets] == nil {
-			return [...]int{0, -1, -1}
-		}
-		return [...]int{4 * (s.NumElem + 1 + s.NumPoints), -1, -1}
-	default:
-		return [...]int{4 * nodes, -1, -1}
-	}
-}
-
-// load takes the tables without owning them, and builds the plan.
-func (r *Restriction) load() error {
-	s := &r.spec
-	var onHost [numTables][]byte
-	for t, size := range s.tableSizes() {
-		if size < 0 {
-			continue
-		}
-		if size > 0 && s.Tables[t] == nil {
-			return Incompatible.Errorf("The %s of a CeedElemRestriction of %d elements are NULL", tableNames[t], s.NumElem)
-		}
-		r.tables[t] = memory.NewBuffer(size, r.ceed.spaces)
-		if err := min(s.Mode, UsePointer).handOver(r.tables[t], s.At, s.Tables[t]); err != nil {
-			return err
-		}
-		data, err := r.tables[t].Read(Host, r.tables[t].All(), "a restriction's tables")
-		if err != nil {
-			return err
-		}
-		onHost[t] = memory.Bytes(data, size)
-	}
-
-	if s.Type == AtPoints {
-		var err error
-		r.points, err = newPointLists(s, viewAs[int32](onHost[Offsets]))
-		return err
-	}
-	r.plan = &plan.Restriction{
-		NumElem: s.NumElem, ElemSize: s.ElemSize, NumComp: s.NumComp, LSize: s.LSize, Strides: s.Strides,
-		Offsets: viewAs[int32](onHost[Offsets]), Flips: viewAs[bool](onHost[Orients]), Tridiagonal: viewAs[int8](onHost[CurlOrients]),
-	}
-	if s.NumComp > 1 {
-		r.plan.CompStride = s.CompStride
-	}
-	if r.HasBackendStrides() {
-		r.plan.Strides = r.ELayout()
-	}
-	return checkIndices(r.plan)
-}
-
-func viewAs[T any](bytes []byte) []T {
-	return unsafe.Slice((*T)(memory.Address(bytes)), len(bytes)/int(unsafe.Sizeof(*new(T))))
-}
-
-func checkIndices(r *plan.Restriction) error {
-	if r.NumElem == 0 {
-		return nil
-	}
-	if s := r.Strides; r.IsStrided() {
-		if min(s.Node, s.Comp, s.Elem) < 0 || s.Index(r.NumElem-1, r.NumComp-1, r.ElemSize-1) >= r.LSize {
-			return Dimension.Errorf("Strides [%d, %d, %d] take %d elements of %d nodes and %d components outside an L-vector of %d values",
-				s.Node, s.Comp, s.Elem, r.NumElem, r.ElemSize, r.NumComp, r.LSize)
-		}
-		return nil
-	}
-	limit := r.LSize - (r.NumComp-1)*r.CompStride
-	if i := slices.IndexFunc(r.Offsets, func(offset int32) bool { return offset < 0 || int(offset) >= limit }); i >= 0 {
-		return Backend.Errorf("Restriction offset %d (node %d of element %d) is %d, out of range [0, %d) for %d components in an L-vector of %d values",
-			i, i%r.ElemSize, i/r.ElemSize, r.Offsets[i], limit, r.NumComp, r.LSize)
+		return Dimension.Errorf("%d elements of %d nodes and %d components are more than 2^48 values",
+			s.NumElem, s.ElemSize, s.NumComp)
 	}
 	return nil
 }
 
 // Unoriented returns the same restriction without its orientation.
-func (r *Restriction) Unoriented() *Restriction {
-	c := &Restriction{spec: r.spec, points: r.points, tables: r.tables, parent: Retain(r)}
-	c.start(r.ceed)
-	if r.plan != nil {
-		plain := *r.plan
-		plain.Flips, plain.Tridiagonal = nil, nil
-		c.plan = &plain
-	}
-	return c
-}
+func (r *Restriction) Unoriented() (*Restriction, error) { return r.copyWith(unoriented) }
 
 // Unsigned returns the same restriction with the magnitudes of its orientation.
-func (r *Restriction) Unsigned() (*Restriction, error) {
-	c := r.Unoriented()
-	if r.plan == nil || r.plan.Tridiagonal == nil {
-		return c, nil
-	}
-	var err error
-	if c.plan.Tridiagonal, err = allocate[int8](&c.scratch, len(r.plan.Tridiagonal)); err != nil {
+func (r *Restriction) Unsigned() (*Restriction, error) { return r.copyWith(unsigned) }
+
+func (r *Restriction) copyWith(o orientation) (*Restriction, error) {
+	c := &Restriction{spec: r.spec, tables: r.tables, onHost: r.onHost, orientation: max(o, r.orientation)}
+	c.parent = Retain(r)
+	c.start(r.ceed)
+	if err := c.describe(); err != nil {
 		return nil, errors.Join(err, Release(c))
-	}
-	for i, entry := range r.plan.Tridiagonal {
-		c.plan.Tridiagonal[i] = max(entry, -entry)
 	}
 	return c, nil
 }
@@ -277,40 +196,10 @@ func (r *Restriction) LLayout() (plan.Strides, error) {
 // ELayout is the layout of an E-vector, which is libCEED's on the same kind of resource.
 func (r *Restriction) ELayout() plan.Strides {
 	s := &r.spec
-	if s.BlockSize == 1 && r.points == nil {
+	if s.BlockSize == 1 && s.Type != AtPoints {
 		return r.ceed.Engine.Strides(s.NumElem, s.ElemSize, s.NumComp)
 	}
-	return plan.Strides{Node: 1, Comp: s.ElemSize, Elem: s.ElemSize * s.NumComp}
-}
-
-// OpenTable gives the client read access to a table until CloseTable.
-func (r *Restriction) OpenTable(t Table, at memory.Location) (unsafe.Pointer, error) {
-	if r.tables[t] == nil {
-		return nil, Unsupported.Errorf("This CeedElemRestriction has no %s", tableNames[t])
-	}
-	if err := r.ceed.checkLocation(at, "provide"); err != nil {
-		return nil, err
-	}
-	owner := r
-	for owner.parent != nil {
-		owner = owner.parent
-	}
-	owner.uploading.Lock()
-	defer owner.uploading.Unlock()
-	data, err := r.tables[t].Read(at, r.tables[t].All(), "the program asked for a restriction's tables")
-	if err == nil {
-		r.readers.Add(1)
-	}
-	return data, err
-}
-
-// CloseTable ends one access to a table.
-func (r *Restriction) CloseTable() error {
-	if r.readers.Load() == 0 {
-		return Access.Errorf("Cannot restore CeedElemRestriction data, access was not granted")
-	}
-	r.readers.Add(-1)
-	return nil
+	return plan.Packed(s.ElemSize, s.NumComp)
 }
 
 func (r *Restriction) checkIdle() error {
@@ -322,11 +211,11 @@ func (r *Restriction) checkIdle() error {
 
 func (r *Restriction) free() error {
 	err := r.stages.close()
-	r.scratch.free()
+	r.arrays.Free()
 	if r.parent != nil {
 		return errors.Join(err, Release(r.parent))
 	}
-	for _, table := range r.tables {
+	for _, table := range slices.Concat(r.tables[:], r.blocked[:]) {
 		if table != nil {
 			err = errors.Join(err, table.Release())
 		}

@@ -5,6 +5,9 @@ import (
 	"errors"
 	"math"
 
+	"ceedgo/internal/engine"
+	"ceedgo/internal/engine/reference"
+	"ceedgo/internal/memory"
 	"ceedgo/internal/plan"
 )
 
@@ -13,16 +16,34 @@ import (
 type restrictionSides struct{ l, e *plan.Restriction }
 
 func (s restrictionSides) plan(transpose bool) *plan.Operator {
-	from, to := storedField("L-vector", s.l), storedField("E-vector", s.e)
+	from, to := plan.Stored("L-vector", s.l), plan.Stored("E-vector", s.e)
 	if transpose {
 		from, to = to, from
 	}
-	return copyPlan(s.l.NumElem, s.l.ElemSize, from, to)
+	return plan.Copy(s.l.NumElem, s.l.ElemSize, from, to)
+}
+
+// Apply sets the E-vector v = E u, or, transposed, adds Eᵀ u to the L-vector v.
+func (r *Restriction) Apply(transpose bool, u, v *Vector) error {
+	if _, err := r.refresh(); err != nil {
+		return err
+	}
+	build := func() (*program, error) {
+		if err := r.loadSides(); err != nil {
+			return nil, err
+		}
+		sides := *r.sides
+		if n := r.spec.NumElem; transpose && r.spec.BlockSize > 1 {
+			sides = restrictionSides{r.plan, sides.e.Clone()} // The padding is not scattered.
+			sides.e.NumElem, sides.e.Offsets = n, sides.e.Offsets[:n*r.spec.ElemSize]
+		}
+		return newProgram(r.ceed, sides.plan(transpose)), nil
+	}
+	output := target{v, modeFor(transpose, replacePrefix)}
+	return r.stages.run(transpose, build, &operands{inputs: []*Vector{u}, outputs: []target{output}})
 }
 
 func (r *Restriction) loadSides() (err error) {
-	r.stages.mu.Lock()
-	defer r.stages.mu.Unlock()
 	switch s := &r.spec; {
 	case r.sides != nil:
 	case r.points != nil:
@@ -38,23 +59,20 @@ func (r *Restriction) loadSides() (err error) {
 // blockSides pads the last block with the last element. The E-vector is [block][component][node][lane].
 func (r *Restriction) blockSides() (*restrictionSides, error) {
 	s := &r.spec
-	if max(r.ESize(), s.LSize) > math.MaxInt32 {
-		return nil, Dimension.Errorf("A blocked CeedElemRestriction is limited to 2^31 values, and has %d", max(r.ESize(), s.LSize))
+	if size := max(r.ESize(), s.LSize); size > math.MaxInt32 {
+		return nil, Dimension.Errorf("A blocked CeedElemRestriction is limited to 2^31 values, and has %d", size)
 	}
 	padded := r.NumBlocks() * s.BlockSize
-	l := &plan.Restriction{NumElem: padded, ElemSize: s.ElemSize, NumComp: s.NumComp, LSize: s.LSize}
-	e := *l
-	l.CompStride = r.plan.CompStride
-	if r.plan.IsStrided() {
-		l.CompStride = r.plan.Strides.Comp
-	}
+	l := &plan.Restriction{NumElem: padded, ElemSize: s.ElemSize, NumComp: s.NumComp}
+	e := l.Clone()
+	l.CompStride, l.LSize = r.plan.ComponentStride(), s.LSize
 	e.CompStride, e.LSize = s.ElemSize*s.BlockSize, r.ESize()
 
 	var errs [4]error
-	l.Offsets, errs[0] = allocate[int32](&r.scratch, padded*s.ElemSize)
-	e.Offsets, errs[1] = allocate[int32](&r.scratch, padded*s.ElemSize)
-	l.Flips, errs[2] = padRows(&r.scratch, r.plan.Flips, s.NumElem, padded)
-	l.Tridiagonal, errs[3] = padRows(&r.scratch, r.plan.Tridiagonal, s.NumElem, padded)
+	l.Offsets, errs[0] = memory.AllocIn[int32](&r.arrays, padded*s.ElemSize)
+	e.Offsets, errs[1] = memory.AllocIn[int32](&r.arrays, padded*s.ElemSize)
+	l.Flips, errs[2] = padRows(&r.arrays, r.plan.Flips, s.NumElem, padded)
+	l.Tridiagonal, errs[3] = padRows(&r.arrays, r.plan.Tridiagonal, s.NumElem, padded)
 	if err := cmp.Or(errs[:]...); err != nil {
 		return nil, err
 	}
@@ -63,56 +81,23 @@ func (r *Restriction) blockSides() (*restrictionSides, error) {
 		l.Offsets[i] = int32(r.plan.Index(min(elem, s.NumElem-1), 0, node))
 		e.Offsets[i] = int32(elem/s.BlockSize*r.blockLen() + node*s.BlockSize + elem%s.BlockSize)
 	}
-	return &restrictionSides{l, &e}, nil
+	return &restrictionSides{l, e}, nil
 }
 
 // padRows repeats the last row of a table.
-func padRows[T any](arrays *hostArrays, table []T, rows, padded int) ([]T, error) {
+func padRows[T any](arrays *memory.Arena, table []T, rows, padded int) ([]T, error) {
 	if len(table) == 0 {
 		return nil, nil
 	}
 	width := len(table) / rows
-	result, err := allocate[T](arrays, padded*width)
+	result, err := memory.AllocIn[T](arrays, padded*width)
 	for i := range result {
 		result[i] = table[min(i/width, rows-1)*width+i%width]
 	}
 	return result, err
 }
 
-// elements is the part of a restriction that has count elements from first on. It may start inside the L-vector only
-// if it has offsets.
-func elements(r *plan.Restriction, first, count int) *plan.Restriction {
-	part := *r
-	part.NumElem = count
-	start, end := first*r.ElemSize, (first+count)*r.ElemSize
-	if r.Offsets != nil {
-		part.Offsets = r.Offsets[start:end]
-	}
-	if r.Flips != nil {
-		part.Flips = r.Flips[start:end]
-	}
-	if r.Tridiagonal != nil {
-		part.Tridiagonal = r.Tridiagonal[3*start : 3*end]
-	}
-	return &part
-}
-
-// Apply sets the E-vector v = E u, or, transposed, adds Eᵀ u to the L-vector v.
-func (r *Restriction) Apply(transpose bool, u, v *Vector) error {
-	if err := r.loadSides(); err != nil {
-		return err
-	}
-	build := func() *program {
-		sides := *r.sides
-		if n := r.spec.NumElem; transpose && r.spec.BlockSize > 1 {
-			sides = restrictionSides{elements(sides.l, 0, n), elements(sides.e, 0, n)}
-		}
-		return newProgram(r.ceed, sides.plan(transpose))
-	}
-	return r.stages.run(transpose, 0, build, []*Vector{u}, []target{{v, modeFor(transpose, replacePrefix)}}, nil)
-}
-
-// ApplyBlock is Apply for one block, whose values are at the start of the E-vector.
+// ApplyBlock is Apply for one block, whose values are at the start of the E-vector. It runs on the host.
 func (r *Restriction) ApplyBlock(block int, transpose bool, u, v *Vector) error {
 	if r.points != nil {
 		return r.ApplyInElement(block, transpose, u, v)
@@ -120,60 +105,87 @@ func (r *Restriction) ApplyBlock(block int, transpose bool, u, v *Vector) error 
 	if block < 0 || block >= r.NumBlocks() {
 		return Dimension.Errorf("A CeedElemRestriction of %d blocks has no block %d", r.NumBlocks(), block)
 	}
-	if err := r.loadSides(); err != nil {
-		return err
-	}
-	s := &r.spec
-	first, count := block*s.BlockSize, s.BlockSize
-	if transpose {
-		count = min(count, s.NumElem-first)
-	}
-	sides := restrictionSides{elements(r.sides.l, first, count), elements(r.sides.e, 0, count)}
-	if s.BlockSize == 1 {
-		sides.e = plan.Strided(1, s.ElemSize, s.NumComp, plan.Strides{Node: 1, Comp: s.ElemSize})
-	}
-	sides.e.LSize = r.blockLen()
-	var scratch hostArrays
-	defer scratch.free()
-	if sides.l.IsStrided() {
-		if err := spellOut(sides.l, first, &scratch); err != nil {
+	if r.isLent() {
+		if err := checkIndices(r.plan, block, block+1); err != nil {
 			return err
 		}
 	}
-	return runOnce(r.ceed, sides.plan(transpose), []*Vector{u}, []target{{v, modeFor(transpose, replacePrefix)}}, nil)
+	lanes, last := r.spec.BlockSize, r.spec.NumElem-1
+	return r.applyToPart(r.blockLen(), transpose, u, v, func(l, e []float64) {
+		if lanes == 1 && !transpose {
+			reference.Gather(r.plan, block, l, e)
+			return
+		}
+		nodal := make([]float64, len(e)/lanes)
+		for lane := range lanes {
+			if elem := block*lanes + lane; !transpose {
+				reference.Gather(r.plan, min(elem, last), l, nodal)
+				for i, value := range nodal {
+					e[i*lanes+lane] = value
+				}
+			} else if elem <= last {
+				for i := range nodal {
+					nodal[i] = e[i*lanes+lane]
+				}
+				reference.Scatter(r.plan, elem, nodal, l)
+			}
+		}
+	})
 }
 
-// spellOut gives offsets to a strided restriction of one element, so that it can be another element.
-func spellOut(r *plan.Restriction, elem int, scratch *hostArrays) error {
-	if r.LSize > math.MaxInt32 {
-		return Dimension.Errorf("CeedElemRestrictionApplyBlock is limited to 2^31 values, and the L-vector has %d", r.LSize)
+// applyToPart calls apply with the L-vector and the first eLen values of the E-vector. So little is not worth a plan.
+func (r *Restriction) applyToPart(eLen int, transpose bool, u, v *Vector, apply func(l, e []float64)) error {
+	uLen, vLen, mode := r.spec.LSize, eLen, v.prefixMode(eLen)
+	if transpose {
+		uLen, vLen, mode = vLen, uLen, update
 	}
-	offsets, err := allocate[int32](scratch, r.ElemSize)
-	for node := range offsets {
-		offsets[node] = int32(r.Strides.Index(elem, 0, node))
+	if u.length < uLen || v.length < vLen {
+		return Dimension.Errorf("This part of a CeedElemRestriction takes %d values to %d, and has a %v and a %v",
+			uLen, vLen, u, v)
 	}
-	r.Offsets, r.CompStride = offsets, r.Strides.Comp
+	const cause = "a restriction to one block or element"
+	input, err := u.read(Host, cause)
+	if err != nil {
+		return err
+	}
+	if err := checkApart(v, input.Slice(0, uLen)); err != nil {
+		return err
+	}
+	return v.write(Host, mode, cause, func(output engine.Array) error {
+		if transpose {
+			apply(output.Floats(), input.Floats()[:eLen])
+		} else {
+			apply(input.Floats(), output.Floats()[:eLen])
+		}
+		return nil
+	})
+}
+
+// checkApart refuses an output whose host memory is also that of an input.
+func checkApart(output *Vector, inputs ...engine.Array) error {
+	array, err := output.reserve(Host)
+	for _, input := range inputs {
+		if err == nil && overlap(array, input) {
+			return Incompatible.Errorf("An input and the output, a %v, share memory", output)
+		}
+	}
 	return err
 }
 
 // Multiplicity sets each entry of an L-vector to the number of elements that share it: Eᵀ E 1.
 func (r *Restriction) Multiplicity(counts *Vector) error {
-	if err := r.loadSides(); err != nil {
+	if _, err := r.refresh(); err != nil {
 		return err
 	}
-	l := r.sides.l
-	if r.plan != nil {
-		l = r.plan
+	if counts.length < r.spec.LSize {
+		return Dimension.Errorf("The multiplicity needs %d values, and has a %v", r.spec.LSize, counts)
 	}
-	if counts.length < l.LSize {
-		return Dimension.Errorf("The multiplicity needs %d values, and has a %v", l.LSize, counts)
-	}
-	ones, err := r.ceed.NewVector(l.LSize)
+	ones, err := r.ceed.NewVector(r.spec.LSize)
 	if err != nil {
 		return err
 	}
 	if err = ones.SetValue(1); err == nil {
-		err = runOnce(r.ceed, restrictionSides{l, l}.plan(false), []*Vector{ones}, []target{{counts, replaceAll}}, nil)
+		err = runOnce(r.ceed, restrictionSides{r.plan, r.plan}.plan(false), ones, target{counts, replaceAll})
 	}
 	return errors.Join(err, Release(ones))
 }

@@ -1,16 +1,16 @@
 package fem
 
 import (
-	"errors"
 	"slices"
 	"sync"
 
 	"ceedgo/internal/engine"
+	"ceedgo/internal/memory"
 )
 
 // Threads may add into one host array at once, each through a Ceed and a vector of its own: Palace splits its mesh
 // between OpenMP threads so. Atomic adds would slow every scatter. Instead the first apply claims the array, and one
-// that finds it claimed computes into a work vector meanwhile, which it then adds in its turn.
+// that finds it claimed computes into an array of its own meanwhile, which it then adds in its turn.
 
 // claims holds the borrowed host arrays that applies are adding to.
 var claims = claimTable{released: sync.NewCond(new(sync.Mutex))}
@@ -42,25 +42,28 @@ func (t *claimTable) release(a engine.Array) {
 	t.released.Broadcast()
 }
 
-// A deferredSum is an output that another thread had claimed, with the work vector that stands in for it.
-type deferredSum struct {
-	array, addend engine.Array
-	work          *Vector
-}
+// isShared reports whether other threads may be adding to the copy at a location.
+func (v *Vector) isShared(at memory.Location) bool { return at == Host && v.buffer.IsBorrowed(Host) }
+
+// A deferredSum is an output that another thread had claimed, with the array that stands in for it.
+type deferredSum struct{ array, addend engine.Array }
 
 // apply runs the bound call. It waits for an array only while it has claimed none, so applies cannot deadlock.
 func (p *program) apply(outputs []target) error {
-	sums, err := p.applyToClaimed(outputs)
+	isShared := func(t target) bool { return t.mode == addTo && t.isShared(p.ceed.Location()) }
+	if !slices.ContainsFunc(outputs, isShared) {
+		return p.prepared.Apply(&p.call)
+	}
+	sums, err := p.applyToClaimed(outputs, isShared)
 	for _, s := range sums {
 		if err == nil {
 			err = s.add(p.ceed.Engine)
 		}
-		err = errors.Join(err, p.ceed.RestoreWorkVector(s.work))
 	}
 	return err
 }
 
-func (p *program) applyToClaimed(outputs []target) (sums []deferredSum, err error) {
+func (p *program) applyToClaimed(outputs []target, isShared func(target) bool) (sums []deferredSum, err error) {
 	claimed := make([]engine.Array, 0, MaxFields)
 	defer func() {
 		for _, a := range claimed {
@@ -68,26 +71,36 @@ func (p *program) applyToClaimed(outputs []target) (sums []deferredSum, err erro
 		}
 	}()
 	for i, t := range outputs {
-		if t.mode != addTo || p.ceed.Location() != Host || !t.IsBorrowed(Host) {
-			continue
-		}
 		out := &p.call.Outputs[i]
-		s := deferredSum{array: out.Slice(0, p.outputs[i].length)}
-		if claims.claim(s.array, false) {
-			claimed = append(claimed, s.array)
+		if !isShared(t) {
 			continue
 		}
-		if s.work, err = p.ceed.WorkVector(s.array.Len); err != nil {
-			return sums, err
+		if claims.claim(out.Array, false) {
+			claimed = append(claimed, out.Array)
+			continue
 		}
-		s.addend.Data, err = s.work.buffer.Reserve(Host)
-		s.addend.Len = s.array.Len
-		if sums = append(sums, s); err != nil {
-			return sums, err
+		addend, err := p.addend(i)
+		if err != nil {
+			return nil, err
 		}
-		*out = engine.Output{Array: s.addend, Overwrite: true}
+		sums = append(sums, deferredSum{out.Array, addend})
+		*out = engine.Output{Array: addend, Overwrite: true}
 	}
 	return sums, p.prepared.Apply(&p.call)
+}
+
+func (p *program) addend(output int) (engine.Array, error) {
+	if p.addends[output] == nil {
+		addend, err := memory.Alloc[float64](p.outputs[output].length)
+		if err != nil {
+			return engine.Array{}, err
+		}
+		if p.addends == nil {
+			p.addends = map[int][]float64{}
+		}
+		p.addends[output] = addend
+	}
+	return engine.Array{Data: memory.Address(p.addends[output]), Len: p.outputs[output].length}, nil
 }
 
 func (s deferredSum) add(e engine.Algebra) error {

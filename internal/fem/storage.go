@@ -56,11 +56,12 @@ type storage struct {
 	state atomic.Uint64
 	// pending has the applies on a device that the values came from.
 	pending engine.Pending
-	// given is the checksum of what the readers have, on a checked resource. Threads may read at once, so it has a lock.
-	given struct {
-		sync.Mutex
-		checksum uint64
-	}
+	// reading guards what a read changes, since threads may read at once.
+	reading sync.Mutex
+	// given is the checksum of what the readers have, on a checked resource.
+	given uint64
+	// seen is a context's lent host memory as it was last seen, on a device's Ceed.
+	seen []byte
 }
 
 // Kind implements Counted.
@@ -81,7 +82,7 @@ func (s *storage) hasWriter() bool { return s.state.Load()%2 == 1 }
 
 func (s *storage) checkValid() error {
 	if k := s.kind; !s.IsValid() {
-		return Backend.Errorf("%s has no valid data, must set data with %s", k.name, k.setter)
+		return Backend.Errorf("The %s has no values yet: give it some with %s", k.name, k.setter)
 	}
 	return nil
 }
@@ -140,6 +141,9 @@ func (s *storage) fetch(at memory.Location, cause string) (unsafe.Pointer, error
 			return nil, err
 		}
 	}
+	if s.ceed.Location() == Device && s.buffer.IsBorrowed(Host) != s.buffer.IsBorrowed(Device) {
+		return s.fetchLent(at, cause)
+	}
 	return s.buffer.Read(at, s.buffer.All(), cause)
 }
 
@@ -149,7 +153,7 @@ func (s *storage) finish(at memory.Location, err error) error {
 		s.buffer.Wrote(at, s.buffer.All())
 		err = s.buffer.WriteThrough()
 	} else {
-		s.buffer.Spoiled(at)
+		s.buffer.Distrust(at)
 	}
 	s.state.Add(2)
 	return err
@@ -176,11 +180,11 @@ func (s *storage) OpenRead(at memory.Location) (unsafe.Pointer, error) {
 		return nil, err
 	}
 	if s.ceed.Checked {
-		s.given.Lock()
-		defer s.given.Unlock()
+		s.reading.Lock()
+		defer s.reading.Unlock()
 	}
 	if s.readers.Add(1) == 1 && s.ceed.Checked {
-		s.given.checksum = s.checksum()
+		s.given = s.checksum()
 	}
 	return data, nil
 }
@@ -192,11 +196,11 @@ func (s *storage) CloseRead() error {
 		return k.lockCode.Errorf("Cannot restore %s %s read access, access was not granted", k.name, k.contents)
 	}
 	if s.ceed.Checked {
-		s.given.Lock()
-		defer s.given.Unlock()
+		s.reading.Lock()
+		defer s.reading.Unlock()
 	}
 	if s.readers.Add(-1) == 0 && s.ceed.Checked {
-		return s.checkUnchanged(s.given.checksum)
+		return s.checkUnchanged(s.given)
 	}
 	return nil
 }
@@ -245,10 +249,14 @@ func (s *storage) Take(at memory.Location) (unsafe.Pointer, error) {
 		return nil, err
 	}
 	if s.buffer.IsBorrowed(at) {
+		const cause = "the program took its memory back"
 		if err := s.checkOrigin(at); err != nil {
 			return nil, err
 		}
-		return s.buffer.Take(at, "the program took its memory back")
+		if _, err := s.fetch(at, cause); err != nil {
+			return nil, err
+		}
+		return s.buffer.Take(at, cause)
 	}
 	if s.buffer.All().Len() == 0 && !s.unset {
 		return nil, nil
@@ -258,4 +266,7 @@ func (s *storage) Take(at memory.Location) (unsafe.Pointer, error) {
 }
 
 // release frees the memory. It is the last chance to report a failure of the applies that wrote it.
-func (s *storage) release() error { return errors.Join(s.pending.Wait(), s.buffer.Release()) }
+func (s *storage) release() error {
+	memory.Free(s.seen)
+	return errors.Join(s.pending.Wait(), s.buffer.Release())
+}

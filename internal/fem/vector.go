@@ -22,7 +22,8 @@ var vectorSerials atomic.Uint64
 type Vector struct {
 	storage
 	length int
-	pooled bool
+	// A vector is pooled while it is out as a work vector. A sink takes an output that the client has no use for.
+	pooled, isSink bool
 	// serial tells this vector from every other that the process has had.
 	serial uint64
 }
@@ -30,10 +31,11 @@ type Vector struct {
 // NewVector returns a vector that has no values, and no memory until it gets some.
 func (c *Ceed) NewVector(length int) (*Vector, error) {
 	if length < 0 {
-		return nil, Unsupported.Errorf("CeedVector must have a non-negative length, and %d was asked for", length)
+		return nil, Unsupported.Errorf("A CeedVector cannot have %d values", length)
 	}
 	if length > math.MaxInt/scalarSize {
-		return nil, fmt.Errorf("%w: a CeedVector of length %d does not fit in the address space", device.ErrOutOfMemory, length)
+		return nil, fmt.Errorf("%w: a CeedVector of length %d does not fit in the address space",
+			device.ErrOutOfMemory, length)
 	}
 	v := &Vector{length: length, serial: vectorSerials.Add(1)}
 	v.kind, v.buffer = vectorKind, memory.NewBuffer(length*scalarSize, c.spaces)
@@ -51,13 +53,15 @@ func (v *Vector) String() string {
 // Len is the number of scalars.
 func (v *Vector) Len() int { return v.length }
 
-// version is the same at two times only if the vector and its values are. It is zero once its bits have run out.
-func (v *Vector) version() uint64 {
+// version is the same at two times only if the vector and its values at a location are. It is zero where that cannot
+// be known: the client may write to memory that it lent at any time, and the bits may run out.
+func (v *Vector) version(at memory.Location) uint64 {
 	const stateBits = 30
-	if state := v.State(); state < 1<<stateBits && v.serial < 1<<(64-stateBits) {
-		return v.serial<<stateBits | state
+	state := v.State()
+	if v.buffer.IsBorrowed(at) || state >= 1<<stateBits || v.serial >= 1<<(64-stateBits) {
+		return 0
 	}
-	return 0
+	return v.serial<<stateBits | state
 }
 
 // SetArray replaces the values. Copying from nil only allocates, and zeroes a vector that has no values. Any other nil
@@ -108,6 +112,12 @@ func (v *Vector) array(data unsafe.Pointer) engine.Array {
 	return engine.Array{Data: data, Len: v.length}
 }
 
+// reserve returns the copy at a location, whatever it holds.
+func (v *Vector) reserve(at memory.Location) (engine.Array, error) {
+	data, err := v.buffer.Reserve(at)
+	return v.array(data), err
+}
+
 // read returns the values at a location, for use before the vector next changes.
 func (v *Vector) read(at memory.Location, cause string) (engine.Array, error) {
 	if err := v.checkRead(); err != nil {
@@ -126,28 +136,34 @@ const (
 	patch                      // the writer sets some. The rest stay, and are zero if there were none
 )
 
-// beginWrite returns the copy at a location, for a write that ends with finish.
+// beginWrite returns the copy at a location, for a write that the caller has checked, and that ends with finish.
 func (v *Vector) beginWrite(at memory.Location, mode writeMode, cause string) (engine.Array, error) {
-	err := v.checkWrite()
-	switch {
-	case err != nil:
-	case mode == overwrite:
-		data, err := v.buffer.Reserve(at)
-		return v.array(data), err
-	case mode == patch:
-		err = v.zeroIfInvalid()
+	if mode == overwrite {
+		return v.reserve(at)
 	}
-	if err != nil {
+	if err := v.zeroIfInvalid(); err != nil {
 		return engine.Array{}, err
 	}
-	return v.read(at, cause)
+	data, err := v.fetch(at, cause)
+	return v.array(data), err
 }
 
 // write runs a change on the copy at a location. It skips an empty vector.
 func (v *Vector) write(at memory.Location, mode writeMode, cause string, change func(engine.Array) error) error {
-	array, err := v.beginWrite(at, mode, cause)
+	err := v.checkWrite()
+	if err == nil && mode == update {
+		err = v.checkValid()
+	}
 	if err != nil || v.length == 0 {
 		return err
+	}
+	array, err := v.beginWrite(at, mode, cause)
+	if err != nil {
+		return err
+	}
+	if mode == update && v.isShared(at) {
+		claims.claim(array, true)
+		defer claims.release(array)
 	}
 	return v.finish(at, change(array))
 }

@@ -60,7 +60,7 @@ func (v *Vector) View(w io.Writer) error {
 // ViewSpan prints the entries of a span that are in the vector. Its step may be negative.
 func (v *Vector) ViewSpan(w io.Writer, span Span, format func(float64) string) error {
 	if span.Step == 0 {
-		return Minor.Errorf("View range 'step' must be nonzero")
+		return Minor.Errorf("A view cannot go through a %v in steps of 0", v)
 	}
 	array, err := v.read(Host, "a view")
 	if err != nil {
@@ -176,30 +176,27 @@ func (q *QFunction) View(w io.Writer) error {
 }
 
 // View implements Counted.
-func (o *Operator) View(w io.Writer) error {
-	if err := o.CheckReady(); err != nil {
-		return err
+func (t *Term) View(w io.Writer) error { return ViewOperator(t.kind, w, true) }
+
+// View implements Counted.
+func (c *Composite) View(w io.Writer) error { return ViewOperator(c, w, true) }
+
+// ViewOperator prints an operator in full, or else only its name and those of its parts.
+func ViewOperator(o Operator, w io.Writer, full bool) error {
+	if full {
+		if err := o.CheckReady(); err != nil {
+			return err
+		}
 	}
-	o.print(o.page(w), o.title(), true)
+	p := o.Base().page(w)
+	p.line("%s", o.title())
+	o.printBody(p.indented(), full)
 	return nil
 }
 
-// ViewTerse prints only the names of the operator and its parts.
-func (o *Operator) ViewTerse(w io.Writer) error {
-	o.print(o.page(w), o.title(), false)
-	return nil
-}
-
-func (o *Operator) title() string {
-	switch {
-	case o.IsComposite():
-		return "Composite CeedOperator" + dashed(o.name)
-	case o.atPoints:
-		return "CeedOperator AtPoints" + dashed(o.Name())
-	default:
-		return "CeedOperator" + dashed(o.Name())
-	}
-}
+func (c *Composite) title() string     { return "Composite CeedOperator" + dashed(c.name) }
+func (l *Leaf) title() string          { return "CeedOperator" + dashed(l.Name()) }
+func (o *PointOperator) title() string { return "CeedOperator AtPoints" + dashed(o.Name()) }
 
 func dashed(name string) string {
 	if name == "" {
@@ -208,26 +205,34 @@ func dashed(name string) string {
 	return " - " + name
 }
 
-func (o *Operator) print(p page, title string, full bool) {
-	p.line("%s", title)
-	p = p.indented()
-	for i, part := range o.parts {
-		title := fmt.Sprintf("SubOperator %d%s", i, dashed(part.name))
-		if full {
-			title += ":"
-		}
-		part.print(p, title, full)
+func (c *Composite) printBody(p page, full bool) {
+	colon := ""
+	if full {
+		colon = ":"
 	}
-	if !full || o.IsComposite() {
-		return
+	for i, part := range c.parts {
+		p.line("SubOperator %d%s%s", i, dashed(part.givenName()), colon)
+		part.printBody(p.indented(), full)
 	}
-	if o.atPoints {
+}
+
+func (l *Leaf) printBody(p page, full bool) {
+	if full {
+		p.line("%d elements with %d quadrature points each", l.NumElem(), l.NumPoints())
+		l.printFields(p)
+	}
+}
+
+func (o *PointOperator) printBody(p page, full bool) {
+	if full {
 		p.line("%d elements with %d max points each", o.NumElem(), o.points.points.most)
-	} else {
-		p.line("%d elements with %d quadrature points each", o.NumElem(), o.NumPoints())
+		o.printFields(p)
 	}
-	p.line("%s", counted(o.NumSetFields(), "field"))
-	printFields(p, o.inputs, o.outputs, func(p page, f *Field) {
+}
+
+func (t *Term) printFields(p page) {
+	p.line("%s", counted(len(t.fields), "field"))
+	printFields(p, t.inputs, t.outputs, func(p page, f *Field) {
 		p.line(`Name: "%s"`, f.Name)
 		p.line("Size: %d", f.Size)
 		p.line("EvalMode: %v", f.Mode)

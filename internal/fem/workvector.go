@@ -8,11 +8,13 @@ import (
 	"ceedgo/internal/engine"
 )
 
-// A vectorPool holds a Ceed's scratch vectors. An idle one has no reference to the Ceed, which could not be freed
-// otherwise.
+// A vectorPool holds the client's scratch vectors; the library's own belong to what uses them. An idle one has no
+// reference to the Ceed, which could not be freed otherwise.
 type vectorPool struct {
-	mu         sync.Mutex
-	idle, lent []*Vector
+	mu   sync.Mutex
+	idle []*Vector
+	// lentLength is the total of those that are out.
+	lentLength int
 	// pending has the applies that wrote vectors that are back, which are no concern of their next users.
 	pending engine.Pending
 }
@@ -34,7 +36,7 @@ func (c *Ceed) WorkVector(length int) (*Vector, error) {
 		}
 	}
 	v.pooled = true
-	pool.lent = append(pool.lent, v)
+	pool.lentLength += v.length
 	return v, nil
 }
 
@@ -69,20 +71,21 @@ func (c *Ceed) ClearWorkVectors(minLength int) error {
 }
 
 // WorkVectorBytes is the size of the scratch vectors, idle or not.
-func (c *Ceed) WorkVectorBytes() (total int) {
+func (c *Ceed) WorkVectorBytes() int {
 	c.pool.mu.Lock()
 	defer c.pool.mu.Unlock()
-	for _, v := range slices.Concat(c.pool.idle, c.pool.lent) {
-		total += v.length * scalarSize
+	total := c.pool.lentLength
+	for _, v := range c.pool.idle {
+		total += v.length
 	}
-	return total
+	return total * scalarSize
 }
 
 func (p *vectorPool) forget(v *Vector) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	v.pooled = false
-	p.lent = slices.DeleteFunc(p.lent, func(lent *Vector) bool { return lent == v })
+	p.lentLength -= v.length
 }
 
 func (p *vectorPool) clear(unwanted func(*Vector) bool) (err error) {

@@ -119,8 +119,9 @@ func (b *Buffer) move(t Transfer, cause string) error {
 // Wrote records that the caller has changed r in the copy that it reserved or read.
 func (b *Buffer) Wrote(at Location, r Range) { b.valid.Wrote(at, r) }
 
-// Spoiled records a write that failed part way. The old values stand if another location has them all.
-func (b *Buffer) Spoiled(at Location) {
+// Distrust records that a copy may be wrong, as after a write that failed part way. It is dropped if another location
+// has all the values.
+func (b *Buffer) Distrust(at Location) {
 	for other := range Location(len(b.copies)) {
 		if other != at && b.valid.Needs(other, b.All()) == nil {
 			b.valid.Drop(at, b.All())
@@ -137,7 +138,7 @@ func (b *Buffer) CopyFrom(at Location, src unsafe.Pointer) error {
 	}
 	if b.size > 0 && dst != src {
 		if err := b.copies[at].space.Copy(dst, src, b.size, device.DeviceToDevice); err != nil {
-			b.Spoiled(at)
+			b.Distrust(at)
 			return err
 		}
 	}

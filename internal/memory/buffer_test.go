@@ -224,7 +224,7 @@ func TestFailedWriteFallsBackOnAnotherCopy(t *testing.T) {
 	require.NoError(t, err)
 
 	*(*byte)(data) = 0
-	buffer.Spoiled(1)
+	buffer.Distrust(1)
 	data, err = buffer.Read(1, buffer.All(), "")
 	require.NoError(t, err)
 	require.Equal(t, value, *(*byte)(data))

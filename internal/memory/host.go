@@ -72,3 +72,18 @@ func Free[T any](values []T) { C.free(Address(values)) }
 
 // Address is the address of a slice's first value, even if it has none.
 func Address[T any](values []T) unsafe.Pointer { return unsafe.Pointer(unsafe.SliceData(values)) }
+
+// Afford refuses work that is about to take so many bytes of Go's heap, if the process cannot have them. It asks
+// libc for them first, which can fail with an error.
+func Afford(bytes int) error {
+	const small, arena = 16 << 20, 64 << 20
+	if bytes < small {
+		return nil
+	}
+	p := C.realloc(nil, C.size_t(bytes)+arena)
+	if p == nil {
+		return outOfMemory(bytes, 1)
+	}
+	C.free(p)
+	return nil
+}

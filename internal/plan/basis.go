@@ -42,6 +42,26 @@ type Basis struct {
 	Interp, Grad, Div, Curl []float64
 	// Weights has Q1D entries in a tensor basis, otherwise NumPoints.
 	Weights []float64
+
+	Memo Memo
+}
+
+// NewTensor returns a tensor basis with no weights.
+func NewTensor(dim, numComp, p1D int, interp, grad []float64) *Basis {
+	b := &Basis{Dim: dim, NumComp: numComp, NumNodes: 1, NumPoints: 1, Interp: interp, Grad: grad}
+	b.P1D, b.Q1D = p1D, len(interp)/p1D
+	for range dim {
+		b.NumNodes, b.NumPoints = b.NumNodes*b.P1D, b.NumPoints*b.Q1D
+	}
+	return b
+}
+
+// WithComponents returns the same basis for another number of components.
+func (b *Basis) WithComponents(numComp int) *Basis {
+	return &Basis{
+		Dim: b.Dim, NumComp: numComp, NumNodes: b.NumNodes, NumPoints: b.NumPoints, P1D: b.P1D, Q1D: b.Q1D,
+		Interp: b.Interp, Grad: b.Grad, Div: b.Div, Curl: b.Curl, Weights: b.Weights,
+	}
 }
 
 // IsTensor reports whether the matrices are one-dimensional factors.

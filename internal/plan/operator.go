@@ -13,7 +13,9 @@ import "unsafe"
 // An Operator is a QFunction with the restriction and basis of each of its fields.
 type Operator struct {
 	NumElem   int // positive: an empty mesh never reaches an engine
-	NumPoints int // per element
+	NumPoints int // per element, unless there are Points
+	// Points is nil if the QFunction acts at the points of the bases. Package scattered takes the other plans.
+	Points    *Points
 	QFunction QFunction
 	// Inputs and Outputs are in the order of the QFunction's arguments.
 	Inputs, Outputs []Field

@@ -13,8 +13,8 @@ import (
 
 //export CeedOperatorLinearAssembleQFunction
 func CeedOperatorLinearAssembleQFunction(op C.CeedOperator, assembled *C.CeedVector, rstr *C.CeedElemRestriction, _ *C.CeedRequest) C.int {
-	return call(op, func(o *fem.Operator) error {
-		v, r, err := o.AssembleQFunction(false)
+	return call(op, func(o fem.Operator) error {
+		v, r, err := linear(o).AssembleQFunction(false)
 		if err == nil {
 			give(assembled, v)
 			give(rstr, r)
@@ -32,13 +32,13 @@ func replaceReference[T fem.Counted, H handle](out *H, object T) error {
 
 //export CeedOperatorLinearAssembleQFunctionBuildOrUpdate
 func CeedOperatorLinearAssembleQFunctionBuildOrUpdate(op C.CeedOperator, assembled *C.CeedVector, rstr *C.CeedElemRestriction, _ *C.CeedRequest) C.int {
-	return call(op, func(o *fem.Operator) error {
+	return call(op, func(o fem.Operator) error {
 		if *assembled == nil {
 			putAddress(rstr, nil)
 		} else if vectorOrNone(*assembled); *rstr != nil {
 			optional[*fem.Restriction](*rstr, C.CEED_ELEMRESTRICTION_NONE)
 		}
-		v, r, err := o.AssembleQFunction(true)
+		v, r, err := linear(o).AssembleQFunction(true)
 		if err != nil {
 			return err
 		}
@@ -48,21 +48,21 @@ func CeedOperatorLinearAssembleQFunctionBuildOrUpdate(op C.CeedOperator, assembl
 
 //export CeedOperatorSetQFunctionAssemblyReuse
 func CeedOperatorSetQFunctionAssemblyReuse(op C.CeedOperator, reuse C.bool) C.int {
-	return query(op, func(o *fem.Operator) { o.SetReuse(bool(reuse)) })
+	return query(op, func(o fem.Operator) { fem.SetReuse(o, bool(reuse)) })
 }
 
 //export CeedOperatorSetQFunctionAssemblyDataUpdateNeeded
 func CeedOperatorSetQFunctionAssemblyDataUpdateNeeded(op C.CeedOperator, needed C.bool) C.int {
-	return query(op, func(o *fem.Operator) { o.SetUpdateNeeded(bool(needed)) })
+	return query(op, func(o fem.Operator) { fem.SetUpdateNeeded(o, bool(needed)) })
 }
 
 //export CeedOperatorAssemblyDataStrip
 func CeedOperatorAssemblyDataStrip(op C.CeedOperator) C.int {
-	return call(op, (*fem.Operator).StripAssembly)
+	return call(op, fem.StripAssembly)
 }
 
 func assembleDiagonal(op C.CeedOperator, kind fem.DiagonalKind, diagonal C.CeedVector, add bool) C.int {
-	return call(op, func(o *fem.Operator) error { return o.AssembleDiagonal(kind, vector(diagonal), add) })
+	return call(op, func(o fem.Operator) error { return fem.AssembleDiagonal(o, kind, vector(diagonal), add) })
 }
 
 //export CeedOperatorLinearAssembleDiagonal
@@ -93,24 +93,22 @@ func givePattern(p fem.Pattern, numEntries *C.CeedSize, rows, columns **C.CeedIn
 
 //export CeedOperatorLinearAssemblePointBlockDiagonalSymbolic
 func CeedOperatorLinearAssemblePointBlockDiagonalSymbolic(op C.CeedOperator, numEntries *C.CeedSize, rows, columns **C.CeedInt) C.int {
-	return query(op, func(o *fem.Operator) {
-		givePattern(refusal.Must(o.LocatePointBlocks()), numEntries, rows, columns)
-	})
+	return query(op, func(o fem.Operator) { givePattern(refusal.Must(fem.LocatePointBlocks(o)), numEntries, rows, columns) })
 }
 
 //export CeedOperatorLinearAssembleSymbolic
 func CeedOperatorLinearAssembleSymbolic(op C.CeedOperator, numEntries *C.CeedSize, rows, columns **C.CeedInt) C.int {
-	return query(op, func(o *fem.Operator) { givePattern(refusal.Must(o.LocateEntries()), numEntries, rows, columns) })
+	return query(op, func(o fem.Operator) { givePattern(refusal.Must(fem.LocateEntries(o)), numEntries, rows, columns) })
 }
 
 //export CeedOperatorLinearAssembleGetNumEntries
 func CeedOperatorLinearAssembleGetNumEntries(op C.CeedOperator, numEntries *C.CeedSize) C.int {
-	return query(op, func(o *fem.Operator) { put(numEntries, refusal.Must(o.NumEntries())) })
+	return query(op, func(o fem.Operator) { put(numEntries, refusal.Must(fem.NumEntries(o))) })
 }
 
 //export CeedOperatorLinearAssemble
 func CeedOperatorLinearAssemble(op C.CeedOperator, values C.CeedVector) C.int {
-	return call(op, func(o *fem.Operator) error { return o.AssembleEntries(vector(values)) })
+	return call(op, func(o fem.Operator) error { return fem.AssembleEntries(o, vector(values)) })
 }
 
 //export CeedOperatorCreateActivePointBlockRestriction

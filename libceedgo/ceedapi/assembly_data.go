@@ -14,32 +14,32 @@ import (
 
 // Both kinds of assembly data are views of an operator, with handles of their own.
 type (
-	qfunctionData fem.Operator
-	operatorData  fem.Operator
+	qfunctionData fem.Term
+	operatorData  fem.Term
 )
 
 //export CeedOperatorGetQFunctionAssemblyData
 func CeedOperatorGetQFunctionAssemblyData(op C.CeedOperator, data *C.CeedQFunctionAssemblyData) C.int {
-	return query(op, func(o *fem.Operator) { putAddress(data, lendMember(o, (*qfunctionData)(leaf(o)))) })
+	return query(op, func(o fem.Operator) { putAddress(data, lendMember(o, (*qfunctionData)(term(o)))) })
 }
 
 //export CeedQFunctionAssemblyDataIsSetup
 func CeedQFunctionAssemblyDataIsSetup(data C.CeedQFunctionAssemblyData, is *C.bool) C.int {
 	return query(data, func(d member[qfunctionData]) {
-		values, _ := (*fem.Operator)(d.value).StoredQFunction()
+		values, _ := (*fem.Term)(d.value).StoredQFunction()
 		*is = values != nil
 	})
 }
 
 //export CeedQFunctionAssemblyDataIsUpdateNeeded
 func CeedQFunctionAssemblyDataIsUpdateNeeded(data C.CeedQFunctionAssemblyData, is *C.bool) C.int {
-	return query(data, func(d member[qfunctionData]) { *is = C.bool((*fem.Operator)(d.value).IsUpdateNeeded()) })
+	return query(data, func(d member[qfunctionData]) { *is = C.bool((*fem.Term)(d.value).IsUpdateNeeded()) })
 }
 
 //export CeedQFunctionAssemblyDataGetObjects
 func CeedQFunctionAssemblyDataGetObjects(data C.CeedQFunctionAssemblyData, vec *C.CeedVector, rstr *C.CeedElemRestriction) C.int {
 	return call(data, func(d member[qfunctionData]) error {
-		v, r := (*fem.Operator)(d.value).StoredQFunction()
+		v, r := (*fem.Term)(d.value).StoredQFunction()
 		if v == nil {
 			return fem.Incomplete.Errorf("%v has no assembled QFunction: call CeedOperatorLinearAssembleQFunctionBuildOrUpdate", d.owner)
 		}
@@ -49,10 +49,10 @@ func CeedQFunctionAssemblyDataGetObjects(data C.CeedQFunctionAssemblyData, vec *
 
 //export CeedOperatorGetOperatorAssemblyData
 func CeedOperatorGetOperatorAssemblyData(op C.CeedOperator, data *C.CeedOperatorAssemblyData) C.int {
-	return call(op, func(o *fem.Operator) error {
-		_, _, err := o.ActiveSpaces()
+	return call(op, func(o fem.Operator) error {
+		_, _, err := linear(o).ActiveSpaces()
 		if err == nil {
-			putAddress(data, lendMember(o, (*operatorData)(o)))
+			putAddress(data, lendMember(o, (*operatorData)(linear(o))))
 		}
 		return err
 	})
@@ -67,7 +67,7 @@ type side struct {
 
 func withSides(data C.CeedOperatorAssemblyData, body func(in, out side)) C.int {
 	return call(data, func(d member[operatorData]) error {
-		inputs, outputs, err := (*fem.Operator)(d.value).ActiveSpaces()
+		inputs, outputs, err := (*fem.Term)(d.value).ActiveSpaces()
 		if err == nil {
 			body(side{d.owner, "active input", inputs}, side{d.owner, "active output", outputs})
 		}

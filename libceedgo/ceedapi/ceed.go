@@ -98,7 +98,7 @@ func CeedRequestWait(request *C.CeedRequest) C.int {
 func CeedInit(name *C.cchar, ceed *C.Ceed) C.int {
 	return run(func() error {
 		if name == nil {
-			return fem.Major.Errorf("No resource provided")
+			return fem.Major.Errorf("The name of the resource is NULL")
 		}
 		wanted := text(name)
 		if rest, ok := strings.CutPrefix(wanted, "help"); ok {

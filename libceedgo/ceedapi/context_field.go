@@ -45,7 +45,7 @@ func CeedQFunctionContextGetAllFieldLabels(ctx C.CeedQFunctionContext, labels **
 
 //export CeedOperatorGetContextFieldLabel
 func CeedOperatorGetContextFieldLabel(op C.CeedOperator, name *C.cchar, label *C.CeedContextFieldLabel) C.int {
-	return query(op, func(o *fem.Operator) { putLabel(label, refusal.Must(o.ContextField(text(name)))) })
+	return query(op, func(o fem.Operator) { putLabel(label, refusal.Must(fem.Label(o, text(name)))) })
 }
 
 //export CeedContextFieldLabelGetDescription
@@ -88,12 +88,14 @@ func openField[P any](c *fem.Context, f *fem.ContextField, t fem.ValueType, coun
 }
 
 func setThroughOperator[V any](op C.CeedOperator, label C.CeedContextFieldLabel, t fem.ValueType, values *V) C.int {
-	return call(op, func(o *fem.Operator) error { return o.SetContextField(contextField(label), t, unsafe.Pointer(values)) })
+	return call(op, func(o fem.Operator) error {
+		return fem.SetContextField(o, contextField(label), t, unsafe.Pointer(values))
+	})
 }
 
 func openThroughOperator[P any](op C.CeedOperator, label C.CeedContextFieldLabel, t fem.ValueType, count *C.size_t, values *P) C.int {
-	return call(op, func(o *fem.Operator) error {
-		c, f, err := o.ContextOf(contextField(label))
+	return call(op, func(o fem.Operator) error {
+		c, f, err := fem.ContextOf(o, contextField(label))
 		if err != nil {
 			return err
 		}
@@ -102,8 +104,8 @@ func openThroughOperator[P any](op C.CeedOperator, label C.CeedContextFieldLabel
 }
 
 func closeThroughOperator[P any](op C.CeedOperator, label C.CeedContextFieldLabel, t fem.ValueType, values *P) C.int {
-	return call(op, func(o *fem.Operator) error {
-		c, f, err := o.ContextOf(contextField(label))
+	return call(op, func(o fem.Operator) error {
+		c, f, err := fem.ContextOf(o, contextField(label))
 		if err != nil {
 			return err
 		}

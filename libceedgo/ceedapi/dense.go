@@ -30,7 +30,7 @@ func CeedMatrixMatrixMultiply(ceed C.Ceed, a, b *C.cscalar, c *C.CeedScalar, m, 
 func CeedQRFactorization(ceed C.Ceed, a, tau *C.CeedScalar, m, n C.CeedInt) C.int {
 	return query(ceed, func(*fem.Ceed) {
 		if n > m {
-			refuse(fem.Unsupported, "Cannot compute QR factorization with n > m: the matrix is %d × %d", m, n)
+			refuse(fem.Unsupported, "A %d × %d matrix has fewer rows than columns, so it has no such factors", m, n)
 		}
 		dense.QR(matrix(a, m, n), matrix(tau, n, 1), int(m), int(n))
 	})

@@ -6,7 +6,9 @@ import "C"
 import (
 	"cmp"
 	"errors"
+	"math/bits"
 	"reflect"
+	"sort"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -216,17 +218,23 @@ func cString(s string) unsafe.Pointer {
 	return memory.Address(bytes)
 }
 
-// lendList returns an array with an address for each item. The name tells the owner's lists apart, and a list only
-// ever grows.
+// A list is an array of addresses that has been lent, and has room for more.
+type list struct {
+	name     string
+	capacity int
+}
+
+// lendList returns an array with an address for each item. The name tells the owner's lists apart. A list only ever
+// grows, and an array that it outgrows stays lent.
 func lendList[T any](owner fem.Counted, name string, items []T, addressOf func(fem.Counted, T) unsafe.Pointer) unsafe.Pointer {
-	addresses := make([]uintptr, len(items))
-	for i, item := range items {
-		addresses[i] = uintptr(addressOf(owner, item))
-	}
-	b := bind(owner)
-	return b.cached(&b.memory, [2]any{name, len(items)}, func() unsafe.Pointer {
-		list := refusal.Must(memory.Alloc[uintptr](len(items)))
-		copy(list, addresses)
-		return memory.Address(list)
+	b, capacity := bind(owner), 1<<bits.Len(uint(len(items)))
+	array := b.cached(&b.memory, list{name, capacity}, func() unsafe.Pointer {
+		return memory.Address(refusal.Must(memory.Alloc[uintptr](capacity)))
 	})
+	addresses := unsafe.Slice((*uintptr)(array), len(items))
+	known := sort.Search(len(items), func(i int) bool { return atomic.LoadUintptr(&addresses[i]) == 0 })
+	for i := known; i < len(items); i++ {
+		atomic.StoreUintptr(&addresses[i], uintptr(addressOf(owner, items[i])))
+	}
+	return array
 }

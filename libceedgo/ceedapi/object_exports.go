@@ -213,33 +213,33 @@ func CeedQFunctionContextView(h C.CeedQFunctionContext, stream *C.FILE) C.int {
 }
 
 //export CeedOperatorReference
-func CeedOperatorReference(h C.CeedOperator) C.int { return reference[*fem.Operator](h) }
+func CeedOperatorReference(h C.CeedOperator) C.int { return reference[fem.Operator](h) }
 
 //export CeedOperatorReferenceCopy
 func CeedOperatorReferenceCopy(h C.CeedOperator, out *C.CeedOperator) C.int {
-	return referenceCopy[*fem.Operator](h, out)
+	return referenceCopy[fem.Operator](h, out)
 }
 
 //export CeedOperatorDestroy
-func CeedOperatorDestroy(h *C.CeedOperator) C.int { return destroy[*fem.Operator](h) }
+func CeedOperatorDestroy(h *C.CeedOperator) C.int { return destroy[fem.Operator](h) }
 
 //export CeedOperatorGetCeed
 func CeedOperatorGetCeed(h C.CeedOperator, ceed *C.Ceed) C.int {
-	return getCeed[*fem.Operator](h, ceed)
+	return getCeed[fem.Operator](h, ceed)
 }
 
 //export CeedOperatorReturnCeed
-func CeedOperatorReturnCeed(h C.CeedOperator) C.Ceed { return returnCeed[*fem.Operator](h) }
+func CeedOperatorReturnCeed(h C.CeedOperator) C.Ceed { return returnCeed[fem.Operator](h) }
 
 //export CeedOperatorSetNumViewTabs
 func CeedOperatorSetNumViewTabs(h C.CeedOperator, tabs C.CeedInt) C.int {
-	return setTabs[*fem.Operator](h, tabs)
+	return setTabs[fem.Operator](h, tabs)
 }
 
 //export CeedOperatorGetNumViewTabs
 func CeedOperatorGetNumViewTabs(h C.CeedOperator, tabs *C.CeedInt) C.int {
-	return getTabs[*fem.Operator](h, tabs)
+	return getTabs[fem.Operator](h, tabs)
 }
 
 //export CeedOperatorView
-func CeedOperatorView(h C.CeedOperator, stream *C.FILE) C.int { return view[*fem.Operator](h, stream) }
+func CeedOperatorView(h C.CeedOperator, stream *C.FILE) C.int { return view[fem.Operator](h, stream) }

@@ -4,6 +4,7 @@ package ceedapi
 import "C"
 
 import (
+	"io"
 	"unsafe"
 
 	"ceedgo/internal/fem"
@@ -20,14 +21,14 @@ func qfunctionOrNone(h C.CeedQFunction) *fem.QFunction {
 //export CeedOperatorCreate
 func CeedOperatorCreate(ceed C.Ceed, qf, dqf, dqfT C.CeedQFunction, op *C.CeedOperator) C.int {
 	return call(ceed, func(c *fem.Ceed) error {
-		return created(op)(c.NewOperator(qfunctionOrNone(qf), qfunctionOrNone(dqf), qfunctionOrNone(dqfT)))
+		return created(op)(c.NewLeaf(qfunctionOrNone(qf), qfunctionOrNone(dqf), qfunctionOrNone(dqfT)))
 	})
 }
 
 //export CeedOperatorCreateAtPoints
 func CeedOperatorCreateAtPoints(ceed C.Ceed, qf, dqf, dqfT C.CeedQFunction, op *C.CeedOperator) C.int {
 	return call(ceed, func(c *fem.Ceed) error {
-		return created(op)(c.NewOperatorAtPoints(qfunctionOrNone(qf), qfunctionOrNone(dqf), qfunctionOrNone(dqfT)))
+		return created(op)(c.NewPointOperator(qfunctionOrNone(qf), qfunctionOrNone(dqf), qfunctionOrNone(dqfT)))
 	})
 }
 
@@ -38,116 +39,133 @@ func CeedOperatorCreateComposite(ceed C.Ceed, op *C.CeedOperator) C.int {
 
 //export CeedOperatorSetField
 func CeedOperatorSetField(op C.CeedOperator, name *C.cchar, rstr C.CeedElemRestriction, basis C.CeedBasis, vec C.CeedVector) C.int {
-	return call(op, func(o *fem.Operator) error {
+	return call(op, func(o fem.Operator) error {
 		v := fem.Active
 		if vec != C.CEED_VECTOR_ACTIVE {
 			v = optional[*fem.Vector](vec, C.CEED_VECTOR_NONE)
 		}
 		r, b := optional[*fem.Restriction](rstr, C.CEED_ELEMRESTRICTION_NONE), optional[*fem.Basis](basis, C.CEED_BASIS_NONE)
-		return o.SetField(text(name), r, b, v)
+		return refusal.Must(fem.TermOf(o, fem.Incompatible)).SetField(text(name), r, b, v)
 	})
 }
 
 //export CeedOperatorSetName
 func CeedOperatorSetName(op C.CeedOperator, name *C.cchar) C.int {
-	return query(op, func(o *fem.Operator) { o.SetName(text(name)) })
+	return query(op, func(o fem.Operator) { o.SetName(text(name)) })
 }
 
 //export CeedOperatorGetName
 func CeedOperatorGetName(op C.CeedOperator, name **C.cchar) C.int {
-	return query(op, func(o *fem.Operator) { putAddress(name, lendString(o, o.Name())) })
+	return query(op, func(o fem.Operator) { putAddress(name, lendString(o, o.Name())) })
 }
 
 //export CeedOperatorCheckReady
-func CeedOperatorCheckReady(op C.CeedOperator) C.int { return call(op, (*fem.Operator).CheckReady) }
+func CeedOperatorCheckReady(op C.CeedOperator) C.int { return call(op, fem.Operator.CheckReady) }
 
 //export CeedOperatorApply
 func CeedOperatorApply(op C.CeedOperator, in, out C.CeedVector, _ *C.CeedRequest) C.int {
-	return call(op, func(o *fem.Operator) error { return o.Apply(vectorOrNone(in), vectorOrNone(out), fem.ReplaceAll) })
+	return call(op, func(o fem.Operator) error { return fem.Apply(o, vectorOrNone(in), vectorOrNone(out), fem.ReplaceAll) })
 }
 
 //export CeedOperatorApplyAdd
 func CeedOperatorApplyAdd(op C.CeedOperator, in, out C.CeedVector, _ *C.CeedRequest) C.int {
-	return call(op, func(o *fem.Operator) error { return o.Apply(vectorOrNone(in), vectorOrNone(out), fem.AddToAll) })
+	return call(op, func(o fem.Operator) error { return fem.Apply(o, vectorOrNone(in), vectorOrNone(out), fem.AddToAll) })
 }
 
 //export CeedOperatorApplyAddActive
 func CeedOperatorApplyAddActive(op C.CeedOperator, in, out C.CeedVector, _ *C.CeedRequest) C.int {
-	return call(op, func(o *fem.Operator) error { return o.Apply(vectorOrNone(in), vectorOrNone(out), fem.AddToActive) })
+	return call(op, func(o fem.Operator) error { return fem.Apply(o, vectorOrNone(in), vectorOrNone(out), fem.AddToActive) })
 }
 
 //export CeedOperatorViewTerse
 func CeedOperatorViewTerse(op C.CeedOperator, stream *C.FILE) C.int {
-	return call(op, func(o *fem.Operator) error { return printTo(stream, o.ViewTerse) })
+	return call(op, func(o fem.Operator) error {
+		return printTo(stream, func(w io.Writer) error { return fem.ViewOperator(o, w, false) })
+	})
 }
 
-// leaf and composite are for the getters that only one kind of operator has.
-func leaf(o *fem.Operator) *fem.Operator      { return refusal.Must(o, o.CheckLeaf()) }
-func composite(o *fem.Operator) *fem.Operator { return refusal.Must(o, o.CheckComposite()) }
+// These four are for the calls that not every kind of operator has. Assembly refuses with another code than a getter.
+func term(o fem.Operator) *fem.Term   { return refusal.Must(fem.TermOf(o, fem.Minor)) }
+func linear(o fem.Operator) *fem.Term { return refusal.Must(fem.TermOf(o, fem.Unsupported)) }
+
+func composite(o fem.Operator) *fem.Composite    { return as[*fem.Composite](o, "a composite") }
+func atPoints(o fem.Operator) *fem.PointOperator { return as[*fem.PointOperator](o, "at points") }
+
+func as[T fem.Operator](o fem.Operator, kind string) T {
+	if !isA[T](o) {
+		refuse(fem.Minor, "This call needs an operator that is %s, and %v is not", kind, o)
+	}
+	return o.(T)
+}
+
+func isA[T fem.Operator](o fem.Operator) C.bool {
+	_, ok := o.(T)
+	return C.bool(ok)
+}
 
 //export CeedOperatorIsComposite
 func CeedOperatorIsComposite(op C.CeedOperator, is *C.bool) C.int {
-	return query(op, func(o *fem.Operator) { *is = C.bool(o.IsComposite()) })
+	return query(op, func(o fem.Operator) { *is = isA[*fem.Composite](o) })
 }
 
 //export CeedOperatorIsAtPoints
 func CeedOperatorIsAtPoints(op C.CeedOperator, is *C.bool) C.int {
-	return query(op, func(o *fem.Operator) { *is = C.bool(o.IsAtPoints()) })
+	return query(op, func(o fem.Operator) { *is = isA[*fem.PointOperator](o) })
 }
 
 //export CeedOperatorIsImmutable
 func CeedOperatorIsImmutable(op C.CeedOperator, is *C.bool) C.int {
-	return query(op, func(o *fem.Operator) { *is = C.bool(o.IsImmutable()) })
+	return query(op, func(o fem.Operator) { *is = !isA[*fem.Composite](o) && C.bool(term(o).IsImmutable()) })
 }
 
 //export CeedOperatorIsSetupDone
 func CeedOperatorIsSetupDone(op C.CeedOperator, is *C.bool) C.int {
-	return query(op, func(o *fem.Operator) { *is = C.bool(o.IsPrepared()) })
+	return query(op, func(o fem.Operator) { *is = !isA[*fem.Composite](o) && C.bool(term(o).IsPrepared()) })
 }
 
 //export CeedOperatorGetNumElements
 func CeedOperatorGetNumElements(op C.CeedOperator, n *C.CeedInt) C.int {
-	return query(op, func(o *fem.Operator) { put(n, leaf(o).NumElem()) })
+	return query(op, func(o fem.Operator) { put(n, term(o).NumElem()) })
 }
 
 //export CeedOperatorGetNumQuadraturePoints
 func CeedOperatorGetNumQuadraturePoints(op C.CeedOperator, n *C.CeedInt) C.int {
-	return query(op, func(o *fem.Operator) { put(n, leaf(o).NumPoints()) })
+	return query(op, func(o fem.Operator) { put(n, term(o).NumPoints()) })
 }
 
 //export CeedOperatorGetNumArgs
 func CeedOperatorGetNumArgs(op C.CeedOperator, n *C.CeedInt) C.int {
-	return query(op, func(o *fem.Operator) { put(n, leaf(o).NumSetFields()) })
+	return query(op, func(o fem.Operator) { put(n, term(o).NumSetFields()) })
 }
 
 //export CeedOperatorGetFlopsEstimate
 func CeedOperatorGetFlopsEstimate(op C.CeedOperator, flops *C.CeedSize) C.int {
-	return query(op, func(o *fem.Operator) { put(flops, refusal.Must(o.Flops())) })
+	return query(op, func(o fem.Operator) { put(flops, refusal.Must(fem.Flops(o))) })
 }
 
 //export CeedOperatorCompositeIsSequential
 func CeedOperatorCompositeIsSequential(op C.CeedOperator, is *C.bool) C.int {
-	return query(op, func(o *fem.Operator) { *is = C.bool(composite(o).Sequential) })
+	return query(op, func(o fem.Operator) { *is = C.bool(composite(o).Sequential) })
 }
 
 //export CeedOperatorCompositeGetNumSub
 func CeedOperatorCompositeGetNumSub(op C.CeedOperator, n *C.CeedInt) C.int {
-	return query(op, func(o *fem.Operator) { put(n, len(composite(o).Parts())) })
+	return query(op, func(o fem.Operator) { put(n, len(composite(o).Parts())) })
 }
 
 //export CeedOperatorGetQFunction
 func CeedOperatorGetQFunction(op C.CeedOperator, qf *C.CeedQFunction) C.int {
-	return query(op, func(o *fem.Operator) { share(qf, leaf(o).QFunction(), nil) })
+	return query(op, func(o fem.Operator) { share(qf, term(o).QFunction(), nil) })
 }
 
 //export CeedOperatorGetContext
 func CeedOperatorGetContext(op C.CeedOperator, ctx *C.CeedQFunctionContext) C.int {
-	return query(op, func(o *fem.Operator) { share(ctx, leaf(o).QFunction().Context(), nil) })
+	return query(op, func(o fem.Operator) { share(ctx, term(o).QFunction().Context(), nil) })
 }
 
 //export CeedOperatorGetActiveVectorLengths
 func CeedOperatorGetActiveVectorLengths(op C.CeedOperator, input, output *C.CeedSize) C.int {
-	return call(op, func(o *fem.Operator) error {
+	return call(op, func(o fem.Operator) error {
 		in, out, err := o.ActiveLengths()
 		put(input, in)
 		put(output, out)
@@ -157,13 +175,15 @@ func CeedOperatorGetActiveVectorLengths(op C.CeedOperator, input, output *C.Ceed
 
 //export CeedOperatorAtPointsSetPoints
 func CeedOperatorAtPointsSetPoints(op C.CeedOperator, rstr C.CeedElemRestriction, coordinates C.CeedVector) C.int {
-	return call(op, func(o *fem.Operator) error { return o.SetPoints(get[*fem.Restriction](rstr), vector(coordinates)) })
+	return call(op, func(o fem.Operator) error {
+		return atPoints(o).SetPoints(get[*fem.Restriction](rstr), vector(coordinates))
+	})
 }
 
 //export CeedOperatorAtPointsGetPoints
 func CeedOperatorAtPointsGetPoints(op C.CeedOperator, rstr *C.CeedElemRestriction, coordinates *C.CeedVector) C.int {
-	return call(op, func(o *fem.Operator) error {
-		r, v, err := o.Points()
+	return call(op, func(o fem.Operator) error {
+		r, v, err := atPoints(o).Points()
 		if err == nil {
 			share(rstr, r, nil)
 			share(coordinates, v, nil)
@@ -174,15 +194,15 @@ func CeedOperatorAtPointsGetPoints(op C.CeedOperator, rstr *C.CeedElemRestrictio
 
 //export CeedOperatorCompositeAddSub
 func CeedOperatorCompositeAddSub(op, part C.CeedOperator) C.int {
-	return call(op, func(o *fem.Operator) error { return o.AddPart(get[*fem.Operator](part)) })
+	return call(op, func(o fem.Operator) error { return composite(o).AddPart(get[fem.Operator](part)) })
 }
 
 //export CeedOperatorCompositeSetSequential
 func CeedOperatorCompositeSetSequential(op C.CeedOperator, is C.bool) C.int {
-	return query(op, func(o *fem.Operator) { composite(o).Sequential = bool(is) })
+	return query(op, func(o fem.Operator) { composite(o).Sequential = bool(is) })
 }
 
-func lendPart(_ fem.Counted, part *fem.Operator) unsafe.Pointer {
+func lendPart(_ fem.Counted, part fem.Operator) unsafe.Pointer {
 	if part == nil {
 		return nil
 	}
@@ -191,10 +211,10 @@ func lendPart(_ fem.Counted, part *fem.Operator) unsafe.Pointer {
 
 //export CeedOperatorCompositeGetSubList
 func CeedOperatorCompositeGetSubList(op C.CeedOperator, parts **C.CeedOperator) C.int {
-	return query(op, func(o *fem.Operator) { putAddress(parts, lendList(o, "parts", composite(o).Parts(), lendPart)) })
+	return query(op, func(o fem.Operator) { putAddress(parts, lendList(o, "parts", composite(o).Parts(), lendPart)) })
 }
 
 //export CeedOperatorCompositeGetSubByName
 func CeedOperatorCompositeGetSubByName(op C.CeedOperator, name *C.cchar, part *C.CeedOperator) C.int {
-	return query(op, func(o *fem.Operator) { putAddress(part, lendPart(o, composite(o).Part(text(name)))) })
+	return query(op, func(o fem.Operator) { putAddress(part, lendPart(o, composite(o).Part(text(name)))) })
 }

@@ -10,8 +10,8 @@ import (
 	"ceedgo/libceedgo/refusal"
 )
 
-func fields(o *fem.Operator) (inputs, outputs []*fem.Field) {
-	inputs, outputs, err := o.Fields()
+func fields(o fem.Operator) (inputs, outputs []*fem.Field) {
+	inputs, outputs, err := term(o).Fields()
 	return inputs, refusal.Must(outputs, err)
 }
 
@@ -19,7 +19,7 @@ func fields(o *fem.Operator) (inputs, outputs []*fem.Field) {
 func CeedOperatorGetFields(op C.CeedOperator, numInputs *C.CeedInt, inputs **C.CeedOperatorField,
 	numOutputs *C.CeedInt, outputs **C.CeedOperatorField,
 ) C.int {
-	return query(op, func(o *fem.Operator) {
+	return query(op, func(o fem.Operator) {
 		in, out := fields(o)
 		putMembers(o, "inputs", in, numInputs, inputs)
 		putMembers(o, "outputs", out, numOutputs, outputs)
@@ -28,7 +28,7 @@ func CeedOperatorGetFields(op C.CeedOperator, numInputs *C.CeedInt, inputs **C.C
 
 //export CeedOperatorGetFieldByName
 func CeedOperatorGetFieldByName(op C.CeedOperator, name *C.cchar, field *C.CeedOperatorField) C.int {
-	return query(op, func(o *fem.Operator) {
+	return query(op, func(o fem.Operator) {
 		putAddress(field, nil)
 		for _, f := range slices.Concat(fields(o)) {
 			if f.Name == text(name) {
@@ -41,7 +41,7 @@ func CeedOperatorGetFieldByName(op C.CeedOperator, name *C.cchar, field *C.CeedO
 //export CeedOperatorHasTensorBases
 func CeedOperatorHasTensorBases(op C.CeedOperator, has *C.bool) C.int {
 	notTensor := func(f *fem.Field) bool { return f.Basis != nil && !f.Basis.Spec().IsTensor }
-	return query(op, func(o *fem.Operator) { *has = C.bool(!slices.ContainsFunc(slices.Concat(fields(o)), notTensor)) })
+	return query(op, func(o fem.Operator) { *has = C.bool(!slices.ContainsFunc(slices.Concat(fields(o)), notTensor)) })
 }
 
 //export CeedOperatorFieldGetData
@@ -76,8 +76,8 @@ func CeedOperatorFieldGetVector(field C.CeedOperatorField, vec *C.CeedVector) C.
 
 // shareActive gives the client what the active inputs have in common, and the same for the outputs.
 func shareActive[T counted, H handle](op C.CeedOperator, of func(*fem.Field) T, none H, input, output *H) C.int {
-	return query(op, func(o *fem.Operator) {
-		if o.IsComposite() {
+	return query(op, func(o fem.Operator) {
+		if isA[*fem.Composite](o) {
 			putAddress(input, nil)
 			putAddress(output, nil)
 			return

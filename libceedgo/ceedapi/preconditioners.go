@@ -13,11 +13,11 @@ import (
 
 //export CeedOperatorCompositeGetMultiplicity
 func CeedOperatorCompositeGetMultiplicity(op C.CeedOperator, numSkipped C.CeedInt, skipped *C.CeedInt, multiplicity C.CeedVector) C.int {
-	return call(op, func(o *fem.Operator) error {
+	return call(op, func(o fem.Operator) error {
 		if numSkipped < 0 || numSkipped > 0 && skipped == nil {
 			return fem.Incompatible.Errorf("Cannot skip %d parts that are listed at %p", numSkipped, skipped)
 		}
-		return o.PartMultiplicity(unsafe.Slice((*int32)(skipped), numSkipped), vector(multiplicity))
+		return composite(o).Multiplicity(unsafe.Slice((*int32)(skipped), numSkipped), vector(multiplicity))
 	})
 }
 
@@ -33,21 +33,22 @@ type level struct {
 type interpolator func(r *fem.Restriction, coarse, fine *fem.Basis) (*fem.Basis, error)
 
 func (l level) create(op C.CeedOperator, interpolate interpolator) C.int {
-	return call(op, func(o *fem.Operator) error {
+	return call(op, func(o fem.Operator) error {
+		fine := linear(o)
 		r, b := get[*fem.Restriction](l.rstr), get[*fem.Basis](l.basis)
 		if l.prolong == nil && l.restrict == nil {
-			return created(l.coarse)(o.Coarsened(r, b))
+			return created(l.coarse)(fine.Coarsened(r, b))
 		}
 		if l.multiplicity == nil {
-			return fem.Incompatible.Errorf("Prolongation or restriction operator creation requires fine grid multiplicity vector")
+			return fem.Incompatible.Errorf("The transfers between levels are weighted by the fine multiplicity, which is NULL")
 		}
 		multiplicity := vector(l.multiplicity)
-		interpolation := refusal.Must(interpolate(r, b, refusal.Must(o.ActiveBasis())))
-		prolong, restrict, err := o.Transfers(multiplicity, r, interpolation)
+		interpolation := refusal.Must(interpolate(r, b, refusal.Must(fine.ActiveBasis())))
+		prolong, restrict, err := fine.Transfers(multiplicity, r, interpolation)
 		if err := errors.Join(err, fem.Release(interpolation)); err != nil {
 			return err
 		}
-		if err = created(l.coarse)(o.Coarsened(r, b)); err == nil {
+		if err = created(l.coarse)(fine.Coarsened(r, b)); err == nil {
 			share(l.prolong, prolong, nil)
 			share(l.restrict, restrict, nil)
 		}
@@ -58,7 +59,7 @@ func (l level) create(op C.CeedOperator, interpolate interpolator) C.int {
 func givenInterpolation(matrix *C.cscalar, isTensor bool) interpolator {
 	return func(r *fem.Restriction, _, fine *fem.Basis) (*fem.Basis, error) {
 		if matrix == nil {
-			return nil, fem.Incompatible.Errorf("Prolongation or restriction operator creation requires coarse-to-fine interpolation matrix")
+			return nil, fem.Incompatible.Errorf("The transfers between levels apply the interpolation matrix, which is NULL")
 		}
 		return fem.NewInterpolation(r, fine, isTensor, func(interp []float64) { copy(interp, scalars(matrix, len(interp))) })
 	}
@@ -90,5 +91,5 @@ func CeedOperatorMultigridLevelCreateH1(op C.CeedOperator, multiplicity C.CeedVe
 
 //export CeedOperatorCreateFDMElementInverse
 func CeedOperatorCreateFDMElementInverse(op C.CeedOperator, inverse *C.CeedOperator, _ *C.CeedRequest) C.int {
-	return call(op, func(o *fem.Operator) error { return created(inverse)(o.FDMInverse()) })
+	return call(op, func(o fem.Operator) error { return created(inverse)(linear(o).FDMInverse()) })
 }

@@ -21,7 +21,7 @@ func CeedQFunctionCreateInterior(ceed C.Ceed, vecLength C.CeedInt, f C.CeedQFunc
 func CeedQFunctionCreateInteriorByName(ceed C.Ceed, name *C.cchar, qf *C.CeedQFunction) C.int {
 	return call(ceed, func(c *fem.Ceed) error {
 		if name == nil {
-			return fem.Incomplete.Errorf("No CeedQFunction name provided")
+			return fem.Incomplete.Errorf("The name to look up in the gallery is NULL")
 		}
 		return created(qf)(c.NewGalleryQFunction(text(name)))
 	})

@@ -113,7 +113,7 @@ func CeedElemRestrictionCreateUnsignedCopy(rstr C.CeedElemRestriction, unsignedC
 
 //export CeedElemRestrictionCreateUnorientedCopy
 func CeedElemRestrictionCreateUnorientedCopy(rstr C.CeedElemRestriction, unoriented *C.CeedElemRestriction) C.int {
-	return query(rstr, func(r *fem.Restriction) { give(unoriented, r.Unoriented()) })
+	return call(rstr, func(r *fem.Restriction) error { return created(unoriented)(r.Unoriented()) })
 }
 
 //export CeedElemRestrictionCreateVector

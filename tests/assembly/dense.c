@@ -14,7 +14,7 @@ TEST(QR) {
   ExpectSame("product", a, tall, 8);
   MUST(CeedHouseholderApplyQ(transposed, factors, tau, CEED_TRANSPOSE, 4, 2, 2, 1, 4));
   ExpectSame("transpose of R", transposed, VALUES(-2, 0, 0, 0, -3, -5, 0, 0));
-  REFUSED(CeedQRFactorization(ceed, factors, tau, 2, 4), UNSUPPORTED, "n > m");
+  REFUSED(CeedQRFactorization(ceed, factors, tau, 2, 4), UNSUPPORTED, "fewer rows");
   REFUSED(CeedHouseholderApplyQ(a, factors, tau, CEED_TRANSPOSE, 1, 2, 2, 2, 1), DIMENSION, "2 reflections");
 }
 

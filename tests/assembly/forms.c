@@ -14,11 +14,11 @@ TEST(VectorsOnTriangles) {
   ExpectAssembly(op, MATRIX | POINT_BLOCKS);
 }
 
-TEST(CurlOriented) {
-  CeedElemRestriction r = RestrictionOf((Mesh){.nodes = 6, .orientation = CURL_ORIENTED});
+TEST(CurlOrientedAndPeriodic) {
+  CeedElemRestriction r = RestrictionOf((Mesh){.nodes = 6, .period = 5, .orientation = CURL_ORIENTED});
   CeedBasis b = NoisyBasis(CEED_FE_SPACE_HCURL, CEED_TOPOLOGY_TET, 1, 6, 4);
   ExpectAssembly(MixOperator((Problem){.in = {INTERP(r, b)}, .out = {DERIVATIVE(r, b, CURL)}, .vec_length = 2}),
-                 MATRIX);
+                 MATRIX | DIAGONAL);
 }
 
 TEST(AtPoints) {

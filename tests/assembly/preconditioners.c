@@ -115,7 +115,7 @@ TEST(FastDiagonalisationInvertsTheMass) {
 
   CeedBasis simplex = NoisyBasis(CEED_FE_SPACE_H1, CEED_TOPOLOGY_TRIANGLE, 1, 3, 3);
   op = ValuesAndGradient(RestrictionOf((Mesh){.nodes = 3}), simplex);
-  REFUSED(CeedOperatorCreateFDMElementInverse(op, &inverse, NULL), BACKEND, "tensor bases");
+  REFUSED(CeedOperatorCreateFDMElementInverse(op, &inverse, NULL), BACKEND, "tensor-product basis");
   op = ValuesAndGradient(RestrictionOf((Mesh){.nodes = 3}), Lagrange(1, 1, 3, 1, CEED_GAUSS));
   REFUSED(CeedOperatorCreateFDMElementInverse(op, &inverse, NULL), INCOMPATIBLE, "positive definite");
 }

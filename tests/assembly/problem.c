@@ -23,7 +23,8 @@ CeedElemRestriction RestrictionOf(Mesh m) {
   CeedInt8 tridiagonal[3 * count];
   bool flips[count];
   for (CeedInt i = 0; i < count; i++) {
-    offsets[i] = m.first + (i - i / m.nodes) * (m.by_component ? 1 : num_comp);
+    const CeedInt elem = i / m.nodes, node = m.period && elem % 2 ? i % m.nodes % m.period : i % m.nodes;
+    offsets[i] = m.first + (elem * (m.nodes - 1) + node) * (m.by_component ? 1 : num_comp);
     flips[i] = lrand48() % 2;
     for (int k = 0; k < 3; k++) tridiagonal[3 * i + k] = lrand48() % 3 - 1;
     if (i % m.nodes == 0) tridiagonal[3 * i] = 0;
@@ -183,7 +184,8 @@ static void ExpectPointBlocks(CeedOperator op, Dense a) {
   MUST(CeedOperatorLinearAssemblePointBlockDiagonalSymbolic(op, &count, &rows, &columns));
   CeedScalar *wanted = calloc(count, sizeof *wanted);
   CeedVector v = Filled(count, NAN);
-  for (CeedSize i = 0; i < count; i++) wanted[i] = ENTRY(a, rows[i], columns[i]);
+  // An entry that no element reaches is zero, at (0, 0).
+  for (CeedSize i = 0; i < count; i++) wanted[i] = i && !rows[i] && !columns[i] ? 0 : ENTRY(a, rows[i], columns[i]);
   MUST(PointBlocks(op, v));
   ExpectVector("point blocks", v, wanted, count);
   for (CeedSize i = 0; i < count; i++) wanted[i] *= 2;

@@ -13,6 +13,8 @@ typedef enum { PLAIN, FLIPPED, CURL_ORIENTED } Orientation;
 typedef struct {
   CeedInt nodes, num_comp, first, length;
   bool by_component;
+  // With a period, node i of an element has the unknowns of node i % period, if the element is odd.
+  CeedInt period;
   Orientation orientation;
 } Mesh;
 

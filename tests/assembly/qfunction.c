@@ -90,6 +90,28 @@ TEST(BuildOrUpdateGivesOneVector) {
   EXPECT(Dot(diagonal, diagonal) == 0 && Sum(first) == 0);
 }
 
+TEST(ADiagonalRefreshesTheVectorThatAClientHolds) {
+  CeedOperator op = ChainGain(1, 3);
+  CeedVector held = NULL;
+  CeedElemRestriction r;
+  CeedContextFieldLabel gain;
+  MUST(BuildOrUpdate(op, &held, &r));
+  EXPECT_VALUES(Keep(held), 3, 3);
+  MUST(CeedOperatorGetContextFieldLabel(op, "gain", &gain) ?: CeedOperatorSetContextDouble(op, gain, &(double){7}));
+  MUST(Diagonal(op, Empty(2)));
+  EXPECT_VALUES(held, 7, 7);
+  Keep(r);
+}
+
+TEST(NoPartIsAssembledUnlessAllCan) {
+  CeedOperator last = OnLines(1);
+  CeedVector diagonal = Filled(NUM_NODES, 1), values = Filled(8 * NUM_ELEM, 1);
+  MUST(CeedVectorSetArray(CoefficientOf(last), CEED_MEM_HOST, CEED_USE_POINTER, NULL));
+  REFUSED(Diagonal(SumOf(OnLines(1), last), diagonal), BACKEND, "has no values");
+  REFUSED(CeedOperatorLinearAssemble(SumOf(OnLines(1), last), values), BACKEND, "has no values");
+  EXPECT(Sum(diagonal) == NUM_NODES && Sum(values) == 8 * NUM_ELEM);
+}
+
 TEST(FailureLeavesTheOperatorUsable) {
   CeedOperator op = OnLines(1);
   CeedVector diagonal = Empty(NUM_NODES), coefficient = CoefficientOf(op);
@@ -180,14 +202,14 @@ TEST(Refusals) {
   REFUSED(PointBlocks(op, untouched), DIMENSION, "needs 40 values");
   REFUSED(CeedOperatorLinearAssemble(op, untouched), DIMENSION, "need 144 values");
   REFUSED(BuildOrUpdate(SumOf(op, op), &v, &r), UNSUPPORTED, "composite");
-  REFUSED(Diagonal(OperatorOf(Gallery("MassApply")), untouched), INCOMPLETE, "No operator fields");
+  REFUSED(Diagonal(OperatorOf(Gallery("MassApply")), untouched), INCOMPLETE, "none of its fields");
 
   CeedBasis b = Lagrange(1, 1, 2, 3, CEED_GAUSS);
   const Field u = INTERP(RestrictionOf((Mesh){.nodes = 2, .length = NUM_NODES + 1}), b);
   Field shifted = INTERP(RestrictionOf((Mesh){.nodes = 2, .first = 1}), b);
   REFUSED(Diagonal(MixOperator((Problem){.in = {u}, .out = {shifted}}), untouched), UNSUPPORTED, "share unknowns");
   shifted.passive = Noise(NUM_NODES + 1);
-  REFUSED(Diagonal(MixOperator((Problem){.in = {shifted}, .out = {u}}), untouched), BACKEND, "without active inputs");
+  REFUSED(Diagonal(MixOperator((Problem){.in = {shifted}, .out = {u}}), untouched), BACKEND, "lacks an active input");
 
   MUST(CeedElemRestrictionCreateStrided(ceed, NUM_ELEM, 2, 2, 4 * NUM_ELEM, (CeedInt[]){1, 2, 4}, &r));
   REFUSED(PointBlocks(ValuesAndGradient(Keep(r), Lagrange(1, 2, 2, 2, CEED_GAUSS)), Empty(1000)), INCOMPATIBLE,

@@ -40,7 +40,7 @@ TEST(OrientedDivergence) {
   ExpectAssembly(MixOperator((Problem){.in = {divergence, values}, .out = {values, divergence}}), EVERYTHING);
 }
 
-TEST(CurlOrientedDiagonalTakesMagnitudes) {
+TEST(CurlOrientedDiagonalIsExact) {
   const CeedInt offsets[] = {0, 1};
   const CeedInt8 tridiagonal[] = {0, 1, -1, 0, -1, 0};
   const CeedScalar shapes[] = {2, 3};
@@ -56,7 +56,30 @@ TEST(CurlOrientedDiagonalTakesMagnitudes) {
   MUST(CeedOperatorSetField(op, "input", Keep(r), Keep(b), CEED_VECTOR_ACTIVE));
   MUST(CeedOperatorSetField(op, "output", r, b, CEED_VECTOR_ACTIVE));
   MUST(Diagonal(op, diagonal));
-  EXPECT_VALUES(diagonal, 4, 4 + 9);
+  // The shape functions are 2 and -2 - 3.
+  EXPECT_VALUES(diagonal, 4, 25);
+}
+
+TEST(ElementsThatReachAnUnknownTwice) {
+  for (Orientation o = PLAIN; o <= CURL_ORIENTED; o++) {
+    const Mesh mesh = {.nodes = 9, .num_comp = 2, .by_component = o == FLIPPED, .period = 4, .orientation = o};
+    CeedElemRestriction r = RestrictionOf(mesh);
+    CeedOperator tensor = ValuesAndGradient(r, Lagrange(2, 2, 3, 4, CEED_GAUSS));
+    ExpectAssembly(tensor, EVERYTHING);
+    MUST(CeedOperatorAssemblyDataStrip(tensor));
+    ExpectAssembly(tensor, DIAGONAL | POINT_BLOCKS);
+    const Field trial = INTERP(r, NoisyBasis(CEED_FE_SPACE_H1, CEED_TOPOLOGY_TRIANGLE, 2, 9, 9));
+    ExpectAssembly(MixOperator((Problem){.in = {trial, STORED(r)}, .out = {STORED(r)}}), EVERYTHING);
+  }
+}
+
+TEST(ManyComponents) {
+  CeedElemRestriction r = RestrictionOf((Mesh){.nodes = 2, .num_comp = 17});
+  CeedBasis b = Lagrange(1, 17, 2, 3, CEED_GAUSS);
+  Field spare = INTERP(r, b);
+  spare.passive = Empty(17 * (NUM_ELEM + 1));
+  const Field values = INTERP(r, b), gradient = DERIVATIVE(r, b, GRAD);
+  ExpectAssembly(MixOperator((Problem){.in = {values, gradient}, .out = {gradient, spare, values}}), EVERYTHING);
 }
 
 TEST(VelocityAndPressure) {
@@ -96,7 +119,7 @@ TEST(Rectangular) {
             dense = NoisyBasis(CEED_FE_SPACE_H1, CEED_TOPOLOGY_QUAD, 3, 7, 9);
   CeedOperator op = MixOperator((Problem){.in = {DERIVATIVE(from, tensor, GRAD)}, .out = {INTERP(to, dense)}});
   ExpectAssembly(op, MATRIX);
-  REFUSED(Diagonal(op, Filled(1000, 0)), DIMENSION, "Operator must be square");
+  REFUSED(Diagonal(op, Filled(1000, 0)), DIMENSION, "has no diagonal");
 }
 
 TEST(StridedUnknownsAndPassiveFields) {
@@ -142,6 +165,16 @@ TEST(PointsBesideQuadrature) {
   // The points move.
   MUST(CeedVectorScale(p.coordinates, 0.5));
   ExpectAssembly(op, EVERYTHING);
+}
+
+TEST(TwoBasesAndRepeatedUnknownsAtPoints) {
+  CeedElemRestriction r = RestrictionOf((Mesh){.nodes = 4, .num_comp = 2, .period = 3, .orientation = FLIPPED});
+  const Field trial = DERIVATIVE(r, Lagrange(2, 2, 2, 3, CEED_GAUSS), GRAD);
+  const Field test = INTERP(r, Lagrange(2, 2, 2, 2, CEED_GAUSS)),
+              coefficient = {.rstr = Points(1), .passive = Noise(10)};
+  const Problem p = {
+      .in = {trial}, .out = {test}, .coefficient = coefficient, .points = Points(2), .coordinates = Noise(20)};
+  ExpectAssembly(MixOperator(p), EVERYTHING);
 }
 
 TEST(UnknownsAtPoints) {

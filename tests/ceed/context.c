@@ -38,8 +38,8 @@ TEST(EmptyContextHasNothing) {
   bool valid;
   MUST(CeedQFunctionContextHasValidData(c, &valid));
   EXPECT(!valid && CeedQFunctionContextReturnCeed(c) == ceed);
-  REFUSED(CeedQFunctionContextGetData(c, HOST, &data), BACKEND, "no valid data");
-  REFUSED(CeedQFunctionContextGetDataRead(c, HOST, &data), BACKEND, "no valid data");
+  REFUSED(CeedQFunctionContextGetData(c, HOST, &data), BACKEND, "has no values");
+  REFUSED(CeedQFunctionContextGetDataRead(c, HOST, &data), BACKEND, "has no values");
   REFUSED(CeedQFunctionContextTakeData(c, HOST, &data), BACKEND, "no borrowed host data");
   REFUSED(CeedQFunctionContextRestoreData(c, &data), MINOR, "not granted");
   REFUSED(CeedQFunctionContextRestoreDataRead(c, &data), MINOR, "not granted");
@@ -61,7 +61,7 @@ TEST(Ownership) {
   MUST(CeedQFunctionContextHasBorrowedDataOfType(c, HOST, &borrowed));
   MUST(CeedQFunctionContextTakeData(c, HOST, &data));
   EXPECT(borrowed && data == &mine && mine == 4);
-  REFUSED(CeedQFunctionContextGetDataRead(c, HOST, &data), BACKEND, "no valid data");
+  REFUSED(CeedQFunctionContextGetDataRead(c, HOST, &data), BACKEND, "has no values");
 
   *heap = 5;
   MUST(Set(c, HOST, CEED_OWN_POINTER, heap));
@@ -79,7 +79,7 @@ TEST(NullDataLetGoOfTheOld) {
   MUST(Set(c, HOST, CEED_USE_POINTER, &mine));
   REFUSED(Set(c, HOST, CEED_COPY_VALUES, NULL), INCOMPATIBLE, "Cannot set 8 bytes");
   MUST(Set(c, HOST, CEED_USE_POINTER, NULL));
-  REFUSED(CeedQFunctionContextGetDataRead(c, HOST, &data), BACKEND, "no valid data");
+  REFUSED(CeedQFunctionContextGetDataRead(c, HOST, &data), BACKEND, "has no values");
 }
 
 TEST(ReadersShareAndAWriterIsAlone) {
@@ -169,7 +169,7 @@ TEST(RegisteredFields) {
   MUST(CeedQFunctionContextRegisterInt32(c, "counts", offsetof(struct Parameters, counts), 2, "two"));
   MUST(CeedQFunctionContextRegisterBoolean(c, "on", offsetof(struct Parameters, on), 1, "switch"));
   MUST(CeedQFunctionContextRegisterDouble(c, "outside", sizeof parameters, 1, "past the end"));
-  REFUSED(CeedQFunctionContextRegisterDouble(c, "time", 0, 1, ""), UNSUPPORTED, "already registered");
+  REFUSED(CeedQFunctionContextRegisterDouble(c, "time", 0, 1, ""), UNSUPPORTED, "already");
   MUST(CeedQFunctionContextGetAllFieldLabels(c, &labels, &num_labels));
   EXPECT(num_labels == 4);
 

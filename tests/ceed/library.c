@@ -18,7 +18,7 @@ TEST(ResourceNames) {
   REFUSED(CeedInit("/cpu/self/opt/bocked", &other), MAJOR, "closest resource is /cpu/self/opt/blocked");
   REFUSED(CeedInit("/cpu/self:device_id=one", &other), MAJOR, "not a number");
   REFUSED(CeedInit("/gpu/opencl:device_id=99", &other), UNSUPPORTED, "No suitable backend: /gpu/opencl");
-  REFUSED(CeedInit(NULL, &other), MAJOR, "No resource");
+  REFUSED(CeedInit(NULL, &other), MAJOR, "resource is NULL");
   REFUSED(CeedRegister("/mine", StartMine, 1), UNSUPPORTED, "no third-party backends");
 
   char **names;

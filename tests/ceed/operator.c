@@ -47,6 +47,23 @@ TEST(PassiveVectors) {
   EXPECT_VALUES(product, 15, 60);
 }
 
+TEST(AResultHasToGoSomewhere) {
+  CeedOperator op = OperatorOf(GainFunction(Gain, Gain_loc, 3));
+  CeedBasis b = Lagrange(1, 1, 2, 2, CEED_GAUSS);
+  CeedVector x = VECTOR(1, 2), y = Filled(2, 9);
+  MUST(CeedOperatorSetField(op, "u", Chain(1), b, CEED_VECTOR_ACTIVE));
+  MUST(CeedOperatorSetField(op, "v", Chain(1), b, CEED_VECTOR_NONE));
+  REFUSED(Apply(op, x, y), INCOMPLETE, "Output \"v\" needs a vector");
+  REFUSED(Apply(ChainGain(1, 1), x, CEED_VECTOR_NONE), INCOMPLETE, "Output \"v\" needs a vector");
+  op = SumOperator(VECTOR(3, 4), Empty(2));
+  MUST(CeedOperatorSetField(op, "sum", Chain(1), CEED_BASIS_NONE, CEED_VECTOR_NONE));
+  REFUSED(Apply(op, x, y), INCOMPLETE, "No output would reach");
+  EXPECT_VALUES(y, 9, 9);
+
+  MUST(Apply(SumOperator(VECTOR(3, 4), CEED_VECTOR_NONE), x, y));
+  EXPECT_VALUES(y, 4, 6);
+}
+
 TEST(CompositesOfManyPartsAndOfComposites) {
   CeedOperator inner = Composite(), outer = Composite(), part = ChainGain(2, 1), *parts;
   CeedVector y = Filled(3, NAN);
@@ -107,6 +124,23 @@ TEST(NoPartRunsUnlessAllCan) {
   EXPECT_VALUES(y, 7, 8);
 }
 
+TEST(NoPartRunsIfALaterOneSharesMemoryOrDoesNotCompile) {
+  static CeedScalar memory[2];
+  CeedOperator op = Composite();
+  CeedVector x = VECTOR(1, 2), y = VECTOR(7, 8), addend = Empty(2), product = Empty(2);
+  MUST(CeedVectorSetArray(addend, CEED_MEM_HOST, CEED_USE_POINTER, memory));
+  MUST(CeedVectorSetArray(product, CEED_MEM_HOST, CEED_USE_POINTER, memory));
+  MUST(CeedOperatorCompositeAddSub(op, ChainGain(1, 1)));
+  if (OnDevice()) {
+    MUST(CeedOperatorCompositeAddSub(op, GainOperator(Chain(1), GainFunction(Gain, "absent.h:Gain", 1))));
+    REFUSED(Apply(op, x, y), BACKEND, "absent.h");
+  } else {
+    MUST(CeedOperatorCompositeAddSub(op, SumOperator(addend, product)));
+    REFUSED(Apply(op, x, y), INCOMPATIBLE, "share memory");
+  }
+  EXPECT_VALUES(y, 7, 8);
+}
+
 TEST(NoPartRunsUntilAllHaveValuesAndNoLocks) {
   CeedOperator op = Composite(), last = ChainGain(1, 1);
   CeedVector x = VECTOR(1, 2), addend = Empty(2), product = VECTOR(5, 6), y = VECTOR(7, 8);
@@ -115,10 +149,10 @@ TEST(NoPartRunsUntilAllHaveValuesAndNoLocks) {
   MUST(CeedOperatorCompositeAddSub(op, SumOperator(VECTOR(3, 4), product)));
   MUST(CeedOperatorCompositeAddSub(op, SumOperator(addend, Empty(2))));
   MUST(CeedOperatorCompositeAddSub(op, last));
-  REFUSED(Apply(op, x, y), BACKEND, "no valid data");
+  REFUSED(Apply(op, x, y), BACKEND, "has no values");
   MUST(CeedVectorSetValue(addend, 1));
-  REFUSED(CeedOperatorApplyAdd(op, x, y, CEED_REQUEST_IMMEDIATE), BACKEND, "no valid data");
-  REFUSED(CeedOperatorApplyAddActive(op, x, Empty(2), CEED_REQUEST_IMMEDIATE), BACKEND, "no valid data");
+  REFUSED(CeedOperatorApplyAdd(op, x, y, CEED_REQUEST_IMMEDIATE), BACKEND, "has no values");
+  REFUSED(CeedOperatorApplyAddActive(op, x, Empty(2), CEED_REQUEST_IMMEDIATE), BACKEND, "has no values");
   MUST(CeedOperatorGetContext(last, &ctx));
   MUST(CeedQFunctionContextGetData(Keep(ctx), CEED_MEM_HOST, &gain));
   REFUSED(Apply(op, x, y), MINOR, "already in use");

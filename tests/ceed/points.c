@@ -67,4 +67,33 @@ TEST(MassOperatorOfParticles) {
   REFUSED(CeedOperatorAtPointsSetPoints(op, Points(2), Filled(6, 0)), INCOMPATIBLE, "the same points");
   MUST(Apply(op, Filled(4, 1), y));
   EXPECT_VALUES(y, 5, 0, 16, 0);
+
+  // Its scratch memory is its own, and goes with it.
+  CeedScalar megabytes;
+  MUST(CeedGetWorkVectorMemoryUsage(ceed, &megabytes));
+  EXPECT(megabytes == 0);
+}
+
+TEST(WhatLiesBeyondThePointsStaysAsItWas) {
+  CeedVector values = Filled(6, 9), e = Filled(5, 9);
+  MUST(CeedBasisApplyAtPoints(Lagrange(1, 1, 3, 4, CEED_GAUSS), 2, (CeedInt[]){1, 2}, CEED_NOTRANSPOSE,
+                              CEED_EVAL_INTERP, Filled(4, 0.25), VECTOR(2, 2, 2, 3, 3, 3), values));
+  EXPECT_VALUES(values, 2, 9, 3, 3, 9, 9);
+  MUST(CeedElemRestrictionApply(Points(1), CEED_NOTRANSPOSE, VECTOR(0, 1, 2), e, CEED_REQUEST_IMMEDIATE));
+  EXPECT_VALUES(e, 2, 0, 1, 9, 9);
+}
+
+TEST(ManyPointsInThreeDimensions) {
+  enum { COUNT = 19 };
+  CeedScalar nodal[27], x[3][COUNT];
+  for (int i = 0; i < 27; i++) nodal[i] = pow(i % 3 - 1, 2) * (i / 3 % 3 - 1) + i / 9;  // x² y + z + 1
+  for (int i = 0; i < 3 * COUNT; i++) x[i / COUNT][i % COUNT] = sin(i);
+  CeedVector slopes = Empty(3 * COUNT);
+  MUST(CeedBasisApplyAtPoints(Lagrange(3, 1, 3, 5, CEED_GAUSS), 1, (CeedInt[]){COUNT}, CEED_NOTRANSPOSE, CEED_EVAL_GRAD,
+                              VectorOf(x[0], 3 * COUNT), VectorOf(nodal, 27), slopes));
+  for (int i = 0; i < COUNT; i++) {
+    EXPECT_NEAR(At(slopes, i), 2 * x[0][i] * x[1][i]);
+    EXPECT_NEAR(At(slopes, COUNT + i), x[0][i] * x[0][i]);
+    EXPECT_NEAR(At(slopes, 2 * COUNT + i), 1);
+  }
 }

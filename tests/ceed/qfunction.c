@@ -127,3 +127,14 @@ TEST(AFailedApplyCanBeRetried) {
   MUST(Apply(op, x, y));
   EXPECT_NEAR(At(y, 5), 6);
 }
+
+TEST(OnItsOwnItLeavesWhatItDoesNotWrite) {
+  CeedQFunction qf = GainFunction(ForgetfulGain, ForgetfulGain_loc, 3);
+  CeedVector u = VECTOR(1, -1), v = Filled(2, 9);
+  if (strstr(resource, "memcheck")) {
+    REFUSED(CeedQFunctionApply(qf, 2, &u, &v), BACKEND, "unwritten");
+    return;
+  }
+  MUST(CeedQFunctionApply(qf, 2, &u, &v));
+  EXPECT_VALUES(v, 3, 9);
+}

@@ -33,9 +33,9 @@ TEST(BadRestrictions) {
   // The array stays ours after a refusal, which freeing a stack address would show.
   const CeedInt one_based[] = {1, 2, 2, 3}, negative[] = {0, -1};
   REFUSED(CeedElemRestrictionCreate(ceed, 2, 2, 1, 1, 3, CEED_MEM_HOST, CEED_OWN_POINTER, one_based, &r), BACKEND,
-          "node 1 of element 1");
+          "Node 1 of element 1");
   REFUSED(CeedElemRestrictionCreate(ceed, 1, 2, 1, 1, 3, CEED_MEM_HOST, CEED_USE_POINTER, negative, &r), BACKEND,
-          "is -1");
+          "offset -1");
   REFUSED(CeedElemRestrictionCreate(ceed, 1, 2, 3, INT_MAX, 9, CEED_MEM_HOST, CEED_USE_POINTER, one_based, &r), BACKEND,
           "out of range");
   REFUSED(CeedElemRestrictionCreate(ceed, 1, 2, 1, 1, 3, CEED_MEM_HOST, CEED_USE_POINTER, NULL, &r), INCOMPATIBLE,
@@ -59,7 +59,7 @@ TEST(SizesPast32Bits) {
 TEST(BadBases) {
   CeedBasis b;
   REFUSED(CeedBasisCreateTensorH1Lagrange(ceed, 4, 1, 2, 2, CEED_GAUSS, &b), DIMENSION, "1, 2 or 3 dimensions");
-  REFUSED(CeedBasisCreateTensorH1Lagrange(ceed, 1, 1, 0, 2, CEED_GAUSS, &b), DIMENSION, "at least 1");
+  REFUSED(CeedBasisCreateTensorH1Lagrange(ceed, 1, 1, 0, 2, CEED_GAUSS, &b), DIMENSION, "0 nodes");
   REFUSED(CeedBasisCreateTensorH1Lagrange(ceed, 3, 1, 2, INT_MAX, CEED_GAUSS, &b), DIMENSION, "too large");
   b = Lagrange(1, 1, 2, 3, CEED_GAUSS);
   REFUSED(CeedBasisApply(b, 1, CEED_NOTRANSPOSE, CEED_EVAL_INTERP, Filled(2, 0), Empty(2)), DIMENSION, "too short");
@@ -91,7 +91,7 @@ TEST(MismatchedFields) {
   CeedElemRestriction r = Chain(1);
   CeedVector y = Empty(2);
   const CeedVector active = CEED_VECTOR_ACTIVE;
-  REFUSED(CeedOperatorSetField(op, "w", r, b, active), INCOMPLETE, "no knowledge of field 'w'");
+  REFUSED(CeedOperatorSetField(op, "w", r, b, active), INCOMPLETE, "has no field \"w\"");
   REFUSED(CeedOperatorSetField(op, "u", r, CEED_BASIS_NONE, active), INCOMPATIBLE, "CEED_BASIS_NONE");
   REFUSED(CeedOperatorSetField(op, "u", r, Lagrange(1, 2, 2, 2, CEED_GAUSS), active), DIMENSION, "components");
   REFUSED(CeedOperatorSetField(op, "u", r, Lagrange(1, 1, 3, 2, CEED_GAUSS), active), DIMENSION, "2 nodes");
@@ -112,7 +112,7 @@ TEST(BadVectorsChangeNothing) {
   REFUSED(Apply(op, x, x), INCOMPATIBLE, "both the input and the output of CeedOperator \"Gain\"");
   REFUSED(Apply(op, Filled(2, 1), y), DIMENSION, "Input \"u\" needs 3 values");
   REFUSED(Apply(op, x, Filled(2, 1)), DIMENSION, "Output \"v\" needs 3 values");
-  REFUSED(Apply(op, Empty(3), y), BACKEND, "no valid data");
+  REFUSED(Apply(op, Empty(3), y), BACKEND, "has no values");
   REFUSED(Apply(op, CEED_VECTOR_NONE, y), INCOMPLETE, "needs a vector");
   MUST(CeedVectorGetArrayRead(y, CEED_MEM_HOST, &reader));
   REFUSED(Apply(op, x, y), ACCESS, "read access");
@@ -138,7 +138,7 @@ TEST(AnAllocationThatCannotBeMet) {
   REFUSED(CeedVectorSetValue(huge, 0), MAJOR, "out of memory");
   REFUSED(CeedVectorGetArrayWrite(huge, CEED_MEM_HOST, &array), MAJOR, "out of memory");
   REFUSED(CeedVectorCreate(ceed, PTRDIFF_MAX, &never), MAJOR, "out of memory");
-  REFUSED(CeedVectorCreate(ceed, -1, &never), UNSUPPORTED, "non-negative");
+  REFUSED(CeedVectorCreate(ceed, -1, &never), UNSUPPORTED, "-1 values");
   MUST(Apply(ChainGain(1, 2), Filled(2, 1), y));
   EXPECT_VALUES(y, 2, 2);
 }

@@ -112,3 +112,17 @@ TEST(AnyEVectorHasTheBackendsStrides) {
   CeedVector e = Gathered(Keep(nodes), VECTOR(1, 2, 3, 4, 5, 6, 7, 8)), again = Gathered(Keep(stored), e);
   for (int i = 0; i < 12; i++) EXPECT(At(again, i) == At(e, i));
 }
+
+TEST(BlockedTablesAreInterleavedAndPadded) {
+  const CeedInt8 matrices[] = {1, 2, 3, 4, 5, 6, 7, 8, 9}, *curl;
+  const CeedInt *lent;
+  CeedElemRestriction r;
+  MUST(CeedElemRestrictionCreateBlocked(ceed, 3, 2, 2, 1, 1, 4, COPIED, (CeedInt[]){0, 1, 3, 2, 2, 3}, &r));
+  MUST(CeedElemRestrictionGetOffsets(Keep(r), CEED_MEM_HOST, &lent));
+  EXPECT(!memcmp(lent, (CeedInt[]){0, 3, 1, 2, 2, 2, 3, 3}, 8 * sizeof *lent));
+  MUST(CeedElemRestrictionRestoreOffsets(r, &lent));
+  MUST(CeedElemRestrictionCreateBlockedCurlOriented(ceed, 3, 1, 2, 1, 1, 4, COPIED, offsets, matrices, &r));
+  MUST(CeedElemRestrictionGetCurlOrientations(Keep(r), CEED_MEM_HOST, &curl));
+  EXPECT(!memcmp(curl, (CeedInt8[]){1, 4, 2, 5, 3, 6, 7, 7, 8, 8, 9, 9}, 12));
+  MUST(CeedElemRestrictionRestoreCurlOrientations(r, &curl));
+}

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "harness.h"
+#include "qfunctions.h"
 
 enum { THREADS = 4 };
 static pthread_barrier_t barrier;
@@ -65,4 +66,43 @@ TEST(ThreadsShareWhatNoneOfThemChanges) {
   shared_chain = Chain(100);
   shared_input = Filled(101, 1);
   OnThreads(WithSharedObjects, ceed);
+}
+
+enum { ELEMS = 4000, ROUNDS = 50 };
+static CeedScalar shared_sum[2];
+
+// All elements have the same two nodes, and one point at their centre. Each call adds 1/4 to each node, per element.
+static void *AddingAtPoints(void *unused) {
+  CeedInt nodes[2 * ELEMS], lists[2 * ELEMS + 1];
+  for (int i = 0; i < 2 * ELEMS; i++) nodes[i] = i % 2;
+  for (int i = 0; i <= 2 * ELEMS; i++) lists[i] = i <= ELEMS ? ELEMS + 1 + i : i - ELEMS - 1;
+  CeedElemRestriction r, points;
+  CeedOperator op;
+  Start();
+  CeedBasis b = Lagrange(1, 1, 2, 2, CEED_GAUSS);
+  CeedVector sum = Empty(2), halves = Filled(2, 0.5);
+  MUST(CeedElemRestrictionCreate(ceed, ELEMS, 2, 1, 1, 2, CEED_MEM_HOST, CEED_COPY_VALUES, nodes, &r));
+  MUST(
+      CeedElemRestrictionCreateAtPoints(ceed, ELEMS, ELEMS, 1, ELEMS, CEED_MEM_HOST, CEED_COPY_VALUES, lists, &points));
+  MUST(CeedOperatorCreateAtPoints(ceed, GainFunction(Gain, Gain_loc, 1), NULL, NULL, &op));
+  MUST(CeedOperatorSetField(Keep(op), "u", Keep(r), b, CEED_VECTOR_ACTIVE));
+  MUST(CeedOperatorSetField(op, "v", r, b, CEED_VECTOR_ACTIVE));
+  MUST(CeedOperatorAtPointsSetPoints(op, Keep(points), Filled(ELEMS, 0)));
+  MUST(CeedVectorSetArray(sum, CEED_MEM_HOST, CEED_USE_POINTER, shared_sum));
+  pthread_barrier_wait(&barrier);
+  for (int round = 0; round < ROUNDS; round++) {
+    MUST(CeedOperatorLinearAssembleAddDiagonal(op, sum, CEED_REQUEST_IMMEDIATE));
+    MUST(CeedOperatorApplyAdd(op, halves, sum, CEED_REQUEST_IMMEDIATE));
+    for (int elem = 0; elem < ELEMS / 2; elem++) {
+      MUST(CeedElemRestrictionApplyBlock(r, elem, CEED_TRANSPOSE, halves, sum, CEED_REQUEST_IMMEDIATE));
+    }
+  }
+  Finish();
+  return unused;
+}
+
+TEST(ThreadsAddIntoOneArrayOnAHost) {
+  if (OnDevice()) return;
+  OnThreads(AddingAtPoints, NULL);
+  EXPECT(fabs(shared_sum[0] + shared_sum[1] - 1.5 * THREADS * ELEMS * ROUNDS) < 0.01);
 }

@@ -52,7 +52,7 @@ TEST(ANullArrayLetsGoOfTheOldOne) {
   CeedVector v = Empty(2);
   MUST(CeedVectorSetArray(v, CEED_MEM_HOST, CEED_USE_POINTER, mine));
   MUST(CeedVectorSetArray(v, CEED_MEM_HOST, CEED_USE_POINTER, NULL));
-  REFUSED(CeedVectorScale(v, 2), BACKEND, "no valid data");
+  REFUSED(CeedVectorScale(v, 2), BACKEND, "has no values");
   MUST(CeedVectorSetValue(v, 3));
   EXPECT(At(v, 0) == 3 && mine[0] == 1);
 }
@@ -61,7 +61,7 @@ TEST(Ownership) {
   CeedScalar mine[] = {1, 2}, other[] = {5, 6}, *taken, *heap = calloc(2, sizeof *heap);
   CeedVector v = Empty(2);
   bool is;
-  REFUSED(CeedVectorScale(v, 2), BACKEND, "no valid data");
+  REFUSED(CeedVectorScale(v, 2), BACKEND, "has no values");
 
   MUST(CeedVectorSetArray(v, CEED_MEM_HOST, CEED_USE_POINTER, mine));
   MUST(CeedVectorScale(v, 3));

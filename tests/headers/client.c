@@ -24,8 +24,8 @@ int main(void) {
   CeedInt parts;
   CeedCall(CeedInit("/cpu/self", &ceed));
   CeedCallBackend(CeedQFunctionCreateInterior(ceed, CeedIntPow(2, 3), Scale, Scale_loc, &qf));
-  CeedPragmaCritical(client) CeedCompositeOperatorCreate(ceed, &op);
-  CeedCall(CeedCompositeOperatorGetNumSub(op, &parts));
+  CeedPragmaCritical(client) CeedOperatorCreateComposite(ceed, &op);
+  CeedCall(CeedOperatorCompositeGetNumSub(op, &parts));
   CeedCheck(parts == 0, ceed, CEED_ERROR_MINOR, "%" CeedInt_FMT " parts in %s", parts, CeedMemTypes[CEED_MEM_HOST]);
   return CeedOperatorDestroy(&op) || CeedQFunctionDestroy(&qf) || CeedDestroy(&ceed);
 }

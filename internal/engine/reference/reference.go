@@ -55,7 +55,7 @@ func (o *operator) Apply(call *engine.Call) error {
 	for elem := range o.numElem {
 		for i, f := range o.inputs {
 			if f.Mode != plan.EvalWeight {
-				gather(f.Restriction, elem, call.Inputs[f.Vector].Floats(), f.nodal)
+				Gather(f.Restriction, elem, call.Inputs[f.Vector].Floats(), f.nodal)
 			}
 			f.evaluate(o.qfunction.inputs[i])
 		}
@@ -64,7 +64,7 @@ func (o *operator) Apply(call *engine.Call) error {
 		}
 		for i, f := range o.outputs {
 			f.integrate(o.qfunction.outputs[i])
-			scatter(f.Restriction, elem, f.nodal, call.Outputs[f.Vector].Floats())
+			Scatter(f.Restriction, elem, f.nodal, call.Outputs[f.Vector].Floats())
 		}
 	}
 	return nil

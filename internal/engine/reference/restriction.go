@@ -2,8 +2,8 @@ package reference
 
 import "ceedgo/internal/plan"
 
-// gather sets one element's nodal values, as [comp][node], to E l.
-func gather(r *plan.Restriction, elem int, l, nodal []float64) {
+// Gather sets one element's nodal values, as [comp][node], to E l.
+func Gather(r *plan.Restriction, elem int, l, nodal []float64) {
 	for comp := range r.NumComp {
 		values := nodal[comp*r.ElemSize:][:r.ElemSize]
 		for node := range values {
@@ -14,8 +14,8 @@ func gather(r *plan.Restriction, elem int, l, nodal []float64) {
 	}
 }
 
-// scatter adds Eᵀ nodal to l, and spoils nodal.
-func scatter(r *plan.Restriction, elem int, nodal, l []float64) {
+// Scatter adds Eᵀ nodal to l, and spoils nodal.
+func Scatter(r *plan.Restriction, elem int, nodal, l []float64) {
 	for comp := range r.NumComp {
 		values := nodal[comp*r.ElemSize:][:r.ElemSize]
 		mixNeighbours(r, elem, values, true)

@@ -3,11 +3,12 @@
 // A linear operator is A = Σ Eᵀ Bᵀ D B E, where D is a small matrix at each point. It is stored as libCEED does,
 // one row of values for each [active input][active output].
 //
-//	assembly.go  groups the active fields into spaces, and finds D
-//	diagonal.go  the diagonal and its point blocks, through bases whose matrices are entrywise products
-//	matrix.go    element matrices, a few rows at a time, and where their entries go
-//	points.go    both of those on the host, for operators whose points differ by element
-//	fdm.go       an approximate inverse of each element matrix
+//	assembly.go   groups the active fields into spaces
+//	linearise.go  finds D
+//	coupling.go   which products of shape functions make up the diagonal
+//	diagonal.go   the diagonal and its point blocks, through bases whose matrices are those products
+//	matrix.go     element matrices, a few rows at a time, and where their entries go
+//	fdm.go        an approximate inverse of each element matrix
 package assembly
 
 import (
@@ -22,8 +23,8 @@ type Operator struct {
 	// PassiveVectors are the inputs of the operator's own plan that a linearising plan takes, in order.
 	PassiveVectors []int
 
-	pointwise *plan.Operator
-	passive   []plan.Field
+	plan    *plan.Operator
+	passive []plan.Field
 }
 
 // A Side is the active inputs, or the active outputs.
@@ -32,7 +33,7 @@ type Side struct {
 	// Size is the number of active values per point.
 	Size int
 
-	arguments []plan.Argument
+	arguments plan.Arguments
 }
 
 // A Space is the active fields that have the same nodal values, such as a function and its gradient.
@@ -59,11 +60,10 @@ type Part struct {
 	Row int
 }
 
-// New takes the plan that runs an operator's QFunction, with the operator's fields. Those are the plan's own, unless
-// the operator is at points, where the plan has each point as an element and no bases.
-func New(pointwise *plan.Operator, inputs, outputs []plan.Field) *Operator {
-	o := &Operator{In: newSide(inputs), Out: newSide(outputs), pointwise: pointwise}
-	for i, f := range pointwise.Inputs {
+// New groups a plan's active fields.
+func New(op *plan.Operator) *Operator {
+	o := &Operator{In: newSide(op.Inputs), Out: newSide(op.Outputs), plan: op}
+	for i, f := range op.Inputs {
 		if o.In.arguments[i].Active {
 			continue
 		}
@@ -82,10 +82,13 @@ func New(pointwise *plan.Operator, inputs, outputs []plan.Field) *Operator {
 func newSide(fields []plan.Field) (s Side) {
 	for position, f := range fields {
 		active := !f.Passive && f.Mode != plan.EvalWeight
-		if s.arguments = append(s.arguments, plan.Argument{Size: f.Size, Active: active}); !active {
+		s.arguments = append(s.arguments, plan.Argument{Size: f.Size, Active: active})
+		if !active {
 			continue
 		}
-		at := slices.IndexFunc(s.Spaces, func(sp *Space) bool { return sp.Basis == f.Basis && sameMap(sp.Restriction, f.Restriction) })
+		at := slices.IndexFunc(s.Spaces, func(sp *Space) bool {
+			return sp.Basis == f.Basis && sameMap(sp.Restriction, f.Restriction)
+		})
 		if at < 0 {
 			at, s.Spaces = len(s.Spaces), append(s.Spaces, &Space{Restriction: f.Restriction, Basis: f.Basis})
 		}
@@ -156,25 +159,14 @@ func (o *Operator) entry(in Part, inComp int, out Part, outComp int) int {
 // newPlan returns a plan, as yet without outputs, whose terms can refer to D. It reads D from its one input if that has
 // a layout, and otherwise linearises the QFunction on the spot.
 func (o *Operator) newPlan(name string, stored *plan.Restriction) *plan.Operator {
-	p := &plan.Operator{NumElem: o.pointwise.NumElem, NumPoints: o.pointwise.NumPoints}
+	p := &plan.Operator{NumElem: o.plan.NumElem, NumPoints: o.plan.NumPoints, Points: o.plan.Points}
 	if stored != nil {
 		p.QFunction = plan.QFunction{Formula: &plan.Formula{}, VecLength: 1, Source: plan.Source{Name: name}}
-		p.Inputs = []plan.Field{{Name: "assembled QFunction", Size: o.Size(), Restriction: stored}}
+		p.Inputs = []plan.Field{plan.Stored("assembled QFunction", stored)}
 	} else {
-		p.QFunction, p.Inputs = o.pointwise.QFunction, o.passive
+		p.QFunction, p.Inputs = o.plan.QFunction, o.passive
 		p.QFunction.Identity = false
 		p.QFunction.Formula = &plan.Formula{Arguments: o.In.arguments, Results: o.Out.arguments}
-	}
-	return p
-}
-
-// Linearise returns the plan that stores D with the given layout.
-func (o *Operator) Linearise(layout *plan.Restriction) *plan.Operator {
-	p := o.newPlan("", nil)
-	formula := p.QFunction.Formula
-	p.Outputs = []plan.Field{{Name: "assembled QFunction", Size: o.Size(), Restriction: layout}}
-	for i := range o.Size() {
-		formula.Terms = append(formula.Terms, plan.Term{To: plan.Row{Index: i}, X: plan.Row{Index: i}})
 	}
 	return p
 }

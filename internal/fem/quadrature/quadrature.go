@@ -88,12 +88,15 @@ func Lagrange(nodes, points []float64) (values, slopes []float64) {
 	return values, slopes
 }
 
-// Chebyshev fills values with Tₖ(x), the polynomials of the first kind, and slopes with their derivatives.
-func Chebyshev(x float64, values, slopes []float64) {
-	value, slope, previous, previousSlope := 1.0, 0.0, x, 1.0 // T₋₁ is T₁
-	for k := range values {
-		values[k], slopes[k] = value, slope
-		slope, previousSlope = 2*value+2*x*slope-previousSlope, slope
-		value, previous = 2*x*value-previous, value
+// Chebyshev returns Tₖ, the polynomials of the first kind, and their derivatives at n points, as [point][k] for k < n.
+func Chebyshev(points []float64) (values, slopes []float64) {
+	for _, x := range points {
+		value, slope, previous, previousSlope := 1.0, 0.0, x, 1.0 // T₋₁ is T₁
+		for range points {
+			values, slopes = append(values, value), append(slopes, slope)
+			slope, previousSlope = 2*value+2*x*slope-previousSlope, slope
+			value, previous = 2*x*value-previous, value
+		}
 	}
+	return values, slopes
 }

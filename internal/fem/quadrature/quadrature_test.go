@@ -40,8 +40,8 @@ func TestLagrangeReproducesAPolynomial(t *testing.T) {
 }
 
 func TestChebyshev(t *testing.T) {
-	values, slopes := make([]float64, 4), make([]float64, 4)
-	Chebyshev(0.25, values, slopes)
+	values, slopes := Chebyshev([]float64{-1, 0, 1, 0.25})
+	values, slopes = values[12:], slopes[12:]
 	assert.Equal(t, []float64{1, 0.25, -0.875, -0.6875}, values)
 	assert.Equal(t, []float64{0, 1, 1, -2.25}, slopes)
 }

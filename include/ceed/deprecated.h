@@ -1,9 +1,0 @@
-// The names that composite operators had before version 1.0.
-#pragma once
-
-#define CeedCompositeOperatorCreate CeedOperatorCreateComposite
-#define CeedCompositeOperatorAddSub CeedOperatorCompositeAddSub
-#define CeedCompositeOperatorGetNumSub CeedOperatorCompositeGetNumSub
-#define CeedCompositeOperatorGetSubList CeedOperatorCompositeGetSubList
-#define CeedCompositeOperatorGetSubByName CeedOperatorCompositeGetSubByName
-#define CeedCompositeOperatorGetMultiplicity CeedOperatorCompositeGetMultiplicity
