@@ -14,6 +14,9 @@ TEST_PACKAGES += libamdhip64-dev libhsa-runtime-dev rocm-device-libs libffi-dev
 LINT_VERSION := v2.12.2
 LINTER := $(abspath $(BUILD))/lint-$(LINT_VERSION)/golangci-lint
 
+# Debian's main archive lacks NVRTC. Its tests are skipped without micromamba. Release 12 still knows the oldest cards.
+NVRTC := $(if $(shell command -v micromamba),$(abspath $(BUILD))/nvrtc)
+
 # $(call need,tools) stops at the first that is not on the PATH.
 need = $(foreach tool,$1,$(if $(shell command -v $(tool)),,$(error $(tool) is needed, and is not on the PATH)))
 
@@ -35,14 +38,17 @@ all:
 
 # Go compiles while the packages install.
 test:
-	$(MAKE) --jobs 2 test-packages $(LINTER)
+	$(MAKE) --jobs 2 test-packages $(LINTER) $(NVRTC)
 	$(MAKE) all lint
-	tools/with-go go test ./...
+	$(if $(NVRTC),CONDA_PREFIX=$(NVRTC)) tools/with-go go test ./...
 	ctest --test-dir $(BUILD) --parallel $(JOBS) --output-on-failure --no-tests=error
 
 test-packages:
 	@tools/need-packages --install $(TEST_PACKAGES)
 	@tools/unpack-packages $(BUILD)/libomp-16 libomp-16-dev libomp5-16
+
+%/nvrtc:
+	micromamba create --yes --quiet --prefix $@ --channel conda-forge cuda-nvrtc=12.0
 
 $(LINTER):
 	$(call need,go)

@@ -7,10 +7,12 @@ package cpu
 #include <stdlib.h>
 #include <string.h>
 
+// A type's size is a multiple of its alignment, so the size bounds what a mapped variable may ask for.
 static void *allocate(size_t size) {
-  enum { CACHE_LINE = 64 };
+  enum { CACHE_LINE = 64, HUGE_PAGE = 2 << 20 };
+  const size_t sizes = size | HUGE_PAGE, alignment = sizes & -sizes;
   void *p;
-  return posix_memalign(&p, CACHE_LINE, size) ? NULL : p;
+  return posix_memalign(&p, alignment < CACHE_LINE ? CACHE_LINE : alignment, size) ? NULL : p;
 }
 */
 import "C"

@@ -9,7 +9,6 @@ package cuda
 #include "queries.h"
 
 static CUresult start(const cuda_queries *q) { return q->cuInit(0); }
-static CUresult get_context(const cuda_queries *q, CUcontext *context) { return q->cuCtxGetCurrent(context); }
 static CUresult get_int(CUresult (*get)(int *), int *value) { return get(value); }
 static const char *get_text(CUresult (*get)(CUresult, const char **), CUresult status) {
   const char *text;
@@ -19,9 +18,6 @@ static CUresult find(const cuda_queries *q, int index, CUdevice *d, char name[25
   CUresult status = q->cuDeviceGet(d, index);
   if (!status) status = q->cuDeviceGetName(name, 255, *d);
   return status ? status : q->cuDeviceTotalMem_v2(bytes, *d);
-}
-static CUresult retain(const cuda_queries *q, CUcontext *context, CUdevice d) {
-  return q->cuDevicePrimaryCtxRetain(context, d);
 }
 static CUresult get_attribute(const cuda_queries *q, int *value, CUdevice_attribute attribute, CUdevice d) {
   return q->cuDeviceGetAttribute(value, attribute, d);
@@ -36,7 +32,6 @@ import (
 
 	"ceedgo/backends/internal/dl"
 	"ceedgo/backends/internal/gpu"
-	"ceedgo/backends/internal/rtc"
 	"ceedgo/internal/device"
 )
 
@@ -48,8 +43,9 @@ type backend struct{}
 type driver struct {
 	*gpu.Driver
 	queries *C.cuda_queries
+	getID   C.cuda_get_id // nil before CUDA 12
 	count   int
-	nvrtc   func() (*rtc.Library, error)
+	major   int // of the latest CUDA that the driver runs
 }
 
 var loadDriver = sync.OnceValues(func() (*driver, error) {
@@ -57,7 +53,7 @@ var loadDriver = sync.OnceValues(func() (*driver, error) {
 	if err != nil {
 		return nil, err
 	}
-	d := &driver{queries: new(C.cuda_queries)}
+	d := &driver{queries: new(C.cuda_queries), getID: C.cuda_get_id(library.Symbol("cuCtxGetId"))}
 	if err := library.Bind(d.queries, nil); err != nil {
 		return nil, err
 	}
@@ -75,34 +71,13 @@ var loadDriver = sync.OnceValues(func() (*driver, error) {
 	if count == 0 {
 		return nil, fmt.Errorf("CUDA is %w: %s found no device", device.ErrUnavailable, library.Path())
 	}
-	d.count = int(count)
-	d.nvrtc = sync.OnceValues(func() (*rtc.Library, error) {
-		return rtc.Open("NVRTC", compilerSymbols, compilerFiles(int(version)/1000))
-	})
+	d.count, d.major = int(count), int(version)/1000
 	return d, nil
 })
-
-// compilerFiles leaves out toolkits of a later major version than the driver, which cannot load their cubins.
-func compilerFiles(driverMajor int) []string {
-	var files []string
-	for major := driverMajor; major >= 12; major-- {
-		files = append(files, fmt.Sprintf("libnvrtc.so.%d", major))
-	}
-	return dl.Candidates(append(files, "libnvrtc.so.11.2"), "$CUDA_HOME/lib64", "$CUDA_PATH/lib64", "/usr/local/cuda/lib64")
-}
 
 func (d *driver) describe(status int) string {
 	return fmt.Sprintf("%s (%s)", C.GoString(C.get_text(d.queries.cuGetErrorString, C.CUresult(status))),
 		C.GoString(C.get_text(d.queries.cuGetErrorName, C.CUresult(status))))
-}
-
-// Compiler is NVRTC for an architecture such as "sm_90". It needs no GPU.
-func Compiler(arch string) (device.Compiler, error) {
-	nvrtc, err := rtc.Open("NVRTC", compilerSymbols, compilerFiles(13))
-	if err != nil {
-		return nil, err
-	}
-	return nvrtc.Compiler(arch), nil
 }
 
 func (backend) Name() string { return "cuda" }
@@ -113,25 +88,6 @@ func (backend) Count() (int, error) {
 		return 0, err
 	}
 	return d.count, nil
-}
-
-// Selected implements device.Selector. The runtime's cudaSetDevice makes that device's primary context current.
-func (backend) Selected() (int, error) {
-	d, err := loadDriver()
-	if err != nil {
-		return 0, err
-	}
-	// Asking for the device of no context is an error, which compute-sanitizer would report in every program.
-	var context C.CUcontext
-	if err := d.Check("cuCtxGetCurrent", int(C.get_context(d.queries, &context))); err != nil || context == 0 {
-		return 0, err
-	}
-	var index C.CUdevice
-	status := C.get_int(d.queries.cuCtxGetDevice, &index)
-	if status == C.CUDA_DESTROYED_CONTEXT {
-		return 0, nil
-	}
-	return int(index), d.Check("cuCtxGetDevice", int(status))
 }
 
 func (backend) Describe(index int) (device.Info, error) {
@@ -180,23 +136,10 @@ func (backend) Open(index int) (device.Device, error) {
 	if err != nil {
 		return nil, err
 	}
-	var context C.CUcontext
-	if err := d.Check("cuDevicePrimaryCtxRetain", int(C.retain(d.queries, &context, handle))); err != nil {
+	context, err := d.primaryContext(handle)
+	if err != nil {
 		return nil, fmt.Errorf("cannot open CUDA device %d: %w", index, err)
 	}
-	opened := d.Open(uintptr(context), info, func() (device.Compiler, error) {
-		nvrtc, err := d.nvrtc()
-		if err != nil {
-			return nil, err
-		}
-		var options []string
-		if nvrtc.IsAtLeast(12, 4) {
-			options = append(options, "--minimal") // no textures or device runtime, whose declarations take time to read
-		}
-		if nvrtc.IsAtLeast(12, 9) {
-			options = append(options, "--no-cache") // ours holds the image
-		}
-		return nvrtc.Compiler(info.Arch, options...), nil
-	})
-	return exporter{opened, d}, nil
+	compiler := func() (device.Compiler, error) { return findCompiler(info.Arch, d.major) }
+	return exporter{d.Open(context, info, compiler), d}, nil
 }

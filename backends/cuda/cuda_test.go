@@ -5,8 +5,6 @@ import (
 	"os"
 	"testing"
 
-	"github.com/stretchr/testify/assert"
-
 	"ceedgo/backends/internal/dl"
 	"ceedgo/backends/internal/drivertest"
 )
@@ -17,7 +15,7 @@ func TestDriverPrototypesMatchTheRealHeader(t *testing.T) {
 	queries := dl.Symbols{}
 	for _, name := range []string{"cuInit", "cuDriverGetVersion", "cuGetErrorName", "cuGetErrorString", "cuDeviceGetCount",
 		"cuDeviceGet", "cuDeviceGetName", "cuDeviceTotalMem_v2", "cuDeviceGetAttribute", "cuDevicePrimaryCtxRetain",
-		"cuCtxGetCurrent", "cuCtxGetDevice"} {
+		"cuDevicePrimaryCtxRelease_v2", "cuDevicePrimaryCtxGetState", "cuCtxGetCurrent", "cuCtxGetDevice"} {
 		queries[name] = name
 	}
 	constants := map[string]string{
@@ -47,6 +45,7 @@ typedef CUresult gpu_status;
 typedef CUfunction_attribute gpu_attribute;
 typedef CUjit_option gpu_jit_option;
 typedef CUlimit gpu_limit;
+typedef CUstreamCaptureStatus gpu_capture;
 typedef CUcontext gpu_context;
 typedef CUstream gpu_stream;
 typedef CUevent gpu_event;
@@ -56,6 +55,9 @@ typedef CUdeviceptr gpu_address;
 typedef const void *gpu_source;
 #include "../internal/gpu/driver.h"
 #include "queries.h"
+#if CUDA_VERSION >= 12000
+cuda_get_id get_id = cuCtxGetId;
+#endif
 `+drivertest.Table("gpu_driver", driverSymbols)+drivertest.Table("cuda_queries", queries)+drivertest.Equal(constants),
 		headerFlags...)
 }
@@ -67,15 +69,8 @@ typedef nvrtcResult rtc_status;
 typedef nvrtcProgram rtc_program;
 typedef const char *const *rtc_strings;
 #include "../internal/rtc/rtc.h"
+#include "queries.h"
+nvrtc_queries queries = {nvrtcGetNumSupportedArchs, nvrtcGetSupportedArchs};
+rtc_api for_ptx = {.image_size = nvrtcGetPTXSize, .image = nvrtcGetPTX};
 `+drivertest.Table("rtc_api", compilerSymbols), headerFlags...)
-}
-
-func TestCompilerIsNeverNewerThanTheDriver(t *testing.T) {
-	t.Setenv("CUDA_HOME", "/toolkit")
-	t.Setenv("CUDA_PATH", "")
-	assert.Equal(t, []string{
-		"libnvrtc.so.12", "libnvrtc.so.11.2",
-		"/toolkit/lib64/libnvrtc.so.12", "/toolkit/lib64/libnvrtc.so.11.2",
-		"/usr/local/cuda/lib64/libnvrtc.so.12", "/usr/local/cuda/lib64/libnvrtc.so.11.2",
-	}, compilerFiles(12))
 }

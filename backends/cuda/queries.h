@@ -1,4 +1,4 @@
-// The calls of CUDA's driver API that find and describe devices.
+// The calls of CUDA's driver API that find and describe devices, and those of NVRTC that say which it knows.
 #ifndef CEEDGO_CUDA_QUERIES_H
 #define CEEDGO_CUDA_QUERIES_H
 
@@ -22,9 +22,22 @@ typedef struct {
   CUresult (*cuDeviceTotalMem_v2)(size_t *, CUdevice);
   CUresult (*cuDeviceGetAttribute)(int *, CUdevice_attribute, CUdevice);
   CUresult (*cuDevicePrimaryCtxRetain)(CUcontext *, CUdevice);
+  CUresult (*cuDevicePrimaryCtxRelease_v2)(CUdevice);
+  CUresult (*cuDevicePrimaryCtxGetState)(CUdevice, unsigned *, int *);
   CUresult (*cuCtxGetCurrent)(CUcontext *);
   CUresult (*cuCtxGetDevice)(CUdevice *);
 } cuda_queries;
+
+typedef CUresult (*cuda_get_id)(CUcontext, unsigned long long *);
+
+#ifndef __NVRTC_H__
+typedef int nvrtcResult;
+#endif
+
+typedef struct {
+  nvrtcResult (*nvrtcGetNumSupportedArchs)(int *);
+  nvrtcResult (*nvrtcGetSupportedArchs)(int *);
+} nvrtc_queries;
 
 enum { CUDA_DESTROYED_CONTEXT = 709 };
 

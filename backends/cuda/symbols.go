@@ -22,6 +22,7 @@ var driverSymbols = dl.Symbols{
 	"stream_create":      "cuStreamCreate",
 	"stream_await":       "cuStreamWaitEvent",
 	"stream_query":       "cuStreamQuery",
+	"stream_capturing":   "cuStreamIsCapturing",
 	"stream_synchronize": "cuStreamSynchronize",
 	"stream_destroy":     "cuStreamDestroy_v2",
 	"event_create":       "cuEventCreate",
@@ -50,3 +51,6 @@ var compilerSymbols = dl.Symbols{
 	"image":      "nvrtcGetCUBIN",
 	"destroy":    "nvrtcDestroyProgram",
 }
+
+// ptxSymbols take the place of those for a cubin.
+var ptxSymbols = dl.Symbols{"image_size": "nvrtcGetPTXSize", "image": "nvrtcGetPTX"}

@@ -17,9 +17,7 @@ import (
 	"math"
 	"sync"
 
-	"ceedgo/backends/internal/dl"
 	"ceedgo/backends/internal/gpu"
-	"ceedgo/backends/internal/rtc"
 	"ceedgo/internal/device"
 )
 
@@ -34,17 +32,8 @@ type runtime struct {
 	count   int
 }
 
-// The bare names come last: they are there only with the development files, and may be of any release.
-var (
-	runtimeFiles = []string{"libamdhip64.so.7", "libamdhip64.so.6", "libamdhip64.so.5", "libamdhip64.so"}
-	// Early in ROCm 5, hiprtc was part of the runtime.
-	compilerFiles = []string{"libhiprtc.so.7", "libhiprtc.so.6", "libhiprtc.so.5", "libamdhip64.so.5", "libhiprtc.so"}
-)
-
-func inROCm(files []string) []string { return dl.Candidates(files, "$ROCM_PATH/lib", "/opt/rocm/lib") }
-
 var loadRuntime = sync.OnceValues(func() (*runtime, error) {
-	library, err := dl.Open("the HIP runtime", inROCm(runtimeFiles)...)
+	library, err := runtimeFile()
 	if err != nil {
 		return nil, err
 	}
@@ -66,19 +55,6 @@ var loadRuntime = sync.OnceValues(func() (*runtime, error) {
 	r.count = int(count)
 	return r, nil
 })
-
-var loadCompiler = sync.OnceValues(func() (*rtc.Library, error) {
-	return rtc.Open("hiprtc", compilerSymbols, inROCm(compilerFiles))
-})
-
-// Compiler is hiprtc for a target such as "gfx90a" or "gfx90a:xnack-". It needs no GPU.
-func Compiler(arch string) (device.Compiler, error) {
-	hiprtc, err := loadCompiler()
-	if err != nil {
-		return nil, err
-	}
-	return hiprtc.Compiler(arch), nil
-}
 
 func (backend) Name() string { return "hip" }
 
@@ -122,5 +98,6 @@ func (backend) Open(index int) (device.Device, error) {
 		MaxGridSize:   min(int(p.maxGridSize[0]), math.MaxUint32/max(int(p.maxThreadsPerBlock), 1)),
 		MaxSharedSize: int(p.sharedMemPerBlock),
 	}
-	return r.Open(uintptr(index), info, func() (device.Compiler, error) { return Compiler(info.Arch) }), nil
+	compiler := func() (device.Compiler, error) { return Compiler(info.Arch) }
+	return r.Open(gpu.Context{Handle: uintptr(index)}, info, compiler), nil
 }

@@ -43,6 +43,7 @@ typedef hipFunction_attribute gpu_attribute;
 typedef hipJitOption gpu_jit_option;
 typedef int gpu_limit, gpu_context;
 typedef hipStream_t gpu_stream;
+typedef hipStreamCaptureStatus gpu_capture;
 typedef hipEvent_t gpu_event;
 typedef hipModule_t gpu_module;
 typedef hipFunction_t gpu_function;

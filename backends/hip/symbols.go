@@ -27,6 +27,7 @@ var driverSymbols = dl.Symbols{
 	"stream_create":      "hipStreamCreateWithFlags",
 	"stream_await":       "hipStreamWaitEvent",
 	"stream_query":       "hipStreamQuery",
+	"stream_capturing":   "hipStreamIsCapturing",
 	"stream_synchronize": "hipStreamSynchronize",
 	"stream_destroy":     "hipStreamDestroy",
 	"event_create":       "hipEventCreateWithFlags",

@@ -9,6 +9,7 @@ import "C"
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"sync"
 	"unsafe"
 
@@ -40,7 +41,9 @@ type agent struct {
 }
 
 var loadRuntime = sync.OnceValues(func() (*runtime, error) {
-	library, err := dl.Open("the HSA runtime", dl.Candidates([]string{"libhsa-runtime64.so.1"}, "$ROCM_PATH/lib", "/opt/rocm/lib")...)
+	names := []string{"libhsa-runtime64.so.1"}
+	files := slices.Concat(dl.Loaded("libhsa-runtime64.so"), names, dl.In(names, "$ROCM_PATH/lib", "/opt/rocm/lib"))
+	library, err := dl.Open("the HSA runtime", files...)
 	if err != nil {
 		return nil, err
 	}

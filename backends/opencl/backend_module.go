@@ -30,6 +30,18 @@ func (c compiler) Identity() string {
 	}, "; ")
 }
 
+// IsSerial holds but for NVIDIA's driver: OpenCL does not promise that builds overlap.
+func (c compiler) IsSerial() bool { return c.info.Vendor != device.NVIDIA }
+
+// latestStandard is the option for a language with the generic address space. A driver of OpenCL 3.0 has to take
+// OpenCL C 3.0, but need not take 2.0, so CL_DEVICE_OPENCL_C_ALL_VERSIONS may leave that out.
+func latestStandard(deviceVersion string) string {
+	if strings.HasPrefix(deviceVersion, "OpenCL 2.") {
+		return "-cl-std=CL2.0"
+	}
+	return "-cl-std=CL3.0"
+}
+
 func (c compiler) Compile(source string, options []string) ([]byte, error) {
 	program, err := c.context.ProgramFromSource(source)
 	if err != nil {
@@ -37,7 +49,11 @@ func (c compiler) Compile(source string, options []string) ([]byte, error) {
 	}
 	defer program.Release()
 	// Without -w, clang inside a driver prints its count of warnings to stderr.
-	if err := c.build(program, source, "-w "+strings.Join(options, " ")); err != nil {
+	options = append([]string{"-w"}, options...)
+	if c.info.IsGPU && c.info.Vendor != device.NVIDIA { // on the others a plain pointer reaches all memory
+		options = append(options, latestStandard(icd.Text(c.device.Info(icd.DEVICE_VERSION))))
+	}
+	if err := c.build(program, source, strings.Join(options, " ")); err != nil {
 		return nil, err
 	}
 	binary, err := c.driver.Binary(program)
@@ -112,6 +128,7 @@ type entry struct {
 	mu     sync.Mutex // held from setting the arguments until the launch has taken them
 	kernel icd.Kernel
 	args   []device.Arg // as the driver has them
+	hasRun bool
 }
 
 func (e *entry) MaxBlockSize() int { return e.maxBlockSize }

@@ -81,6 +81,10 @@ func (s *stream) Launch(kernel device.Kernel, geometry device.Geometry, args []d
 	if err == nil {
 		err = s.start("launch", icd.Command{Kind: icd.COMMAND_NDRANGE_KERNEL, Kernel: k.kernel, Range: &r})
 	}
+	// PoCL compiles a kernel at its first launch, on a thread of its own, and crashes if the program exits meanwhile.
+	if err == nil && !k.hasRun && !s.owner.info.IsGPU {
+		k.hasRun, err = true, s.Synchronize()
+	}
 	if err != nil {
 		return fmt.Errorf("cannot launch %s on %v blocks of %v threads: %w", k.name, geometry.Grid, geometry.Block, err)
 	}

@@ -104,3 +104,8 @@ func TestRefusalsNameTheirCause(t *testing.T) {
 	_, err = Backend.Open(99)
 	assert.ErrorIs(t, err, device.ErrUnavailable)
 }
+
+func TestAGPUIsAskedForAStandardThatItMustTake(t *testing.T) {
+	assert.Equal(t, "-cl-std=CL3.0", latestStandard("OpenCL 3.0 NEO"))
+	assert.Equal(t, "-cl-std=CL2.0", latestStandard("OpenCL 2.1 AMD-APP"))
+}

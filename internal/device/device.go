@@ -29,6 +29,7 @@ type Backend interface {
 	Name() string
 	// Count is the number of devices. Where there are none, the error says what was looked for.
 	Count() (int, error)
+	// Open gives the same device for an index each time, unless the program has reset it since.
 	Open(index int) (Device, error)
 }
 

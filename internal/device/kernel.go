@@ -12,6 +12,8 @@ type Compiler interface {
 	Identity() string
 	// Compile takes self-contained source in the backend's language. A refusal carries the compiler's log.
 	Compile(source string, options []string) ([]byte, error)
+	// IsSerial means that calls of Compile may wait for each other, so that starting several at once gains nothing.
+	IsSerial() bool
 }
 
 // A Module is an image loaded on a device.

@@ -31,6 +31,13 @@ func (b *Batch) Settle(failures map[int]error) {
 	b.settled.Store(true)
 }
 
+// Note gives failures to a batch that never ends, since its applies are in graphs that may run again.
+func (b *Batch) Note(failures map[int]error) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.failures = failures
+}
+
 // Pending is the applies that some values came from, for as long as one of them may turn out to have failed.
 // So a failure that a device finds late is still reported by a use of its own result. The zero value has none.
 type Pending struct{ claims []claim }

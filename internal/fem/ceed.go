@@ -29,6 +29,8 @@ type Config struct {
 	Checked bool
 	// SinglePrecisionPassive lets operators keep their passive inputs in single precision.
 	SinglePrecisionPassive bool
+	// PrivateDevice means that the client can share neither memory nor a stream with the engine's device.
+	PrivateDevice bool
 }
 
 // A Ceed is an engine with the settings that its objects share.
@@ -61,6 +63,14 @@ func (*Ceed) Kind() string { return "Ceed" }
 // Location is where the engine computes.
 func (c *Ceed) Location() memory.Location { return memory.Location(len(c.spaces) - 1) }
 
+// PreferredLocation is where the client should keep its arrays.
+func (c *Ceed) PreferredLocation() memory.Location {
+	if c.PrivateDevice {
+		return Host
+	}
+	return c.Location()
+}
+
 // checkLocation refuses memory that the resource lacks. Clients match the text, with "set" or "provide" as its verb.
 func (c *Ceed) checkLocation(at memory.Location, verb string) error {
 	if at != Host && at != Device {
@@ -68,6 +78,10 @@ func (c *Ceed) checkLocation(at memory.Location, verb string) error {
 	}
 	if at > c.Location() {
 		return Backend.Errorf("Can only %s HOST memory for this backend: %s has no device", verb, c.Resource)
+	}
+	if at > c.PreferredLocation() {
+		return Backend.Errorf("Can only %s HOST memory for this backend: %s runs in a context of its own", verb,
+			c.Resource)
 	}
 	return nil
 }
@@ -87,6 +101,9 @@ func (c *Ceed) SetStream(handle unsafe.Pointer) error {
 	queue := c.Engine.Queue()
 	if queue == nil {
 		return Unsupported.Errorf("%s has no streams", c.Resource)
+	}
+	if c.PrivateDevice {
+		return nil // Only the host's memory passes between the client and the engine, so there is nothing to order.
 	}
 	stream, err := queue.Device.BorrowStream(handle)
 	if err != nil {

@@ -54,11 +54,11 @@ func (v *Vector) String() string {
 func (v *Vector) Len() int { return v.length }
 
 // version is the same at two times only if the vector and its values at a location are. It is zero where that cannot
-// be known: the client may write to memory that it lent at any time, and the bits may run out.
+// be known: the client may write to memory that it lent or shared at any time, and the bits may run out.
 func (v *Vector) version(at memory.Location) uint64 {
 	const stateBits = 30
 	state := v.State()
-	if v.buffer.IsBorrowed(at) || state >= 1<<stateBits || v.serial >= 1<<(64-stateBits) {
+	if v.buffer.IsBorrowed(at) || v.buffer.IsShared() || state >= 1<<stateBits || v.serial >= 1<<(64-stateBits) {
 		return 0
 	}
 	return v.serial<<stateBits | state

@@ -48,7 +48,7 @@ func (c *Ceed) View(w io.Writer) error {
 	p := c.page(w)
 	p.line("Ceed")
 	p.line("  Ceed Resource: %s", c.Resource)
-	p.line("  Preferred MemType: %s", locationNames[c.Location()])
+	p.line("  Preferred MemType: %s", locationNames[c.PreferredLocation()])
 	return nil
 }
 

@@ -16,6 +16,7 @@ type countingTarget struct {
 
 func (c *countingTarget) Compiler() (device.Compiler, error) { return c, nil }
 func (c *countingTarget) Identity() string                   { return "counting" }
+func (c *countingTarget) IsSerial() bool                     { return false }
 func (c *countingTarget) Close() error                       { c.loaded--; return nil }
 func (c *countingTarget) Load([]byte) (device.Module, error) { c.loaded++; return c, nil }
 

@@ -57,6 +57,9 @@ func (b *Buffer) IsBorrowed(at Location) bool {
 // Reserve returns the start of the copy at a location, whatever it holds. An empty buffer may give nil.
 func (b *Buffer) Reserve(at Location) (unsafe.Pointer, error) {
 	c := &b.copies[at]
+	if space, ok := c.space.(DeviceSpace); ok && c.data != nil && !c.isShared && device.IsCapturing(space.Queue.Stream) {
+		c.isShared = true // with a graph, which the program may launch at any time from now on
+	}
 	if c.data == nil && b.size > 0 {
 		data, err := c.space.Alloc(b.size)
 		if err != nil {
@@ -160,7 +163,7 @@ func (b *Buffer) Adopt(at Location, data unsafe.Pointer, ownership Ownership) er
 		return nil
 	}
 	c.data, c.ownership = data, c.ownership || ownership
-	c.isShared = len(b.copies) > 1 && isShared(data)
+	c.isShared = c.isShared || len(b.copies) > 1 && isShared(data)
 	b.Wrote(at, b.All())
 	return nil
 }

@@ -1,6 +1,7 @@
 package memory
 
 import (
+	"slices"
 	"sync"
 	"unsafe"
 
@@ -36,6 +37,11 @@ func isShared(p unsafe.Pointer) (found bool) {
 		return false
 	})
 	return found
+}
+
+// IsShared reports whether the values may change with no call to us.
+func (b *Buffer) IsShared() bool {
+	return slices.ContainsFunc(b.copies, func(c replica) bool { return c.isShared })
 }
 
 // refresh copies r from shared memory to a location that counts as up to date. It changes no state.

@@ -46,6 +46,9 @@ type DeviceSpace struct{ Queue *device.Queue }
 
 // Alloc implements Space.
 func (s DeviceSpace) Alloc(size int) (unsafe.Pointer, error) {
+	if err := device.RefuseCapture(s.Queue.Stream, "give an array its device memory"); err != nil {
+		return nil, err
+	}
 	return s.Queue.Device.Alloc(size, device.DeviceMemory)
 }
 

@@ -12,8 +12,14 @@
 #define BARRIER __syncthreads()
 #define UNROLL _Pragma("unroll")
 #define ROLLED _Pragma("unroll 1")
-#define ATOMIC_ADD(p, x) atomicAdd(p, x)
 #define LOAD_ONCE(p) __ldcs(p)
 #define LOAD_ONCE_SINGLE(p) __ldcs(p)
 #define PREFETCH(p) asm volatile("prefetch.global.L2 [%0];" ::"l"(p))
 #define UNQUALIFIED(p) ((void *)(p))
+
+#if __CUDA_ARCH__ >= 600
+#define ATOMIC_ADD(p, x) atomicAdd(p, x)
+#else
+// Maxwell has no atomic addition of doubles.
+#define ATOMIC_ADD(p, x) ceedgo_add_by_exchange(p, x)
+#endif

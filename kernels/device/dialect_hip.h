@@ -12,9 +12,16 @@
 #define BARRIER __syncthreads()
 #define UNROLL _Pragma("unroll")
 #define ROLLED _Pragma("unroll 1")
-// With -munsafe-fp-atomics this is one instruction, which on MI200 needs coarse-grained memory such as hipMalloc's.
-#define ATOMIC_ADD(p, x) atomicAdd(p, x)
 #define LOAD_ONCE(p) __builtin_nontemporal_load(p)
 #define LOAD_ONCE_SINGLE(p) __builtin_nontemporal_load(p)
 #define PREFETCH(p) (void)(p)
 #define UNQUALIFIED(p) ((void *)(p))
+
+// An output may be any memory that the program has. MI300 and its successors add doubles atomically in all of it, which
+// LLVM records as their feature agent-scope-fine-grained-remote-memory-atomics. On fine-grained or host memory, MI200's
+// instruction does nothing. The loop is our own because a compiler's atomicAdd may become that instruction.
+#if defined(__gfx942__) || defined(__gfx950__)
+#define ATOMIC_ADD(p, x) unsafeAtomicAdd(p, x)
+#else
+#define ATOMIC_ADD(p, x) ceedgo_add_by_exchange(p, x)
+#endif

@@ -18,8 +18,10 @@
 // Without a generic address space a plain pointer is private. On a CPU and in PTX it reaches all memory even so.
 #if defined(CEEDGO_CPU) || defined(CEEDGO_PTX)
 #define UNQUALIFIED(p) ((void *)(ulong)(p))
-#else
+#elif __OPENCL_C_VERSION__ == 200 || defined(__opencl_c_generic_address_space)
 #define UNQUALIFIED(p) ((void *)(p))
+#else
+#define UNQUALIFIED(p) this_driver_has_no_generic_address_space_for_the_pointers_of_a_QFunction
 #endif
 
 // Where a QFunction's static constants are, and the plain pointer to one.

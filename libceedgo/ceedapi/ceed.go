@@ -128,7 +128,7 @@ func CeedGetResource(ceed C.Ceed, name **C.cchar) C.int {
 
 //export CeedGetPreferredMemType
 func CeedGetPreferredMemType(ceed C.Ceed, memType *C.CeedMemType) C.int {
-	return query(ceed, func(c *fem.Ceed) { put(memType, c.Location()) })
+	return query(ceed, func(c *fem.Ceed) { put(memType, c.PreferredLocation()) })
 }
 
 //export CeedIsDeterministic

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
-	"sync"
 
 	"ceedgo/backends/cuda"
 	"ceedgo/backends/hip"
@@ -26,6 +25,7 @@ type Resource struct {
 	Backend       device.Backend
 	Deterministic bool
 	checked       bool
+	privateDevice bool
 	host          func() engine.Engine // nil for simd
 }
 
@@ -43,10 +43,16 @@ var All = func() (all []Resource) {
 	onHost(Resource{host: reference.New}, "ref")
 	onHost(Resource{host: reference.NewChecked, checked: true}, "memcheck")
 
-	backends := map[string]device.Backend{"cuda": cuda.Backend, "hip": hip.Backend, "opencl": opencl.Backend, "sycl": opencl.Backend}
+	backends := map[string]device.Backend{
+		"cuda": cuda.Backend, "hip": hip.Backend, "opencl": opencl.Backend, "sycl": opencl.Backend,
+	}
 	onDevices := func(variant string, deterministic bool, families ...string) {
 		for _, family := range families {
-			all = append(all, Resource{Name: "/gpu/" + family + "/" + variant, Backend: backends[family], Deterministic: deterministic})
+			all = append(all, Resource{
+				Name: "/gpu/" + family + "/" + variant, Backend: backends[family], Deterministic: deterministic,
+				// A SYCL program's pointers and queues belong to a context that OpenCL cannot reach.
+				privateDevice: family == "sycl",
+			})
 		}
 	}
 	onDevices("gen", false, "cuda", "hip", "opencl", "sycl")
@@ -99,14 +105,18 @@ func Open(text string) (fem.Config, error) {
 		}
 		e, err := r.start(o)
 		if !errors.Is(err, device.ErrUnavailable) {
-			return fem.Config{Resource: r.Name, Engine: e, Deterministic: r.Deterministic, Checked: r.checked, SinglePrecisionPassive: o.singlePrecisionPassive}, err
+			return fem.Config{
+				Resource: r.Name, Engine: e, Deterministic: r.Deterministic, Checked: r.checked,
+				SinglePrecisionPassive: o.singlePrecisionPassive, PrivateDevice: r.privateDevice,
+			}, err
 		}
 		missing, tried[r.Backend] = append(missing, fmt.Errorf("%s: %w", r.Name, err)), true
 	}
 	if len(missing) > 0 {
 		return fem.Config{}, fem.Unsupported.Errorf("No suitable backend: %s\n%w", text, errors.Join(missing...))
 	}
-	return fem.Config{}, fem.Major.Errorf("No suitable backend: %s\nThe closest resource is %s, and \"help\" lists them all", text, closest(prefix))
+	return fem.Config{}, fem.Major.Errorf(
+		"No suitable backend: %s\nThe closest resource is %s, and \"help\" lists them all", text, closest(prefix))
 }
 
 // closest is the first name that starts most like the text.
@@ -131,7 +141,7 @@ func (r Resource) start(o options) (engine.Engine, error) {
 	if err != nil {
 		return nil, err
 	}
-	d, err := openDevice(r.Backend, index)
+	d, err := r.Backend.Open(index)
 	if err != nil {
 		return nil, err
 	}
@@ -148,29 +158,4 @@ func (o options) deviceIndex(backend device.Backend) (int, error) {
 		return selector.Selected()
 	}
 	return 0, nil
-}
-
-type deviceKey struct {
-	backend device.Backend
-	index   int
-}
-
-// devices stay open, so that all Ceeds on a device can use each other's vectors.
-var devices = struct {
-	sync.Mutex
-	open map[deviceKey]device.Device
-}{open: map[deviceKey]device.Device{}}
-
-func openDevice(backend device.Backend, index int) (device.Device, error) {
-	devices.Lock()
-	defer devices.Unlock()
-	key := deviceKey{backend, index}
-	if d := devices.open[key]; d != nil {
-		return d, nil
-	}
-	d, err := backend.Open(index)
-	if err == nil {
-		devices.open[key] = d
-	}
-	return d, err
 }

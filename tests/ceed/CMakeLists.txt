@@ -30,6 +30,13 @@ set(standins ${PROJECT_BINARY_DIR}/tests/standins)
 set_tests_properties(ceed/driver_faults:/cpu/self PROPERTIES
   ENVIRONMENT "CEEDGO_CHECK=1;CEEDGO_CACHE=off;GOMAXPROCS=1;LD_LIBRARY_PATH=${standins}/cuda:${standins}/hip")
 
+ceedgo_ceed_test(sycl.c /gpu/sycl/gen)
+ceedgo_ceed_test(cuda_driver.c /cpu/self)
+add_dependencies(ceed_cuda_driver cuda_standin)
+add_test(NAME ceed/cuda_driver:stand-in COMMAND ceed_cuda_driver /cpu/self)
+set_tests_properties(ceed/cuda_driver:stand-in PROPERTIES
+  ENVIRONMENT "CEEDGO_CHECK=1;CEEDGO_CACHE=off;LD_LIBRARY_PATH=${standins}/cuda")
+
 add_library(ceed_on_load MODULE on_load.c)
 ceedgo_ceed_test(background.c ${CEEDGO_DEVICE_RESOURCES})
 target_compile_definitions(ceed_background PRIVATE ON_LOAD="$<TARGET_FILE:ceed_on_load>")

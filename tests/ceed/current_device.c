@@ -3,6 +3,7 @@
 #include "harness.h"
 
 int cuCtxSetCurrent(uintptr_t context);
+int cuDevicePrimaryCtxReset_v2(int device);
 
 static CeedVector VectorOn(const char *name) {
   Ceed other;
@@ -22,4 +23,10 @@ TEST(TheDefaultIsTheThreadsDevice) {
   EXPECT(!cuCtxSetCurrent(2));
   EXPECT(DeviceOf("/gpu/cuda") == 1 && DeviceOf("/gpu/cuda:device_id=-1") == 1);
   EXPECT(DeviceOf("/gpu/cuda:device_id=0") == 0);
+}
+
+// CUDA 11's cudaSetDevice leaves such a context current, and so does cudaDeviceReset.
+TEST(AContextThatHasNotStartedStillNamesItsDevice) {
+  EXPECT(!cuDevicePrimaryCtxReset_v2(0) && !cuDevicePrimaryCtxReset_v2(1) && !cuCtxSetCurrent(2));
+  EXPECT(DeviceOf("/gpu/cuda") == 1);
 }

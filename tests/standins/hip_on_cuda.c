@@ -100,6 +100,7 @@ hipError_t hipMemsetD8Async(void *d, unsigned char v, size_t n, hipStream_t q) {
 hipError_t hipStreamCreateWithFlags(hipStream_t *q, unsigned flags) { FORWARD(cuStreamCreate, q, flags); }
 hipError_t hipStreamWaitEvent(hipStream_t q, hipEvent_t e, unsigned flags) { FORWARD(cuStreamWaitEvent, q, e, flags); }
 hipError_t hipStreamQuery(hipStream_t q) { FORWARD(cuStreamQuery, q); }
+hipError_t hipStreamIsCapturing(hipStream_t q, hipStreamCaptureStatus *s) { FORWARD(cuStreamIsCapturing, q, s); }
 hipError_t hipStreamSynchronize(hipStream_t q) { FORWARD(cuStreamSynchronize, q); }
 hipError_t hipStreamDestroy(hipStream_t q) { FORWARD(cuStreamDestroy_v2, q); }
 hipError_t hipEventCreateWithFlags(hipEvent_t *e, unsigned flags) { FORWARD(cuEventCreate, e, flags); }
@@ -130,8 +131,6 @@ hipError_t hipModuleLaunchKernel(hipFunction_t f, unsigned gx, unsigned gy, unsi
 static const char prelude[] =
     "#define __HIPCC_RTC__ 1\n"
     "#define __builtin_nontemporal_load(p) (*(p))\n"
-    "#define __builtin_nontemporal_store(v, p) (*(p) = (v))\n"
-    "#define unsafeAtomicAdd atomicAdd\n"
     "#line 1\n";
 
 const char *hiprtcGetErrorString(hiprtcResult status) {
@@ -152,7 +151,7 @@ hiprtcResult hiprtcCreateProgram(hiprtcProgram *program, const char *source, con
   return status;
 }
 
-// Of clang's options, NVRTC gets the macros and the language standard.
+// Of clang's options, NVRTC gets the macros, the language standard and the silence.
 hiprtcResult hiprtcCompileProgram(hiprtcProgram program, int count, const char **options) {
   char arch[40];
   int status = 0;
@@ -165,7 +164,8 @@ hiprtcResult hiprtcCompileProgram(hiprtcProgram program, int count, const char *
   kept[num_kept++] = "-default-device";
   for (int i = 0; i < count; i++) {
     has_target |= !strcmp(options[i], "--gpu-architecture=" TARGET);
-    if (!strncmp(options[i], "-D", 2) || strstr(options[i], "-std=")) kept[num_kept++] = options[i];
+    if (!strncmp(options[i], "-D", 2) || strstr(options[i], "-std=") || !strcmp(options[i], "-w"))
+      kept[num_kept++] = options[i];
   }
   return has_target ? CALL(nvrtc, nvrtcCompileProgram, program, num_kept, kept) : HIPRTC_ERROR_INVALID_OPTION;
 }

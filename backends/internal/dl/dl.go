@@ -5,8 +5,10 @@ package dl
 #cgo CFLAGS: -Wall -Wextra -Werror -Wno-unused-parameter -D_GNU_SOURCE
 #cgo LDFLAGS: -ldl
 #include <dlfcn.h>
+#include <limits.h>
 #include <link.h>
 #include <stdio.h>
+#include <string.h>
 
 // dlerror is per thread, so it is read in the same call from Go.
 static void *open_library(const char *name, char *reason, size_t capacity) {
@@ -19,11 +21,28 @@ static const char *library_path(void *handle) {
   struct link_map *map;
   return dlinfo(handle, RTLD_DI_LINKMAP, &map) ? "" : map->l_name;
 }
+
+typedef struct {
+  const char *prefix;
+  int skips;
+  char *path;
+} search;
+
+static int match(struct dl_phdr_info *object, size_t size, void *argument) {
+  search *s = argument;
+  if (strncmp(basename(object->dlpi_name), s->prefix, strlen(s->prefix)) || s->skips--) return 0;
+  return snprintf(s->path, PATH_MAX, "%s", object->dlpi_name) > 0;
+}
+
+static int find_loaded(const char *prefix, int skips, char *path) {
+  return dl_iterate_phdr(match, &(search){prefix, skips, path});
+}
 */
 import "C"
 
 import (
 	"fmt"
+	"iter"
 	"path/filepath"
 	"reflect"
 	"slices"
@@ -38,19 +57,46 @@ import (
 type Library struct{ handle unsafe.Pointer }
 
 // Open loads the first of the names that the dynamic loader accepts. The error wraps device.ErrUnavailable.
-func Open(what string, names ...string) (*Library, error) {
-	var broken []string
-	for _, name := range names {
-		var reason [512]C.char
-		if handle := C.open_library(CString(name), &reason[0], C.size_t(len(reason))); handle != nil {
-			return &Library{handle}, nil
-		}
-		if text := C.GoString(&reason[0]); !strings.HasPrefix(text, name+": cannot open") {
-			broken = append(broken, "; "+text)
-		}
+func Open(what string, names ...string) (library *Library, err error) {
+	for library, err = range Each(what, names...) {
+		break
 	}
-	return nil, fmt.Errorf("%s is %w: looked for %s%s", what, device.ErrUnavailable,
-		strings.Join(names, ", "), strings.Join(broken, ""))
+	return library, err
+}
+
+// Each loads in turn the names that the dynamic loader accepts, and ends with the error of Open.
+func Each(what string, names ...string) iter.Seq2[*Library, error] {
+	return func(yield func(*Library, error) bool) {
+		var broken []string
+		var seen []unsafe.Pointer
+		for _, name := range names {
+			var reason [512]C.char
+			handle := C.open_library(CString(name), &reason[0], C.size_t(len(reason)))
+			if text := C.GoString(&reason[0]); handle == nil && !strings.HasPrefix(text, name+": cannot open") {
+				broken = append(broken, "; "+text)
+			}
+			if handle == nil || slices.Contains(seen, handle) {
+				continue
+			}
+			if seen = append(seen, handle); !yield(&Library{handle}, nil) {
+				return
+			}
+		}
+		yield(nil, fmt.Errorf("%s is %w: looked for %s%s", what, device.ErrUnavailable,
+			strings.Join(names, ", "), strings.Join(broken, "")))
+	}
+}
+
+// Loaded lists the files in the process whose names start with a prefix, such as "libcudart.so", in the order of their
+// loading.
+func Loaded(prefix string) (paths []string) {
+	for {
+		var path [C.PATH_MAX]C.char
+		if C.find_loaded(CString(prefix), C.int(len(paths)), &path[0]) == 0 {
+			return paths
+		}
+		paths = append(paths, C.GoString(&path[0]))
+	}
 }
 
 // IsLoaded reports whether the dynamic loader holds an object of this name.
@@ -62,10 +108,9 @@ func IsLoaded(name string) bool {
 	return handle != nil
 }
 
-// Candidates lists the files on the loader's path, and then in each directory. A directory may start
-// with a variable, as in "$ROCM_PATH/lib", and is left out if that is not set.
-func Candidates(files []string, directories ...string) []string {
-	names := slices.Clone(files)
+// In lists the files in each directory. A directory may start with a variable, as in "$ROCM_PATH/lib", and is left out
+// if that is not set.
+func In(files []string, directories ...string) (names []string) {
 	for _, directory := range directories {
 		if variable, rest, _ := strings.Cut(directory, "/"); strings.HasPrefix(variable, "$") {
 			root := env.Get(variable[1:])

@@ -12,7 +12,9 @@ import "C"
 
 import (
 	"fmt"
+	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -69,4 +71,36 @@ func CheckAgainstHeader(t *testing.T, header, source string, flags ...string) {
 	}
 	output, err := compile("#include <" + header + ">\n" + source)
 	require.NoError(t, err, string(output))
+}
+
+// InChild runs a test's body in a process of its own, since a library that has been loaded stays so.
+func InChild(t *testing.T, body func()) {
+	const variable = "CEEDGO_TEST_CHILD"
+	if os.Getenv(variable) != "" {
+		body()
+		return
+	}
+	child := exec.Command(os.Args[0], "-test.v", "-test.run", "^"+strings.ReplaceAll(t.Name(), "/", "$/^")+"$")
+	child.Env = append(os.Environ(), variable+"=1")
+	output, err := child.CombinedOutput()
+	require.NoError(t, err, string(output))
+	if strings.Contains(string(output), "--- SKIP") {
+		t.Skip(string(output))
+	}
+	require.Contains(t, string(output), "--- PASS: "+t.Name())
+}
+
+// BuildLibrary makes a shared object, which is empty unless the compiler's arguments name sources.
+func BuildLibrary(t *testing.T, path string, arguments ...string) string {
+	require.NoError(t, os.MkdirAll(filepath.Dir(path), 0o700))
+	fixed := []string{"-shared", "-fPIC", "-Wl,-soname," + filepath.Base(path), "-o", path, "-xc", os.DevNull}
+	output, err := exec.Command("cc", append(fixed, arguments...)...).CombinedOutput()
+	require.NoError(t, err, string(output))
+	return path
+}
+
+// Load opens a library as the host program would have.
+func Load(t *testing.T, path string) {
+	_, err := dl.Open("a library of the test's", path)
+	require.NoError(t, err)
 }

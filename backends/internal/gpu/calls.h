@@ -51,6 +51,7 @@ GPU_CALL(fill, (dst, 0, size, s), void *dst, size_t size, gpu_stream s)
 GPU_CALL(stream_create, (s, 0), gpu_stream *s)
 GPU_CALL(stream_await, (s, e, 0), gpu_stream s, gpu_event e)
 GPU_CALL(stream_query, (s), gpu_stream s)
+GPU_CALL(stream_capturing, (s, capture), gpu_stream s, gpu_capture *capture)
 GPU_CALL(stream_synchronize, (s), gpu_stream s)
 GPU_CALL(stream_destroy, (s), gpu_stream s)
 GPU_CALL(event_create, (e, GPU_EVENT_UNTIMED), gpu_event *e)
@@ -65,6 +66,12 @@ GPU_CALL(function_get, (value, attribute, f), int *value, gpu_attribute attribut
 GPU_CALL(function_set, (f, attribute, value), gpu_function f, gpu_attribute attribute, int value)
 GPU_CALL(set_limit, (limit, value), gpu_limit limit, size_t value)
 // clang-format on
+
+// Both vendors' value for a stream that is not being captured is 0. If this call fails, so will the next.
+static inline int gpu_is_capturing(const gpu_device *d, gpu_stream s) {
+  gpu_capture capture = 0;
+  return !gpu_stream_capturing(d, s, &capture) && capture;
+}
 
 static inline gpu_status gpu_timed_event_create(const gpu_device *d, gpu_event *e) {
   GPU_RETURN(d, event_create(e, 0));

@@ -9,6 +9,7 @@ import "C"
 import (
 	"errors"
 	"fmt"
+	"sync"
 	"unsafe"
 
 	"ceedgo/backends/internal/dl"
@@ -21,6 +22,9 @@ type Driver struct {
 	table    *C.gpu_driver // off the Go heap, or cgo would scan it at every call
 	symbols  dl.Symbols
 	describe func(status int) string
+
+	mu      sync.Mutex // guards devices
+	devices map[Context]*Device
 }
 
 // NewDriver binds a library. The function describe gives the vendor's text for a status.
@@ -29,7 +33,8 @@ func NewDriver(library *dl.Library, symbols dl.Symbols, describe func(status int
 	if err != nil {
 		return nil, err
 	}
-	return &Driver{&table[0], symbols, describe}, library.Bind(&table[0], symbols)
+	d := &Driver{table: &table[0], symbols: symbols, describe: describe, devices: map[Context]*Device{}}
+	return d, library.Bind(&table[0], symbols)
 }
 
 // Check turns the status of one of the vendor's functions into an error.
@@ -59,11 +64,25 @@ type Device struct {
 	clock    clock
 }
 
-// Open returns the device that a CUDA context, or a HIP device number, selects.
-func (d *Driver) Open(context uintptr, info device.Info, compiler func() (device.Compiler, error)) *Device {
-	dev := &Device{driver: d, c: &C.gpu_device{d.table, C.gpu_context(context)}, info: info, compiler: compiler}
-	dev.stream.device = dev
-	return dev
+// A Context selects a device.
+type Context struct {
+	// Handle is a CUDA context, or a HIP device number.
+	Handle uintptr
+	// ID tells apart the contexts that have had one handle.
+	ID uint64
+}
+
+// Open returns the one device of a context, so that all its clients can exchange addresses.
+func (d *Driver) Open(context Context, info device.Info, compiler func() (device.Compiler, error)) *Device {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if d.devices[context] == nil {
+		c := &C.gpu_device{d.table, C.gpu_context(context.Handle)}
+		opened := &Device{driver: d, c: c, info: info, compiler: sync.OnceValues(compiler)}
+		opened.stream.device = opened
+		d.devices[context] = opened
+	}
+	return d.devices[context]
 }
 
 // check names the call by its field in driver.h.

@@ -8,7 +8,7 @@
 // The prototype tests define these as the vendor's types. Handles are integers here because some are
 // small constants, which Go does not tolerate in a pointer.
 #ifndef GPU_VENDOR_TYPES
-typedef int gpu_status, gpu_attribute, gpu_jit_option, gpu_limit;
+typedef int gpu_status, gpu_attribute, gpu_jit_option, gpu_limit, gpu_capture;
 typedef uintptr_t gpu_context, gpu_stream, gpu_event, gpu_module, gpu_function;
 typedef void *gpu_address, *gpu_source;
 #endif
@@ -37,6 +37,7 @@ typedef struct {
   gpu_status (*stream_create)(gpu_stream *, unsigned);
   gpu_status (*stream_await)(gpu_stream, gpu_event, unsigned);
   gpu_status (*stream_query)(gpu_stream);
+  gpu_status (*stream_capturing)(gpu_stream, gpu_capture *);
   gpu_status (*stream_synchronize)(gpu_stream);
   gpu_status (*stream_destroy)(gpu_stream);
 

@@ -46,7 +46,19 @@ func (d *Device) BorrowStream(handle unsafe.Pointer) (device.Stream, error) {
 // Handle is the vendor's name for the stream.
 func (s *stream) Handle() uintptr { return uintptr(s.handle) }
 
+// IsCapturing implements device.Capturable. The program has no handle of our own streams, and neither vendor can
+// capture the legacy default stream.
+func (s *stream) IsCapturing() bool {
+	return !s.owned && s.handle != 0 && C.gpu_is_capturing(s.device.c, s.handle) != 0
+}
+
 func (s *stream) Copy(dst, src unsafe.Pointer, size int, direction device.Direction) error {
+	if direction != device.DeviceToDevice {
+		// A graph would keep the host's address, and use it after the memory is gone.
+		if err := device.RefuseCapture(s, "move values between the host and the device"); err != nil {
+			return err
+		}
+	}
 	switch d, n := s.device, C.size_t(size); {
 	case size == 0:
 		return nil
@@ -106,6 +118,9 @@ func (s *stream) Idle() (bool, error) {
 }
 
 func (s *stream) Synchronize() error {
+	if err := device.RefuseCapture(s, "wait for the device"); err != nil {
+		return err
+	}
 	return s.device.check("stream_synchronize", C.gpu_stream_synchronize(s.device.c, s.handle))
 }
 

@@ -22,6 +22,9 @@ type clock struct {
 // Time implements device.Timer, with an event on either side of the command.
 func (s *stream) Time(enqueue func(device.Stream) error) (device.Timing, error) {
 	d, enqueued := s.device, time.Now()
+	if s.IsCapturing() { // the command does not run now, and asking for its time would spoil the capture
+		return func() (device.Interval, bool, error) { return device.Interval{}, true, device.ErrCapturing }, enqueue(s)
+	}
 	before, beforeErr := s.stamp()
 	if err := enqueue(s); err != nil {
 		before.discard()

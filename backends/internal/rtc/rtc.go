@@ -24,6 +24,7 @@ import (
 	"bytes"
 	"fmt"
 	"slices"
+	"strings"
 	"unsafe"
 
 	"ceedgo/backends/internal/dl"
@@ -32,18 +33,16 @@ import (
 
 // A Library is a vendor's run-time compiler.
 type Library struct {
+	// Version is the major and the minor number that the library reports.
+	Version [2]int
+
 	api      *C.rtc_api
 	name     string
 	identity string
-	version  [2]int
 }
 
-// Open loads a compiler from the first of the files that exists, and binds it to the table in rtc.h.
-func Open(name string, symbols dl.Symbols, files []string) (*Library, error) {
-	library, err := dl.Open(name, files...)
-	if err != nil {
-		return nil, err
-	}
+// Bind fills the table in rtc.h from a library.
+func Bind(name string, library *dl.Library, symbols dl.Symbols) (*Library, error) {
 	l := &Library{api: new(C.rtc_api), name: name}
 	if err := library.Bind(l.api, symbols); err != nil {
 		return nil, err
@@ -54,13 +53,13 @@ func Open(name string, symbols dl.Symbols, files []string) (*Library, error) {
 	}
 	// hiprtc has reported one version through many releases. The file's name tells them apart.
 	l.identity = fmt.Sprintf("%s %d.%d %s", name, major, minor, library.Path())
-	l.version = [2]int{int(major), int(minor)}
+	l.Version = [2]int{int(major), int(minor)}
 	return l, nil
 }
 
 // IsAtLeast compares the version that the library reports.
 func (l *Library) IsAtLeast(major, minor int) bool {
-	return slices.Compare(l.version[:], []int{major, minor}) >= 0
+	return slices.Compare(l.Version[:], []int{major, minor}) >= 0
 }
 
 func (l *Library) check(status C.rtc_status) error {
@@ -70,26 +69,33 @@ func (l *Library) check(status C.rtc_status) error {
 	return fmt.Errorf("%s: %s", l.name, C.GoString(C.describe(l.api, status)))
 }
 
-// Compiler makes machine code for exactly one architecture, so that loading it compiles nothing.
-// The options go before those of each compilation, and must depend on nothing but the library.
-func (l *Library) Compiler(arch string, options ...string) device.Compiler {
-	return compiler{l, arch, options}
+// A Target is what a backend knows about compiling for one of its devices.
+type Target struct {
+	Arch string
+	// Options go before those of each compilation, and must depend on nothing but the library.
+	Options  []string
+	IsSerial bool
 }
 
-// languageOptions give every release one standard, and keep warnings from burying an error in the log.
-var languageOptions = []string{"-std=c++17", "-w"}
+// Compiler makes code for exactly one architecture.
+func (l *Library) Compiler(target Target) device.Compiler {
+	// Every release gets one standard, and no warning buries an error in the log.
+	target.Options = append([]string{"--gpu-architecture=" + target.Arch, "-std=c++17", "-w"}, target.Options...)
+	return compiler{l, target}
+}
 
 type compiler struct {
 	*Library
-	arch    string
-	options []string
+	target Target
 }
 
-func (c compiler) Identity() string { return c.identity + " " + c.arch }
+func (c compiler) Identity() string { return c.identity + " " + strings.Join(c.target.Options, " ") }
+
+func (c compiler) IsSerial() bool { return c.target.IsSerial }
 
 func (c compiler) Compile(source string, options []string) ([]byte, error) {
 	var texts []*C.char
-	for _, text := range slices.Concat([]string{source, "--gpu-architecture=" + c.arch}, languageOptions, c.options, options) {
+	for _, text := range slices.Concat([]string{source}, c.target.Options, options) {
 		p := C.CString(text)
 		defer C.free(unsafe.Pointer(p))
 		texts = append(texts, p)
@@ -101,7 +107,7 @@ func (c compiler) Compile(source string, options []string) ([]byte, error) {
 	defer C.destroy(c.api, program)
 	if err := c.check(C.compile(c.api, program, C.int(len(texts)-1), &texts[1])); err != nil {
 		log, _ := c.read(program, c.api.log_size, c.api.log) // the refusal matters more than a lost log
-		return nil, fmt.Errorf("%w for %s:\n%s", err, c.arch, bytes.TrimRight(log, "\x00\n"))
+		return nil, fmt.Errorf("%w for %s:\n%s", err, c.target.Arch, bytes.TrimRight(log, "\x00\n"))
 	}
 	return c.read(program, c.api.image_size, c.api.image)
 }

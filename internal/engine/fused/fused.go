@@ -36,6 +36,8 @@ type deviceEngine struct {
 	// batch has the applies since the failures were last fetched, or is nil if there are none.
 	batch      *engine.Batch
 	numApplies int
+	// replays has the applies that were captured into graphs, or is nil.
+	replays *engine.Batch
 }
 
 // New returns an engine that works on the queue's stream, whichever that is at the time.
@@ -73,6 +75,9 @@ func (e *deviceEngine) needsOrder(op *plan.Operator) bool {
 }
 
 func (e *deviceEngine) Prepare(op *plan.Operator) (engine.Operator, error) {
+	if err := device.RefuseCapture(e.queue.Stream, "apply an operator for the first time"); err != nil {
+		return nil, err
+	}
 	if e.needsOrder(op) {
 		return e.prepareOrdered(op)
 	}
@@ -88,7 +93,7 @@ func (e *deviceEngine) Prepare(op *plan.Operator) (engine.Operator, error) {
 
 func (e *deviceEngine) Close() error {
 	err := e.settle() // Another Ceed's vector may hold a result.
-	e.batch = nil
+	e.batch, e.replays = nil, nil
 	return errors.Join(err,
 		trace.Drain(e.queue.Stream, "CeedDestroy"),
 		e.queue.Device.Free(unsafe.Pointer(e.onDevice), device.DeviceMemory), // which waits for the kernels

@@ -125,6 +125,9 @@ func (c *singleCopy) update(e *deviceEngine, in engine.Input) error {
 }
 
 func (o *kernelOperator) Apply(call *engine.Call) error {
+	if o.tuning.countdown > 0 && device.IsCapturing(o.engine.queue.Stream) {
+		o.tuning.countdown = 0 // A search waits for the stream, and the graph keeps this kernel.
+	}
 	if o.tuning.isDue() {
 		o.tune(call)
 	}

@@ -18,7 +18,9 @@ type report struct {
 	failures [engine.BatchSlots]uint64
 	// ignored is the word of the applies that nobody will ask about.
 	ignored uint64
-	shares  [1024]float64 // of a norm
+	// replayed is that of the applies in graphs.
+	replayed uint64
+	shares   [1024]float64 // of a norm
 }
 
 // numberOf returns the number by which a kernel names its QFunction in a report.
@@ -51,6 +53,13 @@ func (e *deviceEngine) failureWord(pending *engine.Pending) unsafe.Pointer {
 	if pending == nil {
 		return e.reportAt(unsafe.Offsetof(report{}.ignored))
 	}
+	if device.IsCapturing(e.queue.Stream) {
+		if e.replays == nil {
+			e.replays = engine.NewBatch(e.fetchReplayed)
+		}
+		pending.Add(e.replays, 0)
+		return e.reportAt(unsafe.Offsetof(report{}.replayed))
+	}
 	if e.batch == nil {
 		e.batch, e.numApplies = engine.NewBatch(e.settle), 0
 	}
@@ -76,8 +85,7 @@ func (e *deviceEngine) settle() error {
 	failures := map[int]error{}
 	for slot, word := range &e.onHost.failures {
 		if word != 0 {
-			failure := &engine.QFunctionError{Name: e.qfunctions[word>>32], Code: int(int32(word))}
-			failures[slot] = fmt.Errorf("%w, in an earlier apply that these values come from", failure)
+			failures[slot] = e.failure(word)
 		}
 	}
 	if len(failures) > 0 {
@@ -88,4 +96,26 @@ func (e *deviceEngine) settle() error {
 	e.batch.Settle(failures)
 	e.batch = nil
 	return nil
+}
+
+func (e *deviceEngine) failure(word uint64) error {
+	failure := &engine.QFunctionError{Name: e.qfunctions[word>>32], Code: int(int32(word))}
+	return fmt.Errorf("%w, in an earlier apply that these values come from", failure)
+}
+
+// fetchReplayed asks how the graphs have fared since it was last called.
+func (e *deviceEngine) fetchReplayed() error {
+	e.reporting.Lock()
+	defer e.reporting.Unlock()
+	if e.replays == nil {
+		return nil // The engine has closed.
+	}
+	const offset = unsafe.Offsetof(report{}.replayed)
+	if err := e.fetchReport(offset, 8); errors.Is(err, device.ErrShutDown) {
+		return nil
+	} else if err != nil || e.onHost.replayed == 0 {
+		return err
+	}
+	e.replays.Note(map[int]error{0: e.failure(e.onHost.replayed)})
+	return e.queue.Stream.Zero(e.reportAt(offset), 8)
 }

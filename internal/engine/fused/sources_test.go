@@ -40,7 +40,11 @@ func TestTheHostsCompilerAgreesOnThatMeaning(t *testing.T) {
 	program := filepath.Join(t.TempDir(), "check")
 	cc := exec.Command("cc", "-w", "-I../../../include", "-Itestdata", "-xc", "-", "-lm", "-o", program)
 	cc.Stdin = strings.NewReader(`#include "c.h"
-		int main(void) { double x = 3, line; Check(0, 1, &(const double *){&x}, &(double *){&line}); printf("%g", line); }`)
+		int main(void) {
+			double x = 3, line;
+			Check(0, 1, &(const double *){&x}, &(double *){&line});
+			printf("%g", line);
+		}`)
 	output, err := cc.CombinedOutput()
 	require.NoError(t, err, string(output))
 	output, err = exec.Command(program).Output()
@@ -53,19 +57,21 @@ func TestCompileErrorsNameTheUsersFileAndLine(t *testing.T) {
 	require.NoError(t, os.Mkdir(directory, 0o700))
 	helper := "#pragma once\n/*\n*/ const int x = misspelt;\n"
 	require.NoError(t, os.WriteFile(filepath.Join(directory, "helper.h"), []byte(helper), 0o600))
-	const start = "#define SUM(a, b) a + b\nCEED_QFUNCTION(F)(void *c, int Q, const double *const *i, double *const *o) {\n"
-	warnings := strings.Repeat("Q == 1; ", 200)
+	const start = "#define SUM(a, b) a + b\n" +
+		"CEED_QFUNCTION(F)(void *c, int Q, const double *const *i, double *const *o) {\n"
+	afterWarnings := start + strings.Repeat("Q == 1; ", 200) + "SUM(1,\n2);\n#if 0\n#endif\nreturn unknown; }"
 	onEachDevice(t, func(t *testing.T, d device.Device) {
 		wants := map[string]string{
 			"#include <helper.h>": `déjà vu/helper\.h[:(]3.*['"]misspelt['"]`,
-			start + warnings + "SUM(1,\n2);\n#if 0\n#endif\nreturn unknown; }": `(?s)^.{0,300}physics\.h[:(]7[^\n]*unknown`,
+			afterWarnings:         `(?s)^.{0,300}physics\.h[:(]7[^\n]*unknown`,
 		}
 		if d.Info().Backend == "opencl" {
 			wants["double gain = 1;\n"+start+"return gain; }"] = `physics\.h:4.*'gain'.*put it in the context`
 		}
 		e := newEngine(t, d, Options{})
 		for text, want := range wants {
-			_, err := e.Prepare(withSource(plan.Source{Name: "F", Path: "physics.h", Text: text, Roots: []string{directory}}).Plan)
+			s := plan.Source{Name: "F", Path: "physics.h", Text: text, Roots: []string{directory}}
+			_, err := e.Prepare(withSource(s).Plan)
 			require.ErrorContains(t, err, `QFunction "F"`)
 			require.Regexp(t, want, err.Error())
 		}

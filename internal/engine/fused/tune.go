@@ -161,6 +161,9 @@ func (o *kernelOperator) loadCandidate(c candidate) (*kernel, error) {
 func (o *kernelOperator) compileAll(variants []kernelgen.Variant, deadline time.Time) []candidate {
 	candidates := make([]candidate, len(variants))
 	cores := make(chan struct{}, runtime.GOMAXPROCS(0))
+	if compiler, err := o.engine.queue.Device.Compiler(); err == nil && compiler.IsSerial() {
+		cores = make(chan struct{}, 1) // The others would wait inside it, and start after the deadline.
+	}
 	var running sync.WaitGroup
 	for i, v := range variants {
 		if cores <- struct{}{}; time.Now().After(deadline) {

@@ -122,7 +122,8 @@ func refuseHostVariables(tokens []token) error {
 	isUnset := map[string]bool{}
 	for _, d := range splitDeclarations(tokens) {
 		specifiers, declarators := d.parse()
-		isNumber := !d.has("typedef") && !slices.ContainsFunc(specifiers, func(t token) bool { return !specifiesNumber(t) })
+		isOther := func(t token) bool { return t.is("typedef") || !specifiesNumber(t) }
+		isNumber := !slices.ContainsFunc(specifiers, isOther)
 		for _, one := range declarators {
 			isUnset[one.name.text] = isNumber && !one.isFunction() && one.initialiser == nil && !one.next.is("{")
 		}

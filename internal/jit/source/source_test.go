@@ -53,33 +53,57 @@ func TestFilesAreReadAsTheHostsCompilerReadsThem(t *testing.T) {
 	const here, a, b = " __LINE__\n", "#include \"a.h\"\n", "#include \"b.h\"\n"
 	common := tree{"a.h": "a", "b.h": "b", "one/x": "", "two/x": ""}
 	for name, f := range map[string]tree{
-		"quotes look beside the file": {"main.h": `#include "sub/a.h"`, "sub/a.h": b, "sub/b.h": "near", "one/b.h": "root"},
-		"brackets do not":             {"main.h": "#include<b.h>", "two/b.h": "root"},
-		"roots are in order":          {"main.h": "\f#\tinclude\"c.h\";", "one/c.h": "first", "two/c.h": "second"},
-		"the next of a name":          {"main.h": "#include <b.h>", "one/b.h": "1\n#include_next <b.h>", "two/b.h": "2"},
-		"an absolute name":            {"main.h": "#define H \"$PWD/a.h\"\n#include H\n#include <$PWD/b.h>"},
-		"a directory is no file":      {"main.h": `#include "c.h"`, "c.h/x": "", "one/c.h": "file"},
-		"the parent of a link":        {"main.h": `#include "l/c.h"`, "l": "->d/e", "d/e/c.h": `#include "../a.h"`, "d/a.h": "d"},
-		"through a link":              {"main.h": `#include "l/../a.h"`, "l": "->d/e", "d/e/x": "", "d/a.h": "d"},
-		"beside a linked file":        {"main.h": `#include "l.h"`, "l.h": "->d/c.h", "d/c.h": a, "d/a.h": "d"},
-		"odd names":                   {"main.h": "#include <\"caf\xe9\" 100%.h>", "one/\"caf\xe9\" 100%.h": here},
-		"a local standard name":       {"main.h": `#include "math.h"`, "math.h": "mine"},
-		"an unguarded file repeats":   {"main.h": a + a},
-		"once, by any path":           {"main.h": a + "#include \"one/../l.h\"", "l.h": "->a.h", "a.h": "a\n#pragma once // x"},
-		"once, as an operator":        {"main.h": a + a, "a.h": "_Pragma(\"once\")\na"},
-		"once, after a skipped one":   {"main.h": "#if X > 5\n" + a + "#endif\n" + here + a, "a.h": "#pragma once\n\n" + here},
-		"a guard that is undefined":   {"main.h": a + "#undef A\n" + a + a, "a.h": "#ifndef A\n#define A\na\n#endif"},
-		"a cycle":                     {"main.h": a, "a.h": "#if !defined(A)\n#define A\n" + b + "a\n#endif", "b.h": a + "b"},
-		"prose that is skipped":       {"main.h": "#if 0\nit isn't \"C\n#include <absent.h>\n#odd\n#endif\n" + here},
-		"comments":                    {"main.h": "/*\n" + b + "*/ // \\\n" + b + "/**/ #include \"a.h\" /*\n*/\n\"/*\"\n" + a + here},
-		"line ends and marks":         {"main.h": "#include \\ \r\n \"a.h\"\r\n// \xff\r" + b + here, "a.h": "\ufeff#define K \\"},
-		"a file that a macro names":   {"main.h": "#define S(x) #x\n#define T(x) S(x)\n#include T(NAME.h)\nFLAG ADD(1, X)"},
-		"a file by a condition":       {"main.h": "#define H \"a.h\"\n#if X == 4\n#undef H\n#define H \"b.h\"\n#endif\n#include H"},
-		"whether a file is there":     {"main.h": "#if __has_include(\"a.h\") && !__has_include(<a.h>)\nyes\n#endif"},
-		"elifdef":                     {"main.h": "#if 0\n#elifndef X\nno\n#elifdef X\nyes\n#else\nno\n#endif"},
-		"a macro that is put back":    {"main.h": "#pragma push_macro(\"X\")\n#undef X\nX\n#pragma pop_macro(\"X\")\nX"},
-		"arguments over lines":        {"main.h": "#define J(x, y) x##y\n#define I(x) x\nJ\n(a,\nb) I(return\n1)\n" + here},
-		"tokens stay apart":           {"main.h": "#define P *p\n#define M -\n1/P -M x"},
+		"quotes look beside the file": {
+			"main.h": `#include "sub/a.h"`, "sub/a.h": b, "sub/b.h": "near", "one/b.h": "root",
+		},
+		"brackets do not":    {"main.h": "#include<b.h>", "two/b.h": "root"},
+		"roots are in order": {"main.h": "\f#\tinclude\"c.h\";", "one/c.h": "first", "two/c.h": "second"},
+		"the next of a name": {
+			"main.h": "#include <b.h>", "one/b.h": "1\n#include_next <b.h>", "two/b.h": "2",
+		},
+		"an absolute name":       {"main.h": "#define H \"$PWD/a.h\"\n#include H\n#include <$PWD/b.h>"},
+		"a directory is no file": {"main.h": `#include "c.h"`, "c.h/x": "", "one/c.h": "file"},
+		"the parent of a link": {
+			"main.h": `#include "l/c.h"`, "l": "->d/e", "d/e/c.h": `#include "../a.h"`, "d/a.h": "d",
+		},
+		"through a link":            {"main.h": `#include "l/../a.h"`, "l": "->d/e", "d/e/x": "", "d/a.h": "d"},
+		"beside a linked file":      {"main.h": `#include "l.h"`, "l.h": "->d/c.h", "d/c.h": a, "d/a.h": "d"},
+		"odd names":                 {"main.h": "#include <\"caf\xe9\" 100%.h>", "one/\"caf\xe9\" 100%.h": here},
+		"a local standard name":     {"main.h": `#include "math.h"`, "math.h": "mine"},
+		"an unguarded file repeats": {"main.h": a + a},
+		"once, by any path": {
+			"main.h": a + "#include \"one/../l.h\"", "l.h": "->a.h", "a.h": "a\n#pragma once // x",
+		},
+		"once, as an operator": {"main.h": a + a, "a.h": "_Pragma(\"once\")\na"},
+		"once, after a skipped one": {
+			"main.h": "#if X > 5\n" + a + "#endif\n" + here + a, "a.h": "#pragma once\n\n" + here,
+		},
+		"a guard that is undefined": {"main.h": a + "#undef A\n" + a + a, "a.h": "#ifndef A\n#define A\na\n#endif"},
+		"a cycle": {
+			"main.h": a, "a.h": "#if !defined(A)\n#define A\n" + b + "a\n#endif", "b.h": a + "b",
+		},
+		"prose that is skipped": {"main.h": "#if 0\nit isn't \"C\n#include <absent.h>\n#odd\n#endif\n" + here},
+		"comments": {
+			"main.h": "/*\n" + b + "*/ // \\\n" + b + "/**/ #include \"a.h\" /*\n*/\n\"/*\"\n" + a + here,
+		},
+		"line ends and marks": {
+			"main.h": "#include \\ \r\n \"a.h\"\r\n// \xff\r" + b + here, "a.h": "\ufeff#define K \\",
+		},
+		"a file that a macro names": {
+			"main.h": "#define S(x) #x\n#define T(x) S(x)\n#include T(NAME.h)\nFLAG ADD(1, X)",
+		},
+		"a file by a condition": {
+			"main.h": "#define H \"a.h\"\n#if X == 4\n#undef H\n#define H \"b.h\"\n#endif\n#include H",
+		},
+		"whether a file is there": {"main.h": "#if __has_include(\"a.h\") && !__has_include(<a.h>)\nyes\n#endif"},
+		"elifdef":                 {"main.h": "#if 0\n#elifndef X\nno\n#elifdef X\nyes\n#else\nno\n#endif"},
+		"a macro that is put back": {
+			"main.h": "#pragma push_macro(\"X\")\n#undef X\nX\n#pragma pop_macro(\"X\")\nX",
+		},
+		"arguments over lines": {
+			"main.h": "#define J(x, y) x##y\n#define I(x) x\nJ\n(a,\nb) I(return\n1)\n" + here,
+		},
+		"tokens stay apart": {"main.h": "#define P *p\n#define M -\n1/P -M x"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			all := maps.Clone(common)
@@ -114,7 +138,8 @@ func TestRefusalsNameTheirCause(t *testing.T) {
 		"loop.h": "#include \"loop.h\"\n#include \"loop.h\"", "wide.h": "\xff\xfe#\x00d\x00",
 	}.write(t)
 	for text, want := range map[string]string{
-		"\n#include <absent.h>":                     "q.h:2:10: cannot find <absent.h>\nCeedAddJitSourceRoot has named /a/",
+		"\n#include <absent.h>":                     "q.h:2:10: cannot find <absent.h>",
+		`#include "absent.h"`:                       "CeedAddJitSourceRoot has named /a/",
 		"\n\n#error it's 2D":                        "q.h:3:2: it’s 2D",
 		"#inlcude <math.h>":                         "q.h:1:2: unknown directive #inlcude",
 		"int x; /* open\n":                          "q.h:1:2: the file ends inside a comment",
@@ -158,7 +183,8 @@ func TestAChangeOfAnyFileShows(t *testing.T) {
 }
 
 func TestOpenCLTakesTheBareNameOfAStruct(t *testing.T) {
-	text, err := ForDevice(plan.Source{Name: "F", Text: "struct A { int n; };\nstruct b { int n; };\nint b();"}, forOpenCL, 1)
+	s := plan.Source{Name: "F", Text: "struct A { int n; };\nstruct b { int n; };\nint b();"}
+	text, err := ForDevice(s, forOpenCL, 1)
 	require.NoError(t, err)
 	require.Contains(t, text, "typedef struct A__c A__c")
 	require.NotContains(t, text, "typedef struct b__c")

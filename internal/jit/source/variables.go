@@ -49,14 +49,17 @@ func placeVariables(declarations []declaration) []token {
 
 func (v *variables) addDeclaration(d declaration) {
 	specifiers, declarators := d.parse()
-	if d.has("typedef", "__constant") || len(declarators) == 0 || slices.ContainsFunc(declarators, declarator.isFunction) {
+	hasVariables := len(declarators) > 0 && !slices.ContainsFunc(declarators, declarator.isFunction)
+	if !hasVariables || d.has("typedef", "__constant") {
 		v.tokens = append(v.tokens, d...)
 		return
 	}
 	// The specifiers may define a struct, so they stand once.
 	first := declarators[0].name
 	element := first.code("%selement_%d", ownPrefix, len(v.tokens))
-	v.tokens = slices.Concat(v.tokens, []token{d[0].code("typedef")}, typeOnly(specifiers), []token{element, first.code(";")})
+	v.add(d[0].code("typedef"))
+	v.add(typeOnly(specifiers)...)
+	v.add(element, first.code(";"))
 	for _, one := range declarators {
 		switch reason := whyUnavailable(specifiers, one); {
 		case one.initialiser == nil && v.defined[one.name.text]:
@@ -110,7 +113,8 @@ func (v *variables) addConstant(element token, d declarator) {
 	subscripts := ""
 	for _, t := range d.tokens {
 		if t.is("[") {
-			v.add(name.code("[sizeof"), name, name.code("%s / sizeof", subscripts), name, name.code("%s[0]]", subscripts))
+			v.add(name.code("[sizeof"), name, name.code("%s / sizeof", subscripts))
+			v.add(name, name.code("%s[0]]", subscripts))
 			subscripts += "[0]"
 			c.extents++
 		}

@@ -56,15 +56,18 @@ func (t Target) Utility(u Utility) Program {
 // plainBlockSize suits a kernel whose threads hardly cooperate.
 func (t Target) plainBlockSize() int { return min(256, t.MaxBlockSize) }
 
-func (t Target) dialect() string { return file("dialect_" + t.Backend + ".h") }
+func (t Target) dialect() string {
+	if t.Backend == "opencl" {
+		return file("dialect_opencl.h")
+	}
+	return file("dialect_"+t.Backend+".h") + file("exchange.h")
+}
 
 // options leave a kernel unoptimised on a CPU unless it has much to do, since PoCL takes ten times as long otherwise.
 func (t Target) options(isLarge bool) []string {
 	switch {
-	case t.Backend == "cuda":
-		return []string{"-default-device"} // a user's plain helper functions run on the device
-	case t.Backend == "hip":
-		return []string{"-O3", "-munsafe-fp-atomics"}
+	case t.Backend != "opencl":
+		return nil
 	case !t.IsGPU && isLarge:
 		return []string{"-DCEEDGO_CPU"}
 	case !t.IsGPU:
@@ -72,7 +75,7 @@ func (t Target) options(isLarge bool) []string {
 	case t.Vendor == device.NVIDIA:
 		return []string{"-DCEEDGO_PTX"}
 	default:
-		return []string{"-cl-std=CL2.0"} // for the generic address space
+		return nil
 	}
 }
 

@@ -1,7 +1,11 @@
 package kernelgen
 
 import (
+	"bytes"
+	"debug/elf"
+	"encoding/binary"
 	"errors"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -52,4 +56,50 @@ func TestCAndCXXSourcesCompile(t *testing.T) {
 		_, err := compile(t, enginetest.Pointwise(qf, 1, 1), target, compiler)
 		require.Regexp(t, `^.*\nq\.h[:(]2.*misspelt`, err)
 	})
+}
+
+func TestAtomicsSuitTheHardware(t *testing.T) {
+	scatter := hexahedra(plan.EvalInterp, 1, 2, 2)
+	t.Run("Maxwell has none for doubles", func(t *testing.T) {
+		compiler, err := cuda.Compiler("sm_52")
+		if errors.Is(err, device.ErrUnavailable) {
+			t.Skip("skipped: ", err)
+		}
+		require.NoError(t, err)
+		target := mi250
+		target.Backend, target.Arch = "cuda", "sm_52"
+		_, err = compile(t, scatter, target, compiler)
+		require.NoError(t, err)
+	})
+	t.Run("those of MI200 lose updates", func(t *testing.T) {
+		compiler, err := hip.Compiler("gfx90a")
+		if errors.Is(err, device.ErrUnavailable) {
+			t.Skip("skipped: ", err)
+		}
+		require.NoError(t, err)
+		const addsDoubles, exchanges = 0x4f, 0x61 // the opcodes of {flat,global}_atomic_{add_f64,cmpswap_x2}
+		const unsafeSource = `extern "C" __global__ void add(double *x) { atomicAdd(x, 1); }`
+		image, err := compiler.Compile(unsafeSource, []string{"-munsafe-fp-atomics"})
+		require.NoError(t, err)
+		require.Contains(t, memoryOpcodes(t, image), addsDoubles)
+
+		image, err = compile(t, scatter, mi250, compiler)
+		require.NoError(t, err)
+		require.NotContains(t, memoryOpcodes(t, image), addsDoubles)
+		require.Contains(t, memoryOpcodes(t, image), exchanges)
+	})
+}
+
+// memoryOpcodes are those of the instructions in CDNA's FLAT encoding.
+func memoryOpcodes(t *testing.T, image []byte) (opcodes []int) {
+	file, err := elf.NewFile(bytes.NewReader(image))
+	require.NoError(t, err)
+	code, err := file.Section(".text").Data()
+	require.NoError(t, err)
+	for word := range slices.Chunk(code, 4) {
+		if bits := binary.LittleEndian.Uint32(word); bits>>26 == 0b110111 {
+			opcodes = append(opcodes, int(bits>>18&0x7f))
+		}
+	}
+	return opcodes
 }
