@@ -13,7 +13,7 @@ extern "C" {
 #endif
 
 // Creates a buffer in the queue's context that the queue's device shares with the device of ceed. Its contents are
-// unspecified, and it starts as OpenCL's. The last clReleaseMemObject waits for the device, and frees the memory.
+// unspecified, and it starts as OpenCL's. The memory lives until it is released, and no CeedVector borrows it.
 // If the two devices cannot share, the error is CL_INVALID_OPERATION.
 cl_mem CeedgoCreateSharedBuffer(cl_command_queue queue, Ceed ceed, size_t size, cl_int *errcode_ret);
 
@@ -21,8 +21,9 @@ cl_mem CeedgoCreateSharedBuffer(cl_command_queue queue, Ceed ceed, size_t size, 
 // It is the same for as long as the buffer lives. mem_type may be NULL.
 cl_int CeedgoGetSharedPointer(cl_mem buffer, CeedMemType *mem_type, void **pointer);
 
-// Waits for all commands of the queue, and then lets libCEED and OpenMP use the buffers' pointers. Until the buffers
-// are taken back, OpenCL commands on them fail with CL_INVALID_OPERATION.
+// Waits for the queue and for every other that has used the buffers, and then lets libCEED and OpenMP use their
+// pointers. Until the buffers are taken back, OpenCL commands on them fail with CL_INVALID_OPERATION. So does this
+// call, while a command on them in another queue waits for a user event.
 cl_int CeedgoHandOver(cl_command_queue queue, cl_uint num_buffers, const cl_mem *buffers);
 
 // Waits for all that libCEED and OpenMP have launched on the device, and then gives the buffers back to OpenCL.

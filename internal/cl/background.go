@@ -1,7 +1,6 @@
 package cl
 
 import (
-	"runtime"
 	"sync"
 	"time"
 
@@ -9,17 +8,17 @@ import (
 	"ceedgo/internal/diag"
 )
 
-// A goroutine inside a driver occupies a thread, so the work of all queues shares a few. A task is in one of the two
-// sets: at work, or blocked until an event completes.
+// A goroutine inside a driver or a callback occupies a thread, so all queues and contexts share a few. Each channel has
+// a place for each thread.
 var (
-	workingThreads = make(chan struct{}, 3)
-	blockedThreads = make(chan struct{}, 4)
+	workingThreads  = make(chan struct{}, 3)  // issue commands, and poll events
+	blockedThreads  = make(chan struct{}, 4)  // wait for an event
+	callbackThreads = make(chan struct{}, 16) // run the client's code, which must not hold up our own
 )
 
 // A serial runs tasks in order in the background. It has a goroutine only while it has tasks.
 type serial struct {
-	// ownsThread is for the client's code, which may block for as long as it likes.
-	ownsThread bool
+	threads chan struct{}
 
 	mu      sync.Mutex // guards the rest
 	tasks   []func()
@@ -37,10 +36,6 @@ func (s *serial) post(task func()) {
 }
 
 func (s *serial) drain() {
-	if s.ownsThread {
-		runtime.LockOSThread()
-		defer runtime.UnlockOSThread()
-	}
 	for tasks := s.take(); len(tasks) > 0; tasks = s.take() {
 		for _, task := range tasks {
 			s.run(task)
@@ -57,10 +52,8 @@ func (s *serial) take() (tasks []func()) {
 }
 
 func (s *serial) run(task func()) {
-	if !s.ownsThread {
-		workingThreads <- struct{}{}
-		defer func() { <-workingThreads }()
-	}
+	s.threads <- struct{}{}
+	defer func() { <-s.threads }()
 	defer func() {
 		if cause := recover(); cause != nil {
 			diag.Log.Error("internal error in OpenCL's background work", "cause", cause)

@@ -63,7 +63,7 @@ func NewContext(properties []uint64, devices []*Device, listener icd.Listener) (
 		return nil, err
 	}
 	c := &Context{properties: slices.Clone(properties), listener: listener, strict: env.Checking()}
-	c.progress.L, c.callbacks.ownsThread, c.svm = &c.graph, true, newSVMTree()
+	c.progress.L, c.callbacks.threads, c.svm = &c.graph, callbackThreads, newSVMTree()
 	for _, d := range devices {
 		if slices.Contains(c.devices, d) {
 			continue

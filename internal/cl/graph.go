@@ -152,11 +152,20 @@ func (h *heldCommand) link() {
 	h.unmet = len(h.After)
 	for _, e := range h.After {
 		if !h.observe(e) {
-			e.dependents = append(e.dependents, h)
+			e.addDependent(h)
 			e.watchIfNeeded()
 		}
 	}
 	h.leaveIfFree()
+}
+
+// addDependent drops those that another event has failed, whenever the list would have to grow.
+func (e *Event) addDependent(h *heldCommand) {
+	if len(e.dependents) == cap(e.dependents) {
+		e.dependents = slices.DeleteFunc(e.dependents, func(other *heldCommand) bool { return other.event.failed() })
+		e.dependents = slices.Grow(e.dependents, len(e.dependents))
+	}
+	e.dependents = append(e.dependents, h)
 }
 
 // observe takes note of the state of an event in the wait list, and reports whether the command is done with it.

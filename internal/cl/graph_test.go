@@ -69,6 +69,18 @@ func TestReleasingAnUnsetUserEventFailsWhatWaitsForIt(t *testing.T) {
 	assert.Equal(t, dependencyFailed, marker.poll())
 }
 
+func TestAnEventForgetsTheCommandsThatAnotherHasFailed(t *testing.T) {
+	q := oneQueue(t, 0)
+	lasting := userEvent(t, q.context)
+	for range 100 {
+		cancel := userEvent(t, q.context)
+		enqueued(t, Command.Marker, q, lasting, cancel)
+		require.NoError(t, cancel.SetStatus(-1))
+	}
+	require.NoError(t, q.Finish())
+	assert.Less(t, len(lasting.dependents), 10)
+}
+
 func TestOnlyBarriersHoldBackAnOutOfOrderQueue(t *testing.T) {
 	q := oneQueue(t, icd.QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE)
 	gate, open := userEvent(t, q.context), userEvent(t, q.context)

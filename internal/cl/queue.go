@@ -91,6 +91,7 @@ func (c *Context) NewQueue(d *Device, properties uint64) (*Queue, error) {
 		device: d, member: m, slot: c.slotOf(d), native: native, properties: properties,
 		drained: make(chan struct{}), loose: map[*heldCommand]struct{}{},
 	}
+	q.worker.threads, q.watcher.threads = workingThreads, workingThreads
 	q.adopt(c, q)
 	c.queues.add(q)
 	return q, nil

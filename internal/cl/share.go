@@ -58,7 +58,6 @@ func (q *Queue) NewSharedBuffer(other device.Device, size int) (*Mem, error) {
 		m.drop()
 		return nil, err
 	}
-	m.destructors = append(m.destructors, memory.Share(m.store.share.address, size))
 	return m, nil
 }
 
@@ -77,8 +76,8 @@ func (m *Mem) shareWithHost(q *Queue) error {
 	if err != nil {
 		return err
 	}
-	m.destructors = append(m.destructors, func() { memory.Free(block) })
 	m.host = alignedIn(block, page)
+	m.OnDestroy(memory.Share(m.host, m.size, func() { memory.Free(block) }))
 	native, err := q.member.native.NewBuffer(icd.MEM_USE_HOST_PTR, m.size, m.host)
 	if err != nil {
 		return q.member.refused(err)
@@ -120,7 +119,7 @@ func (m *Mem) shareWithDevice(q *Queue, other device.Device) error {
 	if err != nil {
 		return Refuse(icd.MEM_OBJECT_ALLOCATION_FAILURE, "%v", err)
 	}
-	m.destructors = append(m.destructors, func() { _ = export.Free() }) // Nobody is left to tell.
+	m.OnDestroy(memory.Share(export.Address, m.size, func() { _ = export.Free() })) // Nobody is left to tell.
 	native, err := q.member.native.ImportBuffer(d.native, export.Size, export.Descriptor)
 	if err != nil {
 		return errors.Join(q.member.refused(err), syscall.Close(export.Descriptor))

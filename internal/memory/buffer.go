@@ -31,7 +31,8 @@ type replica struct {
 	space     Space
 	data      unsafe.Pointer
 	ownership Ownership
-	isShared  bool
+	isShared  bool         // others read and write data with no call to us
+	block     *sharedBlock // that data is in, or nil
 }
 
 // NewBuffer returns size undefined bytes. The spaces are indexed by Location, so the host's is first.
@@ -163,7 +164,10 @@ func (b *Buffer) Adopt(at Location, data unsafe.Pointer, ownership Ownership) er
 		return nil
 	}
 	c.data, c.ownership = data, c.ownership || ownership
-	c.isShared = c.isShared || len(b.copies) > 1 && isShared(data)
+	if c.block == nil {
+		c.block = borrowShared(data)
+	}
+	c.isShared = c.isShared || c.block != nil
 	b.Wrote(at, b.All())
 	return nil
 }
@@ -187,7 +191,7 @@ func (b *Buffer) Take(at Location, cause string) (unsafe.Pointer, error) {
 	if err != nil {
 		return nil, err
 	}
-	b.copies[at] = replica{space: b.copies[at].space}
+	b.copies[at].forget()
 	b.valid.Drop(at, b.All())
 	return data, nil
 }
@@ -207,6 +211,11 @@ func (c *replica) release() error {
 			return err
 		}
 	}
-	*c = replica{space: c.space}
+	c.forget()
 	return nil
+}
+
+func (c *replica) forget() {
+	c.block.release()
+	*c = replica{space: c.space}
 }

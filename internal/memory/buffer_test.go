@@ -230,3 +230,19 @@ func TestFailedWriteFallsBackOnAnotherCopy(t *testing.T) {
 	require.Equal(t, value, *(*byte)(data))
 	require.NoError(t, buffer.Release())
 }
+
+func TestSharedMemoryLivesWhileABufferBorrowsIt(t *testing.T) {
+	block, err := memory.Alloc[byte](16)
+	require.NoError(t, err)
+	defer memory.Free(block)
+	freed := 0
+	release := memory.Share(memory.Address(block), len(block), func() { freed++ })
+	b := memory.NewBuffer(8, []memory.Space{memory.HostSpace{}})
+	for range 2 {
+		require.NoError(t, b.Adopt(memory.Host, memory.Address(block[8:]), memory.Borrowed))
+	}
+	release()
+	require.Zero(t, freed)
+	require.NoError(t, b.Release())
+	require.Equal(t, 1, freed)
+}

@@ -1,6 +1,7 @@
 package trace
 
 import (
+	"reflect"
 	"slices"
 	"sync"
 	"time"
@@ -18,9 +19,14 @@ type running struct {
 
 var devices = struct {
 	sync.Mutex
-	running map[any][]running // by queue, oldest first
+	running map[any][]running     // by queue, oldest first
+	kinds   map[reflect.Type]bool // of the queues so far
 	lanes   []lane
-}{running: map[any][]running{}}
+}{running: map[any][]running{}, kinds: map[reflect.Type]bool{}}
+
+// AddExitHandler has CollectAll run at exit. A driver stops in an exit handler of its own, before Close. So ours is
+// added after each driver has started, and therefore runs before that.
+var AddExitHandler = func() {}
 
 // A lane is a row of the timeline for a device's commands. A device has as many as it runs commands at once.
 type lane struct {
@@ -49,6 +55,10 @@ func OnDevice(queue any, category Category, name string, args Args, enqueue func
 	}
 	devices.Lock()
 	defer devices.Unlock()
+	if kind := reflect.TypeOf(queue); !devices.kinds[kind] {
+		devices.kinds[kind] = true
+		AddExitHandler()
+	}
 	devices.running[queue] = append(devices.running[queue],
 		running{begun{category, name, wait.begun.start}, args, timing})
 	return nil
@@ -63,11 +73,14 @@ func Collect(queue any) {
 	}
 }
 
-func collectAtExit() {
+// CollectAll is Collect for every queue.
+func CollectAll() { collectAll(false) }
+
+func collectAll(isLastChance bool) {
 	devices.Lock()
 	defer devices.Unlock()
 	for queue := range devices.running {
-		collect(queue, true)
+		collect(queue, isLastChance)
 	}
 }
 

@@ -97,7 +97,7 @@ func microseconds(d time.Duration) float64 { return float64(d) / float64(time.Mi
 // Close completes the file. Later spans are dropped.
 func Close() {
 	if t := current(); t != nil {
-		collectAtExit()
+		collectAll(true)
 		t.close()
 	}
 }

@@ -9,6 +9,8 @@ package guest
 #cgo CFLAGS: -D_GNU_SOURCE -fvisibility=hidden -Wall -Wextra -Werror -Wno-unused-parameter
 #cgo LDFLAGS: -ldl -Wl,--wrap=pthread_create -Wl,--wrap=x_cgo_sys_thread_create
 #cgo LDFLAGS: -Wl,--wrap=x_cgo_getstackbound -Wl,--wrap=x_cgo_mmap
+
+void ceedgo_collect_trace_at_exit(void);
 */
 import "C"
 
@@ -28,6 +30,11 @@ var Header string
 
 //export goAttachThread
 func goAttachThread() { stack.Grow() }
+
+func init() { trace.AddExitHandler = func() { C.ceedgo_collect_trace_at_exit() } }
+
+//export goCollectTrace
+func goCollectTrace() { trace.CollectAll() }
 
 //export goBeforeExit
 func goBeforeExit() {

@@ -76,3 +76,12 @@ __attribute__((destructor)) static void before_exit(void) {
   CEEDGO_ENTER(call);
   if (!call.refusal) goBeforeExit();
 }
+
+void goCollectTrace(void);
+
+static void collect_trace(void) {
+  CEEDGO_ENTER(call);
+  if (!call.refusal) goCollectTrace();
+}
+
+__attribute__((visibility("hidden"))) void ceedgo_collect_trace_at_exit(void) { atexit(collect_trace); }

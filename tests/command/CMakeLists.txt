@@ -16,6 +16,9 @@ foreach(tags enable disable)
   target_link_libraries(existing_${tags} PRIVATE other_ceed ${OPENCL_LOADER} -Wl,--${tags}-new-dtags)
 endforeach()
 
+add_executable(never_waits never_waits.c)
+target_link_libraries(never_waits PRIVATE ceedgo::ceedgo)
+
 set(cases info usage status signals served trace processes device_time)
 if(15 IN_LIST CEEDGO_LLVM_VERSIONS)
   list(APPEND cases openmp)

@@ -124,6 +124,10 @@ case_device_time() {
   grep -m1 '"cat":"kernel".*"device":' t.json
   grep -E '^wait ' out
   if grep 'not timed' out; then exit 1; fi
+
+  # The stand-in stops in an exit handler, as CUDA does.
+  LD_LIBRARY_PATH=$build/tests/standins/cuda exits 0 "$ceedgo" run --trace t.json -- "$build/tests/command/never_waits"
+  grep '"cat":"kernel".*"device":"CUDA stand-in"' t.json
 }
 
 case_openmp() {

@@ -113,7 +113,7 @@ static void arguments_and_ranges_are_checked(void) {
 // Nothing orders the two commands, and the second is taken to write the whole buffer too.
 static void two_vendors_write_parts_of_one_buffer_at_once(void) {
   cl_kernel kernel = build_slow_kernel(s.context, s.devices[0]);
-  cl_mem x = CREATE(clCreateBuffer, s.context, CL_MEM_COPY_HOST_PTR, sizeof(int[3]), (int[3]){0});
+  cl_mem x = CREATE(clCreateBuffer, s.context, CL_MEM_COPY_HOST_PTR, sizeof(int[4]), (int[4]){0});
   OK(clSetKernelArg(kernel, 0, sizeof x, &x));
   OK(clSetKernelArg(kernel, 1, sizeof(int), &(int){1}));
   OK(clEnqueueTask(s.queues[0], kernel, NO_EVENTS));

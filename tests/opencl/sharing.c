@@ -67,7 +67,11 @@ static void a_vector_keeps_no_stale_copy(Ceed sharer, const char *resource) {
     OK(CeedgoTakeBack(s.queues[0], 1, &buffer));
     expect_all(step == 2 ? -3 : step + 1, s.queues[0], buffer);
   }
-  OK(CeedVectorDestroy(&vector) | CeedDestroy(&ceed) | clReleaseMemObject(buffer));
+  OK(CeedgoHandOver(s.queues[0], 1, &buffer));
+  OK(clReleaseMemObject(buffer));
+  ASSERT(first_of(vector) == 4);  // It keeps the memory.
+  OK(CeedVectorDestroy(&vector));
+  OK(CeedDestroy(&ceed));
 }
 
 static void a_hand_over_waits_for_every_queue(Ceed ceed) {
