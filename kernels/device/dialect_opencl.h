@@ -36,7 +36,7 @@ FUNCTION void *ceedgo_plain(const __constant void *p) {
   return UNQUALIFIED(address);
 }
 #else
-#define CEEDGO_CONSTANT __global
+#define CEEDGO_CONSTANT const __global
 FUNCTION void *ceedgo_plain(const __global void *p) { return UNQUALIFIED(p); }
 #endif
 

@@ -134,6 +134,8 @@
 #define INFINITY __builtin_inff()
 #define NAN (0.f / 0.f)
 #endif
+#define nan(payload) ((double)NAN)
+#define nanf(payload) NAN
 #define HUGE_VAL ((double)INFINITY)
 #define HUGE_VALF INFINITY
 #define FP_NAN 0

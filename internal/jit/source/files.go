@@ -108,6 +108,8 @@ func readEmbedded(name string) (content, error) {
 	switch {
 	case slices.Contains(standardHeaders, name):
 		return content{embedded + name, ""}, nil
+	case name == "iso646.h":
+		return content{embedded + name, "#define and &&\n#define or ||\n#define not !\n#define not_eq !="}, nil
 	case isOneOf(name, "ceed/ceed.h", "ceed/backend.h"): // the rest of them is for the host
 		return content{embedded + name, "#include <ceed/types.h>"}, nil
 	}

@@ -3,6 +3,7 @@ package source
 import (
 	"fmt"
 	"iter"
+	"slices"
 	"strings"
 )
 
@@ -16,26 +17,63 @@ const (
 // would refuse or ignore.
 func prepareLines(text string) []byte {
 	prepared := []byte("#pragma " + fileMarker + "\n")
+	shift := 0 // what a #line adds to __LINE__
 	for number, line := range logicalLines(text) {
 		rest, isDirective := strings.CutPrefix(line, "#")
 		rest = strings.TrimSpace(rest)
 		name := rest[:wordLength(rest)]
-		switch operands := hideParents(rest[len(name):]); {
-		case !isDirective || name == "pragma":
-			prepared = fmt.Appendf(prepared, "#line %d\n#pragma %s\n%s\n", number-1, lineMarker, line)
-		case name == "elifdef":
-			prepared = fmt.Appendf(prepared, "#line %d\n#elif defined%s\n", number, operands)
-		case name == "elifndef":
-			prepared = fmt.Appendf(prepared, "#line %d\n#elif !defined%s\n", number, operands)
-		case isOneOf(name, "if", "ifdef", "ifndef", "elif", "else", "endif", "define", "undef", "error",
-			"include", "include_next"):
-			prepared = fmt.Appendf(prepared, "#line %d\n#%s%s\n", number, name, operands)
-		case rest == "" || isDigit(rest[0]) || isOneOf(name, "line", "warning", "ident"):
-		default:
-			prepared = fmt.Appendf(prepared, "#line %d\n#error unknown directive %s\n", number, line)
+		operands := hideParents(rest[len(name):])
+		if !isDirective || name == "pragma" {
+			prepared = fmt.Appendf(prepared, "#pragma %s %d\n", lineMarker, number)
 		}
+		prepared = fmt.Appendf(prepared, "#line %d\n", number+shift)
+		switch {
+		case !isDirective || name == "pragma":
+		case name == "if" || name == "elif":
+			line = "#" + name + withBooleanConjunctions(operands)
+		case name == "elifdef":
+			line = "#elif defined" + operands
+		case name == "elifndef":
+			line = "#elif !defined" + operands
+		case isOneOf(name, "ifdef", "ifndef", "else", "endif", "define", "undef", "error", "include", "include_next"):
+			line = "#" + name + operands
+		case name == "line":
+			var next int
+			if _, err := fmt.Sscan(operands, &next); err == nil {
+				shift = next - number - 1
+			}
+			continue
+		case rest == "" || isDigit(rest[0]) || isOneOf(name, "warning", "ident"):
+			continue
+		default:
+			line = "#error unknown directive " + line
+		}
+		prepared = append(append(prepared, line...), '\n')
 	}
 	return prepared
+}
+
+// withBooleanConjunctions turns (a && b) into (0 || a && b). The preprocessor gives the first the value of a, not 1.
+func withBooleanConjunctions(condition string) string {
+	var open, places []int
+	for i, c := range []byte(condition) {
+		switch last := len(open) - 1; {
+		case c == '(':
+			open = append(open, i)
+		case c == ')' && last >= 0:
+			open = open[:last]
+		case last >= 0 && strings.HasPrefix(condition[i:], "&&"):
+			before := strings.TrimRight(" "+condition[:open[last]], " \t")
+			if isCall := strings.TrimRightFunc(before, isWordRune) != before; !isCall {
+				places = append(places, open[last]+1)
+			}
+		}
+	}
+	slices.Sort(places)
+	for _, place := range slices.Backward(places) {
+		condition = condition[:place] + "0 || " + condition[place:]
+	}
+	return condition
 }
 
 // logicalLines yields the lines that hold code, spliced and without comments, each with the number where it starts.

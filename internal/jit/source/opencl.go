@@ -25,6 +25,7 @@ func toOpenCL(tokens []token) (string, error) {
 	}
 	for _, d := range declarations {
 		defineInlineFunction(d)
+		spellFunctionName(d)
 	}
 	tokens = placeVariables(declarations)
 	rename(tokens, func(t token) bool { return t.isName() && !strings.HasPrefix(t.text, ownPrefix) })
@@ -137,6 +138,18 @@ func defineInlineFunction(d declaration) {
 	for i := range d {
 		if d[i].is("inline", "__inline", "__inline__") && !d.has("static") {
 			d[i].text = ""
+		}
+	}
+}
+
+// spellFunctionName keeps __func__ from showing the function's new name.
+func spellFunctionName(d declaration) {
+	_, declarators := d.parse()
+	for list := range lists(d) {
+		for i := range list {
+			if list[i].is("__func__", "__FUNCTION__") && len(declarators) > 0 {
+				list[i].text = quote(declarators[0].name.text)
+			}
 		}
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"runtime"
+	"strconv"
 	"strings"
 
 	"modernc.org/cc/v4"
@@ -96,7 +97,9 @@ func (p *preprocessor) Write(text []byte) (int, error) {
 		p.spaced = true
 	default:
 		p.current = cmp.Or(p.current, p.reached)
-		p.tokens = append(p.tokens, token{text: showParents(string(text)), position: p.current, spaced: p.spaced})
+		// Pasting onto an empty argument leaves the space before it in the token.
+		spelling, isSpaced := strings.CutPrefix(showParents(string(text)), " ")
+		p.tokens = append(p.tokens, token{text: spelling, position: p.current, spaced: p.spaced || isSpaced})
 		p.spaced = false
 	}
 	return len(text), p.err
@@ -116,8 +119,8 @@ func (p *preprocessor) pragma(words []cc.Token) error {
 			return cc.SkipSource
 		}
 	case lineMarker:
-		marker := words[0].Position()
-		p.reached = position{showParents(marker.Filename), marker.Line + 1}
+		line, _ := strconv.Atoi(words[len(words)-1].SrcStr())
+		p.reached = position{showParents(words[0].Position().Filename), line}
 		p.current = cmp.Or(p.current, p.reached)
 		p.lines++
 	case "once":

@@ -95,8 +95,10 @@ func TestFilesAreReadAsTheHostsCompilerReadsThem(t *testing.T) {
 		"a file by a condition": {
 			"main.h": "#define H \"a.h\"\n#if X == 4\n#undef H\n#define H \"b.h\"\n#endif\n#include H",
 		},
-		"whether a file is there": {"main.h": "#if __has_include(\"a.h\") && !__has_include(<a.h>)\nyes\n#endif"},
-		"elifdef":                 {"main.h": "#if 0\n#elifndef X\nno\n#elifdef X\nyes\n#else\nno\n#endif"},
+		"whether a file is there":    {"main.h": "#if __has_include(\"a.h\") && !__has_include(<a.h>)\nyes\n#endif"},
+		"the value of a conjunction": {"main.h": "#if (2 && X) + ((X && 5) == 1) == 2 && ADD(X, 3 && 3)\nyes\n#endif"},
+		"a line directive":           {"main.h": "#line 100\n" + here},
+		"elifdef":                    {"main.h": "#if 0\n#elifndef X\nno\n#elifdef X\nyes\n#else\nno\n#endif"},
 		"a macro that is put back": {
 			"main.h": "#pragma push_macro(\"X\")\n#undef X\nX\n#pragma pop_macro(\"X\")\nX",
 		},

@@ -3,6 +3,7 @@ package source
 import (
 	"fmt"
 	"slices"
+	"strings"
 )
 
 // Before version 2.0, OpenCL C has one kind of variable with static storage: a constant at file scope, in an address
@@ -67,7 +68,12 @@ func (v *variables) addDeclaration(d declaration) {
 			v.add(one.name.code("extern __constant int"), one.name,
 				one.name.code("__attribute__((unavailable(%s)));", quote(reason)))
 		default:
-			v.addConstant(element, one)
+			v.add(one.name.code("static CEEDGO_CONSTANT"), element)
+			v.add(slices.Concat(one.tokens, one.initialiser, []token{one.name.code(";")})...)
+			// Only its function could change one that is not const, and it does not compile if it tries.
+			if d.has("const") {
+				v.addPlainType(element, one)
+			}
 		}
 	}
 }
@@ -89,25 +95,27 @@ func typeOnly(specifiers []token) (kept []token) {
 
 // whyUnavailable is the error for a use of the variable, or "". One that is never used does no harm.
 func whyUnavailable(specifiers []token, d declarator) string {
-	holdsPointer := declaration(d.tokens).has("*", "(")
+	holdsPointer := false
+	for i, t := range d.tokens {
+		holdsPointer = holdsPointer || t.is("*") || t.is("(") && !at(d.tokens, i-1).is(operatorWords...)
+	}
 	for list := range lists(d.initialiser) {
 		holdsPointer = holdsPointer || slices.ContainsFunc(list, token.isString) && !declaration(specifiers).has("char")
 	}
 	switch {
 	case holdsPointer:
 		return "on OpenCL a static or file-scope variable cannot hold a pointer"
-	case !declaration(specifiers).has("const") || d.initialiser == nil:
+	case d.initialiser == nil:
+		return hostVariable
+	case !declaration(specifiers).has("const") && !strings.Contains(d.name.text, hoistedSuffix):
 		return hostVariable
 	}
 	return ""
 }
 
-func (v *variables) addConstant(element token, d declarator) {
+// addPlainType names a constant's type in no address space, with the extents that the initialiser gave it.
+func (v *variables) addPlainType(element token, d declarator) {
 	name := d.name
-	v.add(name.code("static CEEDGO_CONSTANT"), element)
-	v.add(slices.Concat(d.tokens, d.initialiser, []token{name.code(";")})...)
-
-	// The same type in no address space, with the extents that the initialiser gave it.
 	c := constant{isAggregate: at(d.initialiser, 1).is("{") || d.next.is("[")}
 	v.add(name.code("typedef"), element, name.code("%stype_of_%s", ownPrefix, name.text))
 	subscripts := ""

@@ -37,7 +37,7 @@ extern const double later;
 static const int size = 2;
 const double gravity = 9.5, later = 2 * 1.5;
 static const double table[] = {1, 2, 3}, matrix[][2] = {{1, 2}, {3, 4}, {5, 6}};
-static const Vector axis = {0, 7, 0};
+static const Vector axis __attribute__((aligned(32))) = {0, 7, 0};
 static const Material steel = {2, {3, 4}}, materials[] = {{1, {1, 1}}, {5, {6, 7}}};
 static const struct Pair { int first, second; } pair = {1, 2};
 static const char *const names[] __attribute__((unused)) = {"unused", NULL};
@@ -89,6 +89,8 @@ CHECKS {
   CHECK(Shadows(q.a, 1) == 3 && Lasting()[two - 1] == 20);
   {
     static const CeedScalar table[2] = {4, 5}, one = 1;
+    static double unchanged[] = {8, 9};
+    CHECK(unchanged[two - 1] == 9 && sizeof __func__ == sizeof "Check" && isnan(nan("")));
     CHECK(table[two - 1] == 5 && Second(table) + one == 6);
   }
 
