@@ -157,7 +157,7 @@ func Synchronize(s device.Stream, name string) error {
 // Drain comes before a call that waits for a stream anyway, so that the call is not charged with earlier commands.
 // With tracing off it does nothing.
 func Drain(s device.Stream, name string) error {
-	if !Enabled() {
+	if !Enabled() || device.IsCapturing(s) {
 		return nil
 	}
 	return Synchronize(s, name)

@@ -200,7 +200,7 @@ func (c *Command) Enqueue() (r Result, err error) {
 		return r, fmt.Errorf("%w: no command has the type %#x", INVALID_OPERATION, c.Kind)
 	}
 	if status == C.CL_SUCCESS && done != nil {
-		r.Event.id = *done
+		r.id = *done
 	}
 	return r, check(status)
 }
