@@ -112,7 +112,7 @@ func (p *printer) print(tokens []token) {
 		}
 		switch gap := t.line - p.line; {
 		case t.file != p.file || gap < 0 || gap > 8 || t.isPragma():
-			fmt.Fprintf(p, "\n#line %d %s\n", t.line, quote(t.file))
+			fmt.Fprintf(&p.Builder, "\n#line %d %s\n", t.line, quote(t.file))
 		case gap > 0:
 			p.WriteString(strings.Repeat("\n", gap))
 		case t.spaced || wouldJoin(p.previous, t.text):
