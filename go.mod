@@ -1,12 +1,13 @@
 module ceedgo
 
-go 1.26
+go 1.26.0
 
 require (
 	github.com/google/btree v1.1.3
 	github.com/mattn/go-pointer v0.0.1
 	github.com/stretchr/testify v1.12.1
 	github.com/vmihailenco/msgpack/v5 v5.4.1
+	golang.org/x/sys v0.51.0
 	gonum.org/v1/gonum v0.18.0
 	modernc.org/cc/v4 v4.36.0
 	pgregory.net/rapid v1.2.0

@@ -4,16 +4,24 @@ package cpu
 
 /*
 #cgo CFLAGS: -Wall -Wextra -Werror -Wno-unused-parameter
+#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 
-// A type's size is a multiple of its alignment, so the size bounds what a mapped variable may ask for.
+// A type's size is a multiple of its alignment, which libomptarget does not pass on. The word before a block is what
+// malloc returned: posix_memalign would not reuse a large block that a loop of regions frees.
 static void *allocate(size_t size) {
   enum { CACHE_LINE = 64, HUGE_PAGE = 2 << 20 };
-  const size_t sizes = size | HUGE_PAGE, alignment = sizes & -sizes;
-  void *p;
-  return posix_memalign(&p, alignment < CACHE_LINE ? CACHE_LINE : alignment, size) ? NULL : p;
+  size_t alignment = CACHE_LINE;
+  while (alignment < HUGE_PAGE && size % (2 * alignment) == 0) alignment *= 2;
+  char *const base = malloc(size + alignment);
+  if (!base) return NULL;
+  void **const block = (void **)(base + alignment - (uintptr_t)base % alignment);
+  block[-1] = base;
+  return block;
 }
+
+static void release(void **block) { free(block[-1]); }
 */
 import "C"
 
@@ -21,8 +29,9 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
-	"syscall"
 	"unsafe"
+
+	"golang.org/x/sys/unix"
 
 	"ceedgo/internal/device"
 	"ceedgo/internal/env"
@@ -44,10 +53,10 @@ func (backend) Describe(index int) (device.Info, error) {
 	if err := device.CheckIndex("CPU", index, numDevices); err != nil {
 		return device.Info{}, err
 	}
-	var system syscall.Sysinfo_t
-	err := syscall.Sysinfo(&system)
+	var system unix.Sysinfo_t
+	err := unix.Sysinfo(&system)
 	return device.Info{
-		Backend: "cpu", Name: "host CPU", Arch: map[string]string{"amd64": "x86_64", "arm64": "aarch64"}[runtime.GOARCH],
+		Backend: "cpu", Name: "host CPU", Arch: "x86_64",
 		MemoryBytes: int(system.Totalram) * int(system.Unit), ComputeUnits: runtime.NumCPU(),
 		WarpSize: 1, MaxBlockSize: 1, MaxGridSize: 1, ReachesHostMemory: true,
 	}, err
@@ -58,11 +67,12 @@ func (b backend) Open(index int) (device.Device, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &host{info: info, poisons: env.Checking()}, nil
+	return &host{info: info, number: index, poisons: env.Checking()}, nil
 }
 
 type host struct {
 	info    device.Info
+	number  int
 	poisons bool // fills new memory with NaNs, since malloc often returns the last region's right answer
 }
 
@@ -80,13 +90,17 @@ func (h *host) Alloc(size int, _ device.MemoryKind) (unsafe.Pointer, error) {
 }
 
 func (*host) Free(p unsafe.Pointer, _ device.MemoryKind) error {
-	C.free(p)
+	C.release((*unsafe.Pointer)(p))
 	return nil
 }
 
 // Pin has nothing to do: kernels reach all of the host's memory.
 func (*host) Pin(p unsafe.Pointer, _ int) (unsafe.Pointer, error) { return p, nil }
 func (*host) Unpin(unsafe.Pointer) error                          { return nil }
+
+func (*host) Handle() uintptr        { return 0 }
+func (*host) SetStackSize(int) error { return nil }
+func (*host) SetHeapSize(int) error  { return nil }
 
 func (*host) DefaultStream() device.Stream                       { return stream{} }
 func (*host) NewStream() (device.Stream, error)                  { return stream{}, nil }

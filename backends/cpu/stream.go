@@ -66,7 +66,8 @@ func (stream) Zero(dst unsafe.Pointer, size int) error {
 func (stream) Launch(entry device.Kernel, g device.Geometry, args []device.Arg) error {
 	k := entry.(*kernel)
 	if one := [3]int{1, 1, 1}; g.Grid != one || g.Block != one {
-		return fmt.Errorf("cannot launch %s with %v blocks of %v threads: a CPU kernel starts its own", k.name, g.Grid, g.Block)
+		return fmt.Errorf("cannot launch %s with %v blocks of %v threads: a CPU kernel starts its own",
+			k.name, g.Grid, g.Block)
 	}
 	C.launch_kernel(k.function, (*C.cpu_arg)(unsafe.Pointer(unsafe.SliceData(args))), C.size_t(len(args)))
 	return nil

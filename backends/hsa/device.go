@@ -73,6 +73,9 @@ func (d *gpu) Compiler() (device.Compiler, error) {
 	return nil, fmt.Errorf("HSA has no compiler: %w", errors.ErrUnsupported)
 }
 
+// SetHeapSize implements device.Target. Kernels on AMD have no heap of the runtime's.
+func (*gpu) SetHeapSize(int) error { return nil }
+
 // SetStackSize sets the bytes of stack for each work-item of a kernel that recurses or calls through pointers.
 func (d *gpu) SetStackSize(size int) error {
 	const largest = 128 << 10 // the hardware gives a wavefront of 64 at most 8 MiB

@@ -4,12 +4,18 @@ package diag
 import (
 	"log/slog"
 	"os"
+	"strings"
 
 	"ceedgo/internal/env"
 )
 
 // Log writes lines that start with "ceedgo" to stderr. Each call reads the environment, so keep it off hot paths.
 var Log = slog.New(slog.NewTextHandler(prefixed{}, &slog.HandlerOptions{Level: envLevel{}, ReplaceAttr: dropTime}))
+
+// Report prints an error whatever the level, for an interface that can return a status but not its cause.
+func Report(err error) {
+	_, _ = os.Stderr.WriteString("ceedgo: " + strings.ReplaceAll(err.Error(), "\n", "\nceedgo: ") + "\n")
+}
 
 const silent = slog.LevelError + 1
 

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"ceedgo/internal/device"
+	"ceedgo/internal/diag"
 	"ceedgo/internal/env"
 	"ceedgo/internal/offload/image"
 )
@@ -100,7 +101,7 @@ func choose(backends []device.Describer, objects [][]image.Image) (kind, error) 
 	// Passing over a GPU in silence would look like a slow GPU. The chosen kind's refusals come with registration.
 	for name, err := range mismatches {
 		if err != nil && name != best.backend.Name() {
-			Report(fmt.Errorf("using the %s devices, because %w", best.backend.Name(), err))
+			diag.Report(fmt.Errorf("using the %s devices, because %w", best.backend.Name(), err))
 		}
 	}
 	return best, nil

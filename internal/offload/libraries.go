@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"sync"
-	"unsafe"
 
 	"ceedgo/internal/memory"
 	"ceedgo/internal/offload/image"
@@ -33,7 +32,7 @@ func (p *Plugin) Register(id LibraryID, contents [][]byte) error {
 	l := library{id: id}
 	chosen, err := p.pickFrom(contents)
 	for _, data := range contents {
-		if encloses(data, memory.Address(chosen.Bytes), len(chosen.Bytes)) {
+		if uintptr(memory.Address(chosen.Bytes))-uintptr(memory.Address(data)) < uintptr(len(data)) {
 			l.chosen = [2][]byte{data, chosen.Bytes}
 		}
 	}
@@ -61,12 +60,13 @@ func (p *Plugin) pickFrom(contents [][]byte) (image.Image, error) {
 	case chosen.Bytes != nil:
 		return chosen, damage // which may be why the GPU is passed over
 	case len(images) > 0 && len(imagesFor(p.backend, images)) == 0:
-		refusal = fmt.Errorf("%w\nthis process offloads to %s devices alone; CEEDGO_OFFLOAD chooses the kind", refusal, p.backend.Name())
+		refusal = fmt.Errorf("%w\nthis process offloads to %s devices alone; CEEDGO_OFFLOAD chooses the kind",
+			refusal, p.backend.Name())
 	}
 	return image.Image{}, errors.Join(damage, refusal)
 }
 
-// Unregister forgets a library. Its modules stay loaded, because libomptarget keeps its variables mapped.
+// Unregister forgets a library.
 func (p *Plugin) Unregister(id LibraryID) {
 	p.libraries.mu.Lock()
 	defer p.libraries.mu.Unlock()
@@ -94,10 +94,4 @@ func (p *Plugin) Accepts(offer uintptr, id LibraryID, data []byte) bool {
 		newest.offer = offer
 	}
 	return newest.offer == offer
-}
-
-// encloses reports whether the size bytes at p are part of outer.
-func encloses(outer []byte, p unsafe.Pointer, size int) bool {
-	offset := uintptr(p) - uintptr(unsafe.Pointer(unsafe.SliceData(outer)))
-	return offset < uintptr(len(outer)) && uintptr(size) <= uintptr(len(outer))-offset
 }

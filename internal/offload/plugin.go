@@ -1,11 +1,10 @@
-// Package offload is an OpenMP offload plugin in Go's terms: the choice of device, images and their entry tables,
-// device memory, queues and launch geometry. The mapping of variables is libomptarget's work.
+// Package offload is libomptarget's protocol in Go's terms: the choice of device, the images that libraries offer, and
+// the starting and stopping of devices. The devices are in target, and the mapping of variables is libomptarget's work.
 package offload
 
 import (
 	"errors"
 	"fmt"
-	"os"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -14,21 +13,21 @@ import (
 	"ceedgo/internal/diag"
 	"ceedgo/internal/env"
 	"ceedgo/internal/offload/image"
+	"ceedgo/internal/offload/target"
 )
 
 // A Plugin is the devices of the one kind that a process offloads to.
 type Plugin struct {
 	kind
-	settings  settings
+	Settings  *target.Settings
 	libraries libraries
 	requires  atomic.Int64
-	infoFlags atomic.Uint32
 	slots     []slot
 }
 
 type slot struct {
 	changing sync.Mutex // one device starts or stops without holding up the others
-	device   atomic.Pointer[Device]
+	device   atomic.Pointer[target.Device]
 }
 
 // New chooses among the backends, best first, for the images of the loaded objects. The plugin may have no devices.
@@ -38,28 +37,28 @@ func New(backends []device.Describer, objects [][]image.Image) *Plugin {
 		k = kind{}
 		// Otherwise the regions run on the host, as a program with no device expects.
 		if errors.Is(err, errUnknownKind) || strings.EqualFold(env.Get("OMP_TARGET_OFFLOAD"), "mandatory") {
-			Report(fmt.Errorf("there is no device to offload to: %w", err))
+			diag.Report(fmt.Errorf("there is no device to offload to: %w", err))
 		} else {
 			diag.Log.Info("there is no device to offload to", "reason", err)
 		}
 	}
-	p := &Plugin{kind: k, settings: readSettings(), slots: make([]slot, len(k.devices))}
-	p.infoFlags.Store(uint32(p.settings.infoFlags))
-	return p
-}
-
-// Report prints an error. A plugin can hand libomptarget a status, but not its cause.
-func Report(err error) {
-	fmt.Fprintln(os.Stderr, "ceedgo: "+strings.ReplaceAll(err.Error(), "\n", "\nceedgo: "))
+	return &Plugin{kind: k, Settings: target.ReadSettings(), slots: make([]slot, len(k.devices))}
 }
 
 // NumDevices is fixed for the life of the process.
 func (p *Plugin) NumDevices() int { return len(p.devices) }
 
+func (p *Plugin) checkNumber(number int) error {
+	if number < 0 || number >= len(p.devices) {
+		return fmt.Errorf("there is no device %d: there are %d, numbered from 0", number, len(p.devices))
+	}
+	return nil
+}
+
 // Describe works whether or not the device has started.
 func (p *Plugin) Describe(number int) (device.Info, error) {
-	if number < 0 || number >= len(p.devices) {
-		return device.Info{}, fmt.Errorf("there is no device %d: there are %d, numbered from 0", number, len(p.devices))
+	if err := p.checkNumber(number); err != nil {
+		return device.Info{}, err
 	}
 	return p.devices[number], nil
 }
@@ -87,9 +86,6 @@ func (r Requirements) check(info device.Info) error {
 	return nil
 }
 
-// SetInfoFlags replaces the value of LIBOMPTARGET_INFO.
-func (p *Plugin) SetInfoFlags(flags uint32) { p.infoFlags.Store(flags) }
-
 // Start opens a device, unless it is open.
 func (p *Plugin) Start(number int) error {
 	info, err := p.Describe(number)
@@ -106,29 +102,31 @@ func (p *Plugin) Start(number int) error {
 	if err := requires.check(info); err != nil {
 		return err
 	}
-	d, err := open(p, number, requires)
+	d, err := target.Open(p.backend, target.Config{
+		Settings: p.Settings, Number: number, NumDevices: p.NumDevices(),
+		SharesHostMemory: requires&UnifiedSharedMemory != 0,
+	})
 	s.device.Store(d)
 	return err
 }
 
 // Stop releases all that a device holds. No other thread may be using it. It can start again.
 func (p *Plugin) Stop(number int) error {
-	if _, err := p.Describe(number); err != nil {
+	if err := p.checkNumber(number); err != nil {
 		return err
 	}
 	s := &p.slots[number]
 	s.changing.Lock()
 	defer s.changing.Unlock()
 	if d := s.device.Swap(nil); d != nil {
-		return d.close()
+		return d.Close()
 	}
 	return nil
 }
 
 // Device returns a device that has started.
-func (p *Plugin) Device(number int) (*Device, error) {
-	if number < 0 || number >= len(p.slots) {
-		_, err := p.Describe(number)
+func (p *Plugin) Device(number int) (*target.Device, error) {
+	if err := p.checkNumber(number); err != nil {
 		return nil, err
 	}
 	if d := p.slots[number].device.Load(); d != nil {

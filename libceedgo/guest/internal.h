@@ -16,4 +16,4 @@ const char *ceedgo_check_threads(void);
 void ceedgo_attach_thread(void);
 
 // For a call that finds its thread inside the library already. Returns NULL if it may go on.
-const char *ceedgo_reenter(void);
+const char *ceedgo_reenter(const ceedgo_frame_record *call);

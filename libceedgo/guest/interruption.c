@@ -152,10 +152,11 @@ static const char *finish_interrupted_call(ucontext_t *signal) {
   return NULL;
 }
 
-const char *ceedgo_reenter(void) {
+const char *ceedgo_reenter(const ceedgo_frame_record *call) {
   if (!ceedgo_swap_goroutine) return NULL;
   ucontext_t *signal = find_signal();
   if (signal) return finish_interrupted_call(signal);
-  if (ceedgo_goroutine_is_in_c()) return NULL;  // a driver is calling
+  const bool is_from_driver = (uintptr_t)call < (uintptr_t)ceedgo_thread.call && ceedgo_goroutine_is_in_c();
+  if (is_from_driver) return NULL;
   return ceedgo_refusal = "libceedgo cannot go on, because a signal handler jumped out of one of its calls";
 }

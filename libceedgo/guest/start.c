@@ -59,9 +59,9 @@ static void start_runtime(void) {
   has_started = true;
 }
 
-const char *ceedgo_prepare_thread(void) {
+const char *ceedgo_prepare_thread(const ceedgo_frame_record *call) {
   if (ceedgo_refusal) return ceedgo_refusal;
-  if (ceedgo_thread.place == CEEDGO_IN_LIBRARY) return ceedgo_reenter();
+  if (ceedgo_thread.place == CEEDGO_IN_LIBRARY) return ceedgo_reenter(call);
 
   static pthread_once_t once = PTHREAD_ONCE_INIT;
   const sigset_t mask = ceedgo_block_signals();

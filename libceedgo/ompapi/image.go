@@ -5,14 +5,11 @@ package ompapi
 import "C"
 
 import (
-	"errors"
 	"fmt"
-	"sync"
 	"unsafe"
 
-	"ceedgo/internal/memory"
 	"ceedgo/internal/offload"
-	"ceedgo/libceedgo/boundary"
+	"ceedgo/internal/offload/target"
 )
 
 // between is the values in [begin, end), or none if that is not a range.
@@ -36,6 +33,7 @@ func __tgt_rtl_register_lib(library *C.tgt_library) C.tgt_status {
 		if library.num_images < 0 || library.num_images > 0 && library.images == nil {
 			return fmt.Errorf("the library claims %d images at %p", library.num_images, library.images)
 		}
+		closeRetired()
 		var images [][]byte
 		for _, image := range unsafe.Slice(library.images, library.num_images) {
 			images = append(images, contents(&image))
@@ -48,6 +46,7 @@ func __tgt_rtl_register_lib(library *C.tgt_library) C.tgt_status {
 func __tgt_rtl_unregister_lib(library *C.tgt_library) C.tgt_status {
 	return call(func(p *offload.Plugin) error {
 		p.Unregister(idOf(library.entries))
+		retire(idOf(library.entries))
 		return nil
 	})
 }
@@ -73,77 +72,24 @@ func __tgt_rtl_is_valid_binary_info(image *C.tgt_image, _ *C.tgt_image_info) C.i
 
 //export __tgt_rtl_load_binary
 func __tgt_rtl_load_binary(number C.int32_t, image *C.tgt_image) (table *C.tgt_table) {
-	onDevice(number, func(d *offload.Device) (err error) {
+	onDevice(number, func(d *target.Device) error {
 		rows := between(image.entries.begin, image.entries.end)
-		entries := make([]offload.Entry, len(rows))
+		entries := make([]target.Entry, len(rows))
 		for i, row := range rows {
 			if row.name == nil || row.address == nil {
 				return fmt.Errorf("entry %d of the image lacks a name or an address", i)
 			}
-			entries[i] = offload.Entry{
+			entries[i] = target.Entry{
 				Name: C.GoString(row.name), Size: int(row.size), Host: row.address,
 				IsDestructor: row.flags&C.TGT_ENTRY_DESTRUCTOR != 0,
 			}
 		}
-		if err := d.Load(contents(image), entries); err != nil {
+		module, err := d.Load(contents(image), entries)
+		if err != nil {
 			return err
 		}
-		table, err = newTable(d, rows, entries)
+		table, err = newLoad(image.entries, module, entries)
 		return err
 	})
 	return table
-}
-
-// tables holds what load_binary has returned, which libomptarget reads for as long as the device runs.
-var tables = struct {
-	sync.Mutex
-	of map[*offload.Device][]*C.tgt_table
-}{of: map[*offload.Device][]*C.tgt_table{}}
-
-// newTable is the host's rows with the device's addresses. A kernel's address is a handle.
-func newTable(d *offload.Device, hostRows []C.tgt_entry, entries []offload.Entry) (*C.tgt_table, error) {
-	header, headerErr := memory.Alloc[C.tgt_table](1)
-	rows, rowsErr := memory.Alloc[C.tgt_entry](len(entries) + 1) // so that the end, too, is inside the block
-	if err := errors.Join(headerErr, rowsErr); err != nil {
-		memory.Free(header)
-		memory.Free(rows)
-		return nil, err
-	}
-	table := &header[0]
-	table.begin, table.end = &rows[0], &rows[0]
-	for i, entry := range entries {
-		rows[i] = hostRows[i]
-		rows[i].address = entry.Variable
-		if entry.Kernel != nil {
-			var err error
-			if rows[i].address, err = boundary.New(entry.Kernel, nil); err != nil {
-				freeTable(table)
-				return nil, err
-			}
-		}
-		table.end = &rows[i+1]
-	}
-	tables.Lock()
-	defer tables.Unlock()
-	tables.of[d] = append(tables.of[d], table)
-	return table, nil
-}
-
-func releaseTables(d *offload.Device) {
-	tables.Lock()
-	defer tables.Unlock()
-	for _, table := range tables.of[d] {
-		freeTable(table)
-	}
-	delete(tables.of, d)
-}
-
-func freeTable(table *C.tgt_table) {
-	for _, row := range between(table.begin, table.end) {
-		if row.size == 0 {
-			boundary.Free(row.address)
-		}
-	}
-	memory.Free(unsafe.Slice(table.begin, 1))
-	memory.Free(unsafe.Slice(table, 1))
 }

@@ -10,7 +10,7 @@ import (
 	"unsafe"
 
 	"ceedgo/internal/device"
-	"ceedgo/internal/offload"
+	"ceedgo/internal/offload/target"
 )
 
 // maxArgs bounds the stack that a launch takes. It is all that CUDA's largest parameter space holds.
@@ -20,9 +20,9 @@ const maxArgs = 4096
 var argLists = sync.Pool{New: func() any { return new([]device.Arg) }}
 
 func launch(number C.int32_t, handle unsafe.Pointer, args *C.uintptr_t, offsets *C.ptrdiff_t, count int,
-	request offload.Request, async *C.tgt_async) C.tgt_status {
-	return onDevice(number, func(d *offload.Device) error {
-		kernel, err := lookup[*offload.Kernel](d, "kernel", handle)
+	request target.Request, async *C.tgt_async) C.tgt_status {
+	return onDevice(number, func(d *target.Device) error {
+		kernel, err := lookup[*target.Kernel](d, "kernel", handle)
 		if err != nil {
 			return err
 		}
@@ -30,7 +30,8 @@ func launch(number C.int32_t, handle unsafe.Pointer, args *C.uintptr_t, offsets 
 			return kernel.Destroy()
 		}
 		if count < 0 || count > maxArgs || count > 0 && (args == nil || offsets == nil) {
-			return fmt.Errorf("cannot launch with %d arguments (at most %d) at %p and offsets at %p", count, maxArgs, args, offsets)
+			return fmt.Errorf("cannot launch with %d arguments (at most %d) at %p and offsets at %p", count, maxArgs,
+				args, offsets)
 		}
 		list := argLists.Get().(*[]device.Arg)
 		defer argLists.Put(list)
@@ -38,7 +39,7 @@ func launch(number C.int32_t, handle unsafe.Pointer, args *C.uintptr_t, offsets 
 		for i, offset := range unsafe.Slice(offsets, count) {
 			*list = append(*list, device.Arg{Bits: uint64(unsafe.Slice(args, count)[i]) + uint64(offset)})
 		}
-		return enqueueOn(d, async, func(q *offload.Queue) error { return q.Launch(kernel, request, *list) })
+		return enqueueOn(d, async, func(q *target.Queue) error { return q.Launch(kernel, request, *list) })
 	})
 }
 
@@ -51,7 +52,7 @@ func __tgt_rtl_run_target_region(number C.int32_t, kernel unsafe.Pointer, args *
 //export __tgt_rtl_run_target_region_async
 func __tgt_rtl_run_target_region_async(number C.int32_t, kernel unsafe.Pointer, args *C.uintptr_t, offsets *C.ptrdiff_t,
 	count C.int32_t, async *C.tgt_async) C.tgt_status {
-	return launch(number, kernel, args, offsets, int(count), offload.Request{Teams: 1}, async)
+	return launch(number, kernel, args, offsets, int(count), target.Request{Teams: 1}, async)
 }
 
 //export __tgt_rtl_run_target_team_region
@@ -61,16 +62,17 @@ func __tgt_rtl_run_target_team_region(number C.int32_t, kernel unsafe.Pointer, a
 }
 
 //export __tgt_rtl_run_target_team_region_async
-func __tgt_rtl_run_target_team_region_async(number C.int32_t, kernel unsafe.Pointer, args *C.uintptr_t, offsets *C.ptrdiff_t,
+func __tgt_rtl_run_target_team_region_async(number C.int32_t, kernel unsafe.Pointer, args *C.uintptr_t,
+	offsets *C.ptrdiff_t,
 	count, teams, threads C.int32_t, tripCount C.uint64_t, async *C.tgt_async) C.tgt_status {
-	request := offload.Request{Teams: int(teams), Threads: int(threads), TripCount: uint64(tripCount)}
+	request := target.Request{Teams: int(teams), Threads: int(threads), TripCount: uint64(tripCount)}
 	return launch(number, kernel, args, offsets, int(count), request, async)
 }
 
 //export __tgt_rtl_launch_kernel
 func __tgt_rtl_launch_kernel(number C.int32_t, kernel unsafe.Pointer, args *C.uintptr_t, offsets *C.ptrdiff_t,
 	k *C.tgt_kernel_args, async *C.tgt_async) C.tgt_status {
-	request := offload.Request{
+	request := target.Request{
 		Teams: int(k.num_teams[0]), Threads: int(k.thread_limit[0]),
 		TripCount: uint64(k.trip_count), SharedBytes: int(k.shared_bytes),
 	}

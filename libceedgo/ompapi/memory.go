@@ -10,6 +10,7 @@ import (
 
 	"ceedgo/internal/device"
 	"ceedgo/internal/offload"
+	"ceedgo/internal/offload/target"
 )
 
 var memoryKinds = [...]device.MemoryKind{
@@ -21,10 +22,11 @@ var memoryKinds = [...]device.MemoryKind{
 
 //export __tgt_rtl_data_alloc
 func __tgt_rtl_data_alloc(number C.int32_t, size C.int64_t, _ unsafe.Pointer, kind C.int32_t) (block unsafe.Pointer) {
-	onDevice(number, func(d *offload.Device) (err error) {
+	onDevice(number, func(d *target.Device) (err error) {
 		if kind < 0 || int(kind) >= len(memoryKinds) {
 			return fmt.Errorf("%d is not a kind of allocation", kind)
 		}
+		closeRetired()
 		block, err = d.Alloc(int(size), memoryKinds[kind])
 		return err
 	})
@@ -33,12 +35,12 @@ func __tgt_rtl_data_alloc(number C.int32_t, size C.int64_t, _ unsafe.Pointer, ki
 
 //export __tgt_rtl_data_delete
 func __tgt_rtl_data_delete(number C.int32_t, block unsafe.Pointer) C.tgt_status {
-	return onDevice(number, func(d *offload.Device) error { return d.Free(block) })
+	return onDevice(number, func(d *target.Device) error { return d.Free(block) })
 }
 
 //export __tgt_rtl_data_lock
 func __tgt_rtl_data_lock(number C.int32_t, host unsafe.Pointer, size C.int64_t, locked *unsafe.Pointer) C.tgt_status {
-	return onDevice(number, func(d *offload.Device) error {
+	return onDevice(number, func(d *target.Device) error {
 		address, err := d.Pin(host, int(size))
 		store(locked, address)
 		return err
@@ -47,7 +49,7 @@ func __tgt_rtl_data_lock(number C.int32_t, host unsafe.Pointer, size C.int64_t, 
 
 //export __tgt_rtl_data_unlock
 func __tgt_rtl_data_unlock(number C.int32_t, host unsafe.Pointer) C.tgt_status {
-	return onDevice(number, func(d *offload.Device) error { return d.Unpin(host) })
+	return onDevice(number, func(d *target.Device) error { return d.Unpin(host) })
 }
 
 // store fills an output without a write barrier, which would take the caller's uninitialised word for a pointer.
@@ -55,8 +57,9 @@ func store(output *unsafe.Pointer, p unsafe.Pointer) {
 	*(*uintptr)(unsafe.Pointer(output)) = uintptr(p)
 }
 
-func transfer(number C.int32_t, dst, src unsafe.Pointer, size C.int64_t, way device.Direction, async *C.tgt_async) C.tgt_status {
-	return enqueue(number, async, func(q *offload.Queue) error { return q.Copy(dst, src, int(size), way) })
+func transfer(number C.int32_t, dst, src unsafe.Pointer, size C.int64_t, way device.Direction,
+	async *C.tgt_async) C.tgt_status {
+	return enqueue(number, async, func(q *target.Queue) error { return q.Copy(dst, src, int(size), way) })
 }
 
 //export __tgt_rtl_data_submit
@@ -65,7 +68,8 @@ func __tgt_rtl_data_submit(number C.int32_t, dst, src unsafe.Pointer, size C.int
 }
 
 //export __tgt_rtl_data_submit_async
-func __tgt_rtl_data_submit_async(number C.int32_t, dst, src unsafe.Pointer, size C.int64_t, async *C.tgt_async) C.tgt_status {
+func __tgt_rtl_data_submit_async(number C.int32_t, dst, src unsafe.Pointer, size C.int64_t,
+	async *C.tgt_async) C.tgt_status {
 	return transfer(number, dst, src, size, device.HostToDevice, async)
 }
 
@@ -75,7 +79,8 @@ func __tgt_rtl_data_retrieve(number C.int32_t, dst, src unsafe.Pointer, size C.i
 }
 
 //export __tgt_rtl_data_retrieve_async
-func __tgt_rtl_data_retrieve_async(number C.int32_t, dst, src unsafe.Pointer, size C.int64_t, async *C.tgt_async) C.tgt_status {
+func __tgt_rtl_data_retrieve_async(number C.int32_t, dst, src unsafe.Pointer, size C.int64_t,
+	async *C.tgt_async) C.tgt_status {
 	return transfer(number, dst, src, size, device.DeviceToHost, async)
 }
 
@@ -89,14 +94,15 @@ func __tgt_rtl_is_data_exchangable(number, dstNumber C.int32_t) C.int32_t {
 }
 
 //export __tgt_rtl_data_exchange
-func __tgt_rtl_data_exchange(number C.int32_t, src unsafe.Pointer, dstNumber C.int32_t, dst unsafe.Pointer, size C.int64_t) C.tgt_status {
+func __tgt_rtl_data_exchange(number C.int32_t, src unsafe.Pointer, dstNumber C.int32_t, dst unsafe.Pointer,
+	size C.int64_t) C.tgt_status {
 	return __tgt_rtl_data_exchange_async(number, src, dstNumber, dst, size, nil)
 }
 
 //export __tgt_rtl_data_exchange_async
 func __tgt_rtl_data_exchange_async(number C.int32_t, src unsafe.Pointer, dstNumber C.int32_t, dst unsafe.Pointer,
 	size C.int64_t, async *C.tgt_async) C.tgt_status {
-	return enqueue(number, async, func(q *offload.Queue) error {
+	return enqueue(number, async, func(q *target.Queue) error {
 		if _, err := plugin().Device(int(dstNumber)); err != nil {
 			return err
 		}

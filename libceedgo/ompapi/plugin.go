@@ -21,8 +21,10 @@ import (
 	"ceedgo/backends/cuda"
 	"ceedgo/backends/hsa"
 	"ceedgo/internal/device"
+	"ceedgo/internal/diag"
 	"ceedgo/internal/offload"
 	"ceedgo/internal/offload/image"
+	"ceedgo/internal/offload/target"
 	"ceedgo/libceedgo/boundary"
 	_ "ceedgo/libceedgo/guest" // for its C
 	"ceedgo/libceedgo/refusal"
@@ -37,17 +39,17 @@ func call(work func(*offload.Plugin) error) (status C.tgt_status) {
 	status = C.TGT_FAIL
 	defer func() {
 		if cause := recover(); cause != nil {
-			offload.Report(refusal.Recovered(cause))
+			diag.Report(refusal.Recovered(cause))
 		}
 	}()
 	if err := work(plugin()); err != nil {
-		offload.Report(err)
+		diag.Report(err)
 		return C.TGT_FAIL
 	}
 	return C.TGT_SUCCESS
 }
 
-func onDevice(number C.int32_t, work func(*offload.Device) error) C.tgt_status {
+func onDevice(number C.int32_t, work func(*target.Device) error) C.tgt_status {
 	return call(func(p *offload.Plugin) error {
 		d, err := p.Device(int(number))
 		if err != nil {
@@ -69,7 +71,7 @@ func ask(question func(*offload.Plugin) bool) (answer C.int32_t) {
 }
 
 // lookup returns the object behind a handle, which must be one of the device's.
-func lookup[T interface{ Device() *offload.Device }](d *offload.Device, what string, handle unsafe.Pointer) (T, error) {
+func lookup[T interface{ Device() *target.Device }](d *target.Device, what string, handle unsafe.Pointer) (T, error) {
 	found, err := boundary.Lookup(handle)
 	object, ok := found.(T)
 	switch {
@@ -113,7 +115,7 @@ func __tgt_rtl_init_requires(flags C.int64_t) C.int64_t {
 //export __tgt_rtl_set_info_flag
 func __tgt_rtl_set_info_flag(flags C.uint32_t) {
 	call(func(p *offload.Plugin) error {
-		p.SetInfoFlags(uint32(flags))
+		p.Settings.InfoFlags.Store(uint32(flags))
 		return nil
 	})
 }
@@ -127,7 +129,7 @@ func __tgt_rtl_init_device(number C.int32_t) C.tgt_status {
 func __tgt_rtl_deinit_device(number C.int32_t) C.tgt_status {
 	return call(func(p *offload.Plugin) error {
 		if d, err := p.Device(int(number)); err == nil {
-			releaseTables(d)
+			closeLoadsOn(d)
 		}
 		return p.Stop(int(number))
 	})
@@ -161,7 +163,7 @@ var noSuchDevice = sync.OnceValue(func() *C.char { return C.CString("the device 
 
 //export __tgt_rtl_init_device_info
 func __tgt_rtl_init_device_info(number C.int32_t, info *C.tgt_device_info, message **C.char) C.tgt_status {
-	status := onDevice(number, func(d *offload.Device) error {
+	status := onDevice(number, func(d *target.Device) error {
 		info.context, info.device = C.uintptr_t(d.Handle()), C.uintptr_t(number)
 		return nil
 	})

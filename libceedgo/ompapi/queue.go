@@ -10,16 +10,16 @@ import (
 	"unsafe"
 
 	"ceedgo/internal/memory"
-	"ceedgo/internal/offload"
+	"ceedgo/internal/offload/target"
 	"ceedgo/libceedgo/boundary"
 )
 
 // enqueue adds commands to a construct's queue, which it starts if need be. With no tgt_async it waits for them.
-func enqueue(number C.int32_t, async *C.tgt_async, commands func(*offload.Queue) error) C.tgt_status {
-	return onDevice(number, func(d *offload.Device) error { return enqueueOn(d, async, commands) })
+func enqueue(number C.int32_t, async *C.tgt_async, commands func(*target.Queue) error) C.tgt_status {
+	return onDevice(number, func(d *target.Device) error { return enqueueOn(d, async, commands) })
 }
 
-func enqueueOn(d *offload.Device, async *C.tgt_async, commands func(*offload.Queue) error) error {
+func enqueueOn(d *target.Device, async *C.tgt_async, commands func(*target.Queue) error) error {
 	if async == nil {
 		return d.Run(commands)
 	}
@@ -33,7 +33,7 @@ func enqueueOn(d *offload.Device, async *C.tgt_async, commands func(*offload.Que
 	return commands(q)
 }
 
-func startQueue(d *offload.Device, async *C.tgt_async) (*offload.Queue, error) {
+func startQueue(d *target.Device, async *C.tgt_async) (*target.Queue, error) {
 	q, err := d.Acquire()
 	if err != nil || d.IsSynchronous() { // With no queue to see, libomptarget spares itself a call to synchronize.
 		return q, err
@@ -49,21 +49,21 @@ func startQueue(d *offload.Device, async *C.tgt_async) (*offload.Queue, error) {
 var interop sync.Map
 
 // queueOf is nil if the construct has no commands in flight.
-func queueOf(d *offload.Device, async *C.tgt_async) (*offload.Queue, error) {
+func queueOf(d *target.Device, async *C.tgt_async) (*target.Queue, error) {
 	if async.queue == nil {
 		return nil, nil
 	}
-	q, err := lookup[*offload.Queue](d, "queue", async.queue)
+	q, err := lookup[*target.Queue](d, "queue", async.queue)
 	if err != nil {
-		if lent, ok := interop.Load(async); ok && lent.(*offload.Queue).Device() == d {
-			return lent.(*offload.Queue), nil
+		if lent, ok := interop.Load(async); ok && lent.(*target.Queue).Device() == d {
+			return lent.(*target.Queue), nil
 		}
 		return nil, err
 	}
 	return q, nil
 }
 
-func finish(q *offload.Queue, async *C.tgt_async) error {
+func finish(q *target.Queue, async *C.tgt_async) error {
 	if _, isLent := interop.Load(async); isLent {
 		return q.Wait()
 	}
@@ -74,7 +74,7 @@ func finish(q *offload.Queue, async *C.tgt_async) error {
 
 //export __tgt_rtl_synchronize
 func __tgt_rtl_synchronize(number C.int32_t, async *C.tgt_async) C.tgt_status {
-	return onDevice(number, func(d *offload.Device) error {
+	return onDevice(number, func(d *target.Device) error {
 		q, err := queueOf(d, async)
 		if q == nil {
 			return err
@@ -85,7 +85,7 @@ func __tgt_rtl_synchronize(number C.int32_t, async *C.tgt_async) C.tgt_status {
 
 //export __tgt_rtl_query_async
 func __tgt_rtl_query_async(number C.int32_t, async *C.tgt_async) C.tgt_status {
-	return onDevice(number, func(d *offload.Device) error {
+	return onDevice(number, func(d *target.Device) error {
 		q, err := queueOf(d, async)
 		if q == nil {
 			return err
@@ -100,7 +100,7 @@ func __tgt_rtl_query_async(number C.int32_t, async *C.tgt_async) C.tgt_status {
 
 //export __tgt_rtl_init_async_info
 func __tgt_rtl_init_async_info(number C.int32_t, result **C.tgt_async) C.tgt_status {
-	return onDevice(number, func(d *offload.Device) error {
+	return onDevice(number, func(d *target.Device) error {
 		q, err := d.Acquire()
 		if err != nil {
 			return err
@@ -118,21 +118,21 @@ func __tgt_rtl_init_async_info(number C.int32_t, result **C.tgt_async) C.tgt_sta
 
 //export __tgt_rtl_release_async_info
 func __tgt_rtl_release_async_info(number C.int32_t, async *C.tgt_async) C.tgt_status {
-	return onDevice(number, func(d *offload.Device) error {
+	return onDevice(number, func(d *target.Device) error {
 		lent, ok := interop.Load(async)
-		if !ok || lent.(*offload.Queue).Device() != d {
+		if !ok || lent.(*target.Queue).Device() != d {
 			return errors.New("the queue did not come from init_async_info for this device, or was released")
 		}
 		interop.Delete(async)
 		memory.Free(unsafe.Slice(async, 1))
-		return lent.(*offload.Queue).Finish()
+		return lent.(*target.Queue).Finish()
 	})
 }
 
 //export __tgt_rtl_create_event
 func __tgt_rtl_create_event(number C.int32_t, result *unsafe.Pointer) C.tgt_status {
 	store(result, nil)
-	return onDevice(number, func(d *offload.Device) error {
+	return onDevice(number, func(d *target.Device) error {
 		if d.IsSynchronous() {
 			return nil
 		}
@@ -147,11 +147,11 @@ func __tgt_rtl_create_event(number C.int32_t, result *unsafe.Pointer) C.tgt_stat
 	})
 }
 
-func withEvent(d *offload.Device, handle unsafe.Pointer, use func(*offload.Event) error) error {
+func withEvent(d *target.Device, handle unsafe.Pointer, use func(*target.Event) error) error {
 	if handle == nil && d.IsSynchronous() {
 		return nil
 	}
-	event, err := lookup[*offload.Event](d, "event", handle)
+	event, err := lookup[*target.Event](d, "event", handle)
 	if err != nil {
 		return err
 	}
@@ -160,23 +160,23 @@ func withEvent(d *offload.Device, handle unsafe.Pointer, use func(*offload.Event
 
 //export __tgt_rtl_record_event
 func __tgt_rtl_record_event(number C.int32_t, event unsafe.Pointer, async *C.tgt_async) C.tgt_status {
-	return enqueue(number, async, func(q *offload.Queue) error { return withEvent(q.Device(), event, q.Record) })
+	return enqueue(number, async, func(q *target.Queue) error { return withEvent(q.Device(), event, q.Record) })
 }
 
 //export __tgt_rtl_wait_event
 func __tgt_rtl_wait_event(number C.int32_t, event unsafe.Pointer, async *C.tgt_async) C.tgt_status {
-	return enqueue(number, async, func(q *offload.Queue) error { return withEvent(q.Device(), event, q.Await) })
+	return enqueue(number, async, func(q *target.Queue) error { return withEvent(q.Device(), event, q.Await) })
 }
 
 //export __tgt_rtl_sync_event
 func __tgt_rtl_sync_event(number C.int32_t, event unsafe.Pointer) C.tgt_status {
-	return onDevice(number, func(d *offload.Device) error { return withEvent(d, event, (*offload.Event).Synchronize) })
+	return onDevice(number, func(d *target.Device) error { return withEvent(d, event, (*target.Event).Synchronize) })
 }
 
 //export __tgt_rtl_destroy_event
 func __tgt_rtl_destroy_event(number C.int32_t, event unsafe.Pointer) C.tgt_status {
-	return onDevice(number, func(d *offload.Device) error {
-		return withEvent(d, event, func(e *offload.Event) error {
+	return onDevice(number, func(d *target.Device) error {
+		return withEvent(d, event, func(e *target.Event) error {
 			err := e.Close()
 			if err == nil {
 				boundary.Free(event)

@@ -23,6 +23,9 @@ foreach(llvm IN LISTS CEEDGO_LLVM_VERSIONS)
   ceedgo_add_openmp_test(openmp.cpu.regions.${llvm} COMMAND ./regions-${llvm} ENV CEEDGO_OFFLOAD=cpu CEEDGO_CHECK=1
     EXPECT ${on_cpu} "Architecture: ${CMAKE_SYSTEM_PROCESSOR}" "cannot allocate [0-9]+ bytes" REJECT "fork|still alive")
 
+  ceedgo_add_openmp_program(cpu_device-${llvm} cpu_device.c LLVM ${llvm} FLAGS -lm)
+  ceedgo_add_openmp_test(openmp.cpu.device.${llvm} COMMAND ./cpu_device-${llvm})
+
   ceedgo_add_openmp_program(libraries-${llvm} libraries.c LLVM ${llvm})
   set(libraries "")
   set(start 0)

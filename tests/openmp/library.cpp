@@ -15,10 +15,12 @@ struct Counter {
 } counter;
 #pragma omp end declare target
 
-// Returns the next value, or 0 unless the device's constructor has run exactly once.
+// Returns the next value, or 0 unless the device's constructor has run exactly once, and the host's variable is mapped
+// to the one that the region sees.
 extern "C" int NAMED(next_, NAME)() {
   int result;
 #pragma omp target map(from : result)
   result = constructions == 1 ? ++counter.value : 0;
-  return result;
+#pragma omp target update from(counter)
+  return counter.value == result ? result : 0;
 }

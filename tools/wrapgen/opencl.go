@@ -15,12 +15,14 @@ func init() { generators = append(generators, generateOpenCL) }
 const khronosHeaders = "/usr/include/CL/"
 
 var (
-	clDeclaration = regexp.MustCompile(`extern CL_API_ENTRY (?:CL_API_PREFIX\w+ )?([\w *]+?) CL_API_CALL (\w+) ?\(([^;]*)\) ?\w*;`)
-	clSince       = regexp.MustCompile(`CL_API_CALL\s+(\w+)\s*\([^;]*CL_API_SUFFIX__VERSION_(\d)_(\d)`)
-	clSlot        = regexp.MustCompile(`cl_api_\w+\s+(cl\w+);`)
-	clDefine      = regexp.MustCompile(`(?m)^#define CL_(\w+)[ \t]+(\S.*?)[ \t]*(?:/[/*].*)?$`)
-	clTypedef     = regexp.MustCompile(`(?m)^typedef +([\w ]+?[ *]+)((?:cl_|CL)\w+);`)
-	clHandle      = regexp.MustCompile(`^cl_(platform_id|device_id|context|command_queue|mem|sampler|program|kernel|event)$`)
+	clDeclaration = regexp.MustCompile(
+		`extern CL_API_ENTRY (?:CL_API_PREFIX\w+ )?([\w *]+?) CL_API_CALL (\w+) ?\(([^;]*)\) ?\w*;`)
+	clSince   = regexp.MustCompile(`CL_API_CALL\s+(\w+)\s*\([^;]*CL_API_SUFFIX__VERSION_(\d)_(\d)`)
+	clSlot    = regexp.MustCompile(`cl_api_\w+\s+(cl\w+);`)
+	clDefine  = regexp.MustCompile(`(?m)^#define CL_(\w+)[ \t]+(\S.*?)[ \t]*(?:/[/*].*)?$`)
+	clTypedef = regexp.MustCompile(`(?m)^typedef +([\w ]+?[ *]+)((?:cl_|CL)\w+);`)
+	clHandle  = regexp.MustCompile(
+		`^cl_(platform_id|device_id|context|command_queue|mem|sampler|program|kernel|event)$`)
 )
 
 // irregularVersions are the loader's symbol versions where the header gives the year of deprecation, or a later one.
@@ -67,7 +69,9 @@ func generateOpenCL(string) (files, error) {
 		return nil, err
 	}
 	all := files{}
-	directories := map[string]string{"opencl": "libceedgo/clapi", "opencl-binding": "internal/device/icd", "opencl-tests": "tests/opencl"}
+	directories := map[string]string{
+		"opencl": "libceedgo/clapi", "opencl-binding": "internal/device/icd", "opencl-tests": "tests/opencl",
+	}
 	for name, directory := range directories {
 		rendered, err := render(name, directory, api)
 		if err != nil {
@@ -106,7 +110,8 @@ func readOpenCL() (api clInterface, err error) {
 		for _, p := range prototypes {
 			if i := slices.Index(slots, p.Name); i >= 0 {
 				slots = slices.Delete(slots, i, i+1)
-				api.Functions = append(api.Functions, clFunction{p, cmp.Or(irregularVersions[p.Name], since[p.Name]), header == "cl.h"})
+				version := cmp.Or(irregularVersions[p.Name], since[p.Name])
+				api.Functions = append(api.Functions, clFunction{p, version, header == "cl.h"})
 			}
 		}
 		api.readABI(header, string(text))

@@ -99,15 +99,6 @@ func Loaded(prefix string) (paths []string) {
 	}
 }
 
-// IsLoaded reports whether the dynamic loader holds an object of this name.
-func IsLoaded(name string) bool {
-	handle := C.dlopen(CString(name), C.RTLD_LAZY|C.RTLD_NOLOAD)
-	if handle != nil {
-		C.dlclose(handle)
-	}
-	return handle != nil
-}
-
 // In lists the files in each directory. A directory may start with a variable, as in "$ROCM_PATH/lib", and is left out
 // if that is not set.
 func In(files []string, directories ...string) (names []string) {

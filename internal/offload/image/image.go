@@ -75,7 +75,8 @@ func parseELF(data []byte) (Image, error) {
 		}
 		return Image{Bytes: data, Backend: "hsa", Arch: object.Target.String()}, nil
 	default:
-		return Image{Bytes: data, Backend: "cpu", Arch: strings.ToLower(strings.TrimPrefix(file.Machine.String(), "EM_"))}, nil
+		arch := strings.ToLower(strings.TrimPrefix(file.Machine.String(), "EM_"))
+		return Image{Bytes: data, Backend: "cpu", Arch: arch}, nil
 	}
 }
 

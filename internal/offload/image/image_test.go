@@ -31,7 +31,8 @@ func encode(values ...any) (data []byte) {
 // cubin is a header alone, which is all that identifies one. Its version is that of CUDA 12.1.
 func cubin(abiVersion byte, flags uint32) []byte {
 	return encode(elf.Header64{
-		Ident: [16]byte{0x7f, 'E', 'L', 'F', 2, 1, 1, 0x33, abiVersion}, Machine: uint16(elf.EM_CUDA), Version: 121, Flags: flags,
+		Ident: [16]byte{0x7f, 'E', 'L', 'F', 2, 1, 1, 0x33, abiVersion}, Machine: uint16(elf.EM_CUDA), Version: 121,
+		Flags: flags,
 	})
 }
 
@@ -47,7 +48,8 @@ func codeObject(t testing.TB, flags ...string) []byte {
 		t.Skip("skipped: ", err)
 	}
 	path := filepath.Join(t.TempDir(), "kernel.co")
-	clang := exec.Command("clang-15", append(flags, "-target", "amdgcn-amd-amdhsa", "-nogpulib", "-cl-no-stdinc", "-xcl", "-", "-o", path)...)
+	clang := exec.Command("clang-15", append(flags, "-target", "amdgcn-amd-amdhsa", "-nogpulib", "-cl-no-stdinc",
+		"-xcl", "-", "-o", path)...)
 	clang.Stdin = strings.NewReader("kernel void set(global int *x, int value) { local volatile int staged[5]; *x = staged[value]; }")
 	output, err := clang.CombinedOutput()
 	require.NoError(t, err, string(output))
@@ -76,7 +78,8 @@ func TestACodeObjectDescribesItsKernels(t *testing.T) {
 	object, err := codeobject.Parse(codeObject(t, "-mcpu=gfx90a"))
 	require.NoError(t, err)
 	kernel := object.Kernels["set"]
-	assert.Equal(t, []codeobject.Argument{{Kind: "global_buffer", Size: 8}, {Kind: "by_value", Offset: 8, Size: 4}}, kernel.Args[:2])
+	assert.Equal(t, []codeobject.Argument{{Kind: "global_buffer", Size: 8}, {Kind: "by_value", Offset: 8, Size: 4}},
+		kernel.Args[:2])
 	assert.EqualValues(t, 20, kernel.Descriptor.GroupSegmentSize)
 	assert.Equal(t, 256, kernel.MaxBlockSize)
 }
@@ -154,7 +157,8 @@ func checkParsers(t *testing.T, data []byte) {
 	require.NoError(t, err)
 	for _, kernel := range object.Kernels {
 		for _, arg := range kernel.Args {
-			require.True(t, 0 <= arg.Offset && arg.Offset <= arg.Offset+arg.Size && arg.Offset+arg.Size <= kernel.ArgsSize)
+			require.True(t,
+				0 <= arg.Offset && arg.Offset <= arg.Offset+arg.Size && arg.Offset+arg.Size <= kernel.ArgsSize)
 		}
 	}
 }

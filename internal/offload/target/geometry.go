@@ -1,4 +1,4 @@
-package offload
+package target
 
 import (
 	"cmp"
@@ -40,7 +40,7 @@ func defaultTeamsPerUnit(vendor device.Vendor) int {
 }
 
 // geometry shapes a launch on a GPU, for a kernel that takes at most maxBlockSize threads.
-func (s *settings) geometry(info *device.Info, mode Mode, maxBlockSize int, r Request) device.Geometry {
+func (s *Settings) geometry(info *device.Info, mode Mode, maxBlockSize int, r Request) device.Geometry {
 	mainWarp := 0
 	if mode == Generic {
 		mainWarp = info.WarpSize

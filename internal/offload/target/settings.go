@@ -1,24 +1,30 @@
-package offload
+package target
 
 import (
 	"cmp"
 	"fmt"
 	"strconv"
 	"strings"
+	"sync/atomic"
 
+	"ceedgo/internal/device"
+	"ceedgo/internal/diag"
 	"ceedgo/internal/env"
 )
 
-// settings are OpenMP's and libomptarget's environment variables. Zero means that one is not set.
-type settings struct {
+// Settings are OpenMP's and libomptarget's environment variables. Zero means that one is not set.
+type Settings struct {
 	numTeams, teamLimit, threadLimit, teamsPerUnit int
 	sharedBytes, stackBytes, heapBytes             int
-	deviceDebug, infoFlags                         int
+	deviceDebug                                    int
 	tracesKernels                                  bool
+	// InfoFlags starts as LIBOMPTARGET_INFO, and the program may change it.
+	InfoFlags atomic.Uint32
 }
 
-func readSettings() settings {
-	return settings{
+// ReadSettings reports a variable that is malformed, and ignores it.
+func ReadSettings() *Settings {
+	s := &Settings{
 		numTeams:      number("OMP_NUM_TEAMS"),
 		teamLimit:     number("OMP_TEAM_LIMIT"),
 		threadLimit:   number("OMP_TEAMS_THREAD_LIMIT"),
@@ -27,9 +33,24 @@ func readSettings() settings {
 		stackBytes:    number("LIBOMPTARGET_STACK_SIZE"),
 		heapBytes:     number("LIBOMPTARGET_HEAP_SIZE"),
 		deviceDebug:   mask("LIBOMPTARGET_DEVICE_RTL_DEBUG"),
-		infoFlags:     mask("LIBOMPTARGET_INFO"),
 		tracesKernels: mask("LIBOMPTARGET_KERNEL_TRACE") != 0,
 	}
+	s.InfoFlags.Store(uint32(mask("LIBOMPTARGET_INFO")))
+	return s
+}
+
+func (s *Settings) setLimits(driver device.Target) error {
+	if s.stackBytes > 0 {
+		if err := driver.SetStackSize(s.stackBytes); err != nil {
+			return fmt.Errorf("LIBOMPTARGET_STACK_SIZE=%d: %w", s.stackBytes, err)
+		}
+	}
+	if s.heapBytes > 0 {
+		if err := driver.SetHeapSize(s.heapBytes); err != nil {
+			return fmt.Errorf("LIBOMPTARGET_HEAP_SIZE=%d: %w", s.heapBytes, err)
+		}
+	}
+	return nil
 }
 
 func number(variable string) int { return integer(variable, 0) }
@@ -41,7 +62,7 @@ func integer(variable string, least int) int {
 	text := strings.TrimSpace(env.Get(variable))
 	value, err := strconv.Atoi(cmp.Or(text, "0"))
 	if err != nil || value < least {
-		Report(fmt.Errorf("ignoring %s=%s, which is not a whole number from %d up", variable, text, least))
+		diag.Report(fmt.Errorf("ignoring %s=%s, which is not a whole number from %d up", variable, text, least))
 		return 0
 	}
 	return value

@@ -1,4 +1,4 @@
-package offload
+package target
 
 import (
 	"errors"
@@ -38,7 +38,7 @@ func (k *Kernel) Device() *Device { return k.device }
 // IsDestructor reports whether the kernel destroys a device variable, and so runs through Destroy.
 func (k *Kernel) IsDestructor() bool { return k.isDestructor }
 
-// Destroy runs a destructor. At exit it may come after the driver's own exit handler, which has left nothing to destroy.
+// Destroy runs a destructor. At exit it may come after the driver's own exit handler, and find nothing to destroy.
 func (k *Kernel) Destroy() error {
 	err := k.device.Run(func(q *Queue) error { return q.Launch(k, Request{Teams: 1, Threads: 1}, nil) })
 	if errors.Is(err, device.ErrShutDown) {
@@ -47,35 +47,45 @@ func (k *Kernel) Destroy() error {
 	return err
 }
 
+// A Module is an image on a device.
+type Module struct {
+	device *Device
+	driver device.Module
+	state  unsafe.Pointer // that the device's runtime has asked for, or nil
+}
+
+// Device is the module's own.
+func (m *Module) Device() *Device { return m.device }
+
+// Close unloads the image. None of its kernels may be in flight.
+func (m *Module) Close() error { return errors.Join(m.device.Free(m.state), m.driver.Close()) }
+
 // Load puts an image on the device, and resolves its entries in place.
-func (d *Device) Load(data []byte, entries []Entry) error {
+func (d *Device) Load(data []byte, entries []Entry) (*Module, error) {
 	parsed, err := image.Parse(data)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	if err := parsed.CheckDevice(d.info); err != nil {
-		return err
+		return nil, err
 	}
 	defer trace.Begin(trace.Compile, "load OpenMP image for "+parsed.String()).End()
-	module, err := d.driver.Load(parsed.Bytes)
-	if err != nil {
-		return err
+	m := &Module{device: d}
+	if m.driver, err = d.driver.Load(parsed.Bytes); err != nil {
+		return nil, err
 	}
-	if err := d.Run(func(q *Queue) error { return loader{q, module}.prepare(entries) }); err != nil {
-		return errors.Join(err, module.Close())
+	if err := d.Run(func(q *Queue) error { return loader{m, q.stream}.prepare(entries) }); err != nil {
+		return nil, errors.Join(err, m.Close())
 	}
-	diag.Log.Info("loaded an OpenMP image", "backend", d.info.Backend, "device", d.number, "name", d.info.Name,
+	diag.Log.Info("loaded an OpenMP image", "backend", d.info.Backend, "device", d.Number(), "name", d.info.Name,
 		"image", parsed.String(), "bytes", len(parsed.Bytes), "entries", len(entries))
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	d.modules = append(d.modules, module)
-	return nil
+	return m, nil
 }
 
 // A loader gets a new module ready to run.
 type loader struct {
-	*Queue
-	module device.Module
+	*Module
+	stream device.Stream
 }
 
 func (l loader) prepare(entries []Entry) error {
@@ -95,7 +105,7 @@ func (l loader) prepare(entries []Entry) error {
 }
 
 func (l loader) resolveVariable(e *Entry) error {
-	address, size, err := l.module.Global(e.Name)
+	address, size, err := l.driver.Global(e.Name)
 	if err != nil {
 		return err
 	}
@@ -103,15 +113,15 @@ func (l loader) resolveVariable(e *Entry) error {
 		return fmt.Errorf("variable %s has %d bytes on the host and %d on the device", e.Name, e.Size, size)
 	}
 	e.Variable = address
-	if l.device.requires&UnifiedSharedMemory != 0 {
+	if l.device.config.SharesHostMemory {
 		// The compiler has made the entry a pointer to the host's variable.
-		return l.Copy(address, e.Host, size, device.HostToDevice)
+		return trace.Copy(l.stream, transferCauses[device.HostToDevice], address, e.Host, size, device.HostToDevice)
 	}
 	return nil
 }
 
 func (l loader) resolveKernel(e *Entry) error {
-	kernel, err := l.module.Kernel(e.Name)
+	kernel, err := l.driver.Kernel(e.Name)
 	if err != nil {
 		return err
 	}
@@ -128,9 +138,9 @@ func (l loader) resolveKernel(e *Entry) error {
 
 // setEnvironment tells the device's runtime what omp_get_device_num and its like return.
 func (l loader) setEnvironment() error {
-	p := l.device.plugin
+	c := l.device.config
 	environment := struct{ debug, numDevices, number, sharedBytes uint32 }{
-		uint32(p.settings.deviceDebug), uint32(p.NumDevices()), uint32(l.device.number), uint32(p.settings.sharedBytes),
+		uint32(c.deviceDebug), uint32(c.NumDevices), uint32(c.Number), uint32(c.sharedBytes),
 	}
 	return errors.Join(
 		optional(move(l, "omptarget_device_environment", &environment, device.HostToDevice)), // LLVM 15
@@ -141,27 +151,24 @@ func (l loader) setEnvironment() error {
 // hold it themselves have an array under the same name.
 func (l loader) setState() error {
 	const name = "omptarget_nvptx_device_State"
-	if _, size, err := l.module.Global(name); err != nil || size != int(unsafe.Sizeof(uintptr(0))) {
+	if _, size, err := l.driver.Global(name); err != nil || size != int(unsafe.Sizeof(uintptr(0))) {
 		return optional(err)
 	}
 	var size int
 	if err := move(l, name+"_size", &size, device.DeviceToHost); err != nil {
 		return err
 	}
-	state, err := l.device.Alloc(size, device.DeviceMemory)
-	if err != nil {
+	var err error
+	if l.state, err = l.device.Alloc(size, device.DeviceMemory); err != nil {
 		return err
 	}
-	address := uintptr(state)
-	if err := errors.Join(l.stream.Zero(state, size), move(l, name, &address, device.HostToDevice)); err != nil {
-		return errors.Join(err, l.stream.Synchronize(), l.device.Free(state))
-	}
-	return nil
+	address := uintptr(l.state)
+	return errors.Join(l.stream.Zero(l.state, size), move(l, name, &address, device.HostToDevice))
 }
 
 // move copies between a value and the module's variable of that name, and waits.
 func move[T any](l loader, name string, value *T, direction device.Direction) error {
-	variable, size, err := l.module.Global(name)
+	variable, size, err := l.driver.Global(name)
 	if err != nil {
 		return err
 	}

@@ -1,4 +1,4 @@
-package offload
+package target
 
 import (
 	"errors"
@@ -35,7 +35,10 @@ type block struct {
 }
 
 func newHeap(driver device.Device) heap {
-	return heap{driver: driver, keeps: driver.Info().IsGPU, live: map[unsafe.Pointer]block{}, kept: map[block][]unsafe.Pointer{}}
+	return heap{
+		driver: driver, keeps: driver.Info().IsGPU,
+		live: map[unsafe.Pointer]block{}, kept: map[block][]unsafe.Pointer{},
+	}
 }
 
 // Alloc returns nil for no bytes.

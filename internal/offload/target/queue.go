@@ -1,4 +1,4 @@
-package offload
+package target
 
 import (
 	"cmp"
@@ -51,7 +51,12 @@ func (d *Device) Run(enqueue func(*Queue) error) error {
 func (q *Queue) Device() *Device { return q.device }
 
 // Handle is the vendor's name for the queue's stream, or 0.
-func (q *Queue) Handle() uintptr { return handleOf(q.stream) }
+func (q *Queue) Handle() uintptr {
+	if native, ok := q.stream.(device.NativeStream); ok {
+		return native.Handle()
+	}
+	return 0
+}
 
 // Idle reports, without blocking, whether all commands have run.
 func (q *Queue) Idle() (bool, error) { return q.stream.Idle() }
@@ -60,7 +65,7 @@ func (q *Queue) Idle() (bool, error) { return q.stream.Idle() }
 func (q *Queue) Wait() error {
 	last := cmp.Or(q.last, "an OpenMP construct")
 	if err := trace.Synchronize(q.stream, last); err != nil {
-		return fmt.Errorf("device %d failed in or before %s: %w", q.device.number, last, err)
+		return fmt.Errorf("device %d failed in or before %s: %w", q.device.Number(), last, err)
 	}
 	return nil
 }
@@ -114,7 +119,7 @@ func (q *Queue) Launch(k *Kernel, request Request, args []device.Arg) error {
 	d := q.device
 	geometry := &oneThread
 	if d.info.IsGPU {
-		shaped := d.plugin.settings.geometry(&d.info, k.mode, k.driver.MaxBlockSize(), request)
+		shaped := d.config.geometry(&d.info, k.mode, k.driver.MaxBlockSize(), request)
 		geometry = &shaped
 	}
 	k.announce(request, geometry, len(args))
@@ -129,17 +134,18 @@ var oneThread = device.Linear(1, 1)
 func (k *Kernel) announce(request Request, g *device.Geometry, numArgs int) {
 	const kernelInfoFlag = 0x10
 	d := k.device
-	if d.plugin.infoFlags.Load()&kernelInfoFlag != 0 {
+	if d.config.InfoFlags.Load()&kernelInfoFlag != 0 {
 		fmt.Fprintf(os.Stderr, "ceedgo device %d info: Launching kernel %s with %d blocks and %d threads in %v mode\n",
-			d.number, k.name, g.Grid[0], g.Block[0], k.mode)
+			d.Number(), k.name, g.Grid[0], g.Block[0], k.mode)
 	}
-	if d.plugin.settings.tracesKernels {
+	if d.config.tracesKernels {
 		usage := ""
-		if driver, ok := k.driver.(interface{ Usage(sharedBytes int) string }); ok {
-			usage = driver.Usage(g.SharedBytes) + " "
+		if measured, ok := k.driver.(device.MeasuredKernel); ok {
+			usage = measured.Usage(g.SharedBytes) + " "
 		}
-		fmt.Fprintf(os.Stderr, "DEVID:%2d SGN:%d ConstWGSize:%-4d args:%2d teamsXthrds:(%4dX%4d) reqd:(%4dX%4d) %stripcount:%d n:%s\n",
-			d.number, k.mode, k.driver.MaxBlockSize(), numArgs, g.Grid[0], g.Block[0], request.Teams, request.Threads,
+		fmt.Fprintf(os.Stderr,
+			"DEVID:%2d SGN:%d ConstWGSize:%-4d args:%2d teamsXthrds:(%4dX%4d) reqd:(%4dX%4d) %stripcount:%d n:%s\n",
+			d.Number(), k.mode, k.driver.MaxBlockSize(), numArgs, g.Grid[0], g.Block[0], request.Teams, request.Threads,
 			usage, request.TripCount, k.name)
 	}
 }

@@ -1,4 +1,4 @@
-package offload
+package target
 
 import (
 	"errors"
@@ -7,12 +7,6 @@ import (
 	"sync"
 	"unsafe"
 )
-
-// A pinner is a device that can lock the host's memory. It refuses to lock any twice.
-type pinner interface {
-	Pin(p unsafe.Pointer, size int) (unsafe.Pointer, error)
-	Unpin(p unsafe.Pointer) error
-}
 
 type pins struct {
 	mu     sync.Mutex // guards ranges
@@ -26,13 +20,15 @@ type pin struct {
 }
 
 func (p *pins) find(address unsafe.Pointer, size int) int {
-	return slices.IndexFunc(p.ranges, func(r *pin) bool { return encloses(r.host, address, size) })
+	return slices.IndexFunc(p.ranges, func(r *pin) bool {
+		offset, length := uintptr(address)-uintptr(unsafe.Pointer(&r.host[0])), uintptr(len(r.host))
+		return offset < length && uintptr(size) <= length-offset
+	})
 }
 
 // Pin locks host memory, and returns the address at which the device reaches it. Locks nest.
 func (d *Device) Pin(p unsafe.Pointer, size int) (unsafe.Pointer, error) {
-	driver, ok := d.driver.(pinner)
-	if !ok || size <= 0 || uintptr(p)+uintptr(size) < uintptr(p) {
+	if size <= 0 || uintptr(p)+uintptr(size) < uintptr(p) {
 		return nil, fmt.Errorf("cannot lock %d bytes at %p for %s", size, p, d.info.Name)
 	}
 	d.pins.mu.Lock()
@@ -42,7 +38,7 @@ func (d *Device) Pin(p unsafe.Pointer, size int) (unsafe.Pointer, error) {
 		outer.count++
 		return unsafe.Add(outer.address, uintptr(p)-uintptr(unsafe.Pointer(&outer.host[0]))), nil
 	}
-	address, err := driver.Pin(p, size)
+	address, err := d.driver.Pin(p, size)
 	if err == nil {
 		d.pins.ranges = append(d.pins.ranges, &pin{unsafe.Slice((*byte)(p), size), address, 1})
 	}
@@ -59,7 +55,7 @@ func (d *Device) Unpin(p unsafe.Pointer) error {
 	}
 	locked := d.pins.ranges[i]
 	if locked.count == 1 {
-		if err := d.driver.(pinner).Unpin(unsafe.Pointer(&locked.host[0])); err != nil {
+		if err := d.driver.Unpin(unsafe.Pointer(&locked.host[0])); err != nil {
 			return err
 		}
 		d.pins.ranges = slices.Delete(d.pins.ranges, i, i+1)
@@ -72,7 +68,7 @@ func (d *Device) unpinAll() (err error) {
 	d.pins.mu.Lock()
 	defer d.pins.mu.Unlock()
 	for _, locked := range d.pins.ranges {
-		err = errors.Join(err, d.driver.(pinner).Unpin(unsafe.Pointer(&locked.host[0])))
+		err = errors.Join(err, d.driver.Unpin(unsafe.Pointer(&locked.host[0])))
 	}
 	d.pins.ranges = nil
 	return err
