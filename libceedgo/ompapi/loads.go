@@ -139,22 +139,25 @@ func retire(library offload.LibraryID) {
 	}
 }
 
+// closeRetired only reports a failure, which is no fault of the call that it comes in.
 func closeRetired() {
-	if loads.anyRetired.Load() && loads.anyRetired.Swap(false) {
-		closeLoads(&loads.retired, func(*load) bool { return true })
+	if !loads.anyRetired.Load() || !loads.anyRetired.Swap(false) {
+		return
+	}
+	err := closeLoads(&loads.retired, func(*load) bool { return true })
+	if err != nil && !errors.Is(err, device.ErrShutDown) {
+		diag.Report(err)
 	}
 }
 
-func closeLoadsOn(d *target.Device) {
+func closeLoadsOn(d *target.Device) error {
 	closeRetired()
-	closeLoads(&loads.live, func(l *load) bool { return l.module.Device() == d })
+	return closeLoads(&loads.live, func(l *load) bool { return l.module.Device() == d })
 }
 
-// closeLoads only reports a failure, which is no fault of the call that it comes in.
-func closeLoads(list *[]*load, matches func(*load) bool) {
+func closeLoads(list *[]*load, matches func(*load) bool) (err error) {
 	for _, l := range take(list, matches) {
-		if err := l.close(); err != nil && !errors.Is(err, device.ErrShutDown) {
-			diag.Report(err)
-		}
+		err = errors.Join(err, l.close())
 	}
+	return err
 }

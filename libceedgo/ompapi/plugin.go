@@ -13,6 +13,7 @@ package ompapi
 import "C"
 
 import (
+	"errors"
 	"fmt"
 	"sync"
 	"unsafe"
@@ -129,7 +130,7 @@ func __tgt_rtl_init_device(number C.int32_t) C.tgt_status {
 func __tgt_rtl_deinit_device(number C.int32_t) C.tgt_status {
 	return call(func(p *offload.Plugin) error {
 		if d, err := p.Device(int(number)); err == nil {
-			closeLoadsOn(d)
+			return errors.Join(closeLoadsOn(d), p.Stop(int(number)))
 		}
 		return p.Stop(int(number))
 	})

@@ -31,7 +31,9 @@ static void reload(const char *path) {
   int first = 0;
   for (int round = 0; round <= ROUNDS; round++) {
     void *library = dlopen(path, RTLD_NOW);
-    CHECK(next(library, "next_a") == 101 && !dlclose(library));
+    CHECK(next(library, "next_a") == 101);
+    for (int i = 0; i < round; i++) CHECK(next(library, "next_a") == 102 + i);
+    CHECK(!dlclose(library));
     if (round == 0) first = count_descriptors_and_mappings();
   }
   CHECK(count_descriptors_and_mappings() < first + ROUNDS / 2);

@@ -5,9 +5,10 @@
 #define Counter NAMED(Counter_, NAME)
 #define counter NAMED(counter_, NAME)
 #define constructions NAMED(constructions_, NAME)
+#define latest NAMED(latest_, NAME)
 
 #pragma omp declare target
-int constructions;
+int constructions, latest;
 struct Counter {
   int value;
   Counter() : value(START) { constructions++; }
@@ -20,7 +21,7 @@ struct Counter {
 extern "C" int NAMED(next_, NAME)() {
   int result;
 #pragma omp target map(from : result)
-  result = constructions == 1 ? ++counter.value : 0;
-#pragma omp target update from(counter)
-  return counter.value == result ? result : 0;
+  latest = result = constructions == 1 ? ++counter.value : 0;
+#pragma omp target update from(latest)
+  return latest == result ? result : 0;
 }
