@@ -7,6 +7,7 @@ require (
 	github.com/mattn/go-pointer v0.0.1
 	github.com/stretchr/testify v1.12.1
 	github.com/vmihailenco/msgpack/v5 v5.4.1
+	golang.org/x/sync v0.25.0
 	golang.org/x/sys v0.51.0
 	gonum.org/v1/gonum v0.18.0
 	modernc.org/cc/v4 v4.36.0

@@ -21,20 +21,19 @@ sigset_t ceedgo_block_signals(void) {
 
 // After main has called pthread_exit, the thread that takes glibc's count of threads to zero calls exit. Ours are left
 // out of that count. It is there for debuggers to read from glibc 2.34 on.
-static atomic_uint unseen_count = 1, *live_threads = &unseen_count;
+static atomic_uint *live_threads;
 
 __attribute__((constructor)) static void find_thread_count(void) {
-  atomic_uint *count = dlsym(RTLD_DEFAULT, "__nptl_nthreads");
-  if (count) live_threads = count;
+  live_threads = dlsym(RTLD_DEFAULT, "__nptl_nthreads");
 }
 
 // Once the count has reached zero, exit is under way, and it must not reach zero again.
-static void rejoin_count(void) {
-  if (atomic_fetch_add(live_threads, 1) == 0) atomic_fetch_add(live_threads, 1);
+static void join_count(void) {
+  if (live_threads && atomic_fetch_add(live_threads, 1) == 0) atomic_fetch_add(live_threads, 1);
 }
 
 static void leave_count(unsigned n) {
-  if (atomic_fetch_sub(live_threads, n) == n) exit(0);
+  if (live_threads && atomic_fetch_sub(live_threads, n) == n) exit(0);
 }
 
 typedef struct {
@@ -49,7 +48,7 @@ static void *run_thread(void *argument) {
   __asm__ volatile("fninit");
   ceedgo_thread.place = CEEDGO_IN_HOST;
   void *const result = body.function(body.argument);
-  rejoin_count();
+  join_count();  // for glibc to take this thread out again
   return result;
 }
 
@@ -79,10 +78,10 @@ int __wrap_pthread_create(pthread_t *id, const pthread_attr_t *go_attributes, vo
   }
 
   const sigset_t mask = ceedgo_block_signals();
-  rejoin_count();
+  join_count();
   const int error = __real_pthread_create(id, &attributes, run_thread, body);
   if (error) free(body);
-  leave_count(error ? 1 : 2);
+  leave_count(error ? 1 : 2);  // this thread, and the new one
   pthread_sigmask(SIG_SETMASK, &mask, NULL);
   pthread_attr_destroy(&attributes);
   return error;

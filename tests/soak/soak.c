@@ -1,7 +1,7 @@
 // Threads create, use and destroy objects of libCEED, OpenCL and OpenMP offload at once. After a warm-up, the
 // process's memory, threads and descriptors have to stay flat.
 //
-//   soak [rounds per thread] [resource]
+//   soak [rounds per thread] [resource] [interfaces, such as ceed,openmp]
 #define CL_TARGET_OPENCL_VERSION 300
 #include <CL/cl.h>
 #include <ceed.h>
@@ -9,6 +9,7 @@
 #include <math.h>
 #include <pthread.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 enum { THREADS = 4, N = 64 };
@@ -16,7 +17,7 @@ static const double ALLOWED_GROWTH_MB = 6;
 
 #define CHECK(condition) ((condition) ? (void)0 : (fprintf(stderr, "line %d: %s\n", __LINE__, #condition), _Exit(1)))
 
-static const char *resource;
+static const char *resource, *interfaces;
 static cl_device_id device;
 static cl_context context;
 static cl_program program;
@@ -99,9 +100,9 @@ static Usage Measure(const char *when) {
 
 static void *Work(void *rounds) {
   for (int i = 1; i <= *(int *)rounds; i++) {
-    UseCeed(i);
-    UseOpenCL(i);
-    UseOpenMP(i);
+    if (strstr(interfaces, "ceed")) UseCeed(i);
+    if (strstr(interfaces, "opencl")) UseOpenCL(i);
+    if (strstr(interfaces, "openmp")) UseOpenMP(i);
   }
   return NULL;
 }
@@ -117,6 +118,7 @@ int main(int argc, char **argv) {
   const int rounds = argc > 1 ? atoi(argv[1]) : 1500;
   cl_platform_id platform;
   resource = argc > 2 ? argv[2] : "/cpu/self";
+  interfaces = argc > 3 ? argv[3] : "ceed,opencl,openmp";
   CHECK(!clGetPlatformIDs(1, &platform, NULL) && !clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, NULL));
   context = clCreateContext(NULL, 1, &device, NULL, NULL, NULL);
   program = clCreateProgramWithSource(context, 1, &source, NULL, NULL);

@@ -7,8 +7,9 @@ import (
 	"math"
 	"runtime"
 	"slices"
-	"sync"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 
 	"ceedgo/internal/device"
 	"ceedgo/internal/diag"
@@ -160,24 +161,23 @@ func (o *kernelOperator) loadCandidate(c candidate) (*kernel, error) {
 // compileAll uses the cores that the process has, and returns the variants that compiled in time.
 func (o *kernelOperator) compileAll(variants []kernelgen.Variant, deadline time.Time) []candidate {
 	candidates := make([]candidate, len(variants))
-	cores := make(chan struct{}, runtime.GOMAXPROCS(0))
+	var running errgroup.Group
+	running.SetLimit(runtime.GOMAXPROCS(0))
 	if compiler, err := o.engine.queue.Device.Compiler(); err == nil && compiler.IsSerial() {
-		cores = make(chan struct{}, 1) // The others would wait inside it, and start after the deadline.
+		running.SetLimit(1) // The others would wait inside it, and start after the deadline.
 	}
-	var running sync.WaitGroup
 	for i, v := range variants {
-		if cores <- struct{}{}; time.Now().After(deadline) {
-			break
-		}
-		running.Go(func() {
-			defer func() { <-cores }()
-			var err error
-			if candidates[i], err = o.compileVariant(v); err != nil {
+		running.Go(func() (err error) {
+			if time.Now().Before(deadline) {
+				candidates[i], err = o.compileVariant(v)
+			}
+			if err != nil {
 				diag.Log.Debug("a variant did not compile", "name", o.name, "variant", v, "error", err)
 			}
+			return nil
 		})
 	}
-	running.Wait()
+	_ = running.Wait()
 	return slices.DeleteFunc(candidates, func(c candidate) bool { return c.image == nil })
 }
 
