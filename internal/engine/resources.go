@@ -35,13 +35,16 @@ func (r *Resources) Close() (err error) {
 	return err
 }
 
+// OnClose adds a step to Close, which takes them in reverse.
+func (r *Resources) OnClose(release func() error) { r.releases = append(r.releases, release) }
+
 // Prepare is the engine's.
 func (r *Resources) Prepare(op *plan.Operator) (prepared Operator) {
 	if r.Err == nil {
 		prepared, r.Err = Prepare(r.Engine, op)
 	}
 	if r.Err == nil {
-		r.releases = append(r.releases, prepared.Close)
+		r.OnClose(prepared.Close)
 	}
 	return prepared
 }
@@ -58,7 +61,8 @@ func (r *Resources) alloc(space memory.Space, n int) (a Array) {
 		a.Data, r.Err = space.Alloc(8 * max(n, 1))
 	}
 	if r.Err == nil {
-		a.Len, r.releases = n, append(r.releases, func() error { return space.Free(a.Data) })
+		a.Len = n
+		r.OnClose(func() error { return space.Free(a.Data) })
 	}
 	return a
 }

@@ -75,7 +75,7 @@ func (b *Basis) Apply(call BasisCall, numElem int, u, v *Vector) error {
 		output.mode = modeFor(call.Add, replaceAll)
 	}
 	use := basisUse{call.Mode, call.Transpose, numElem}
-	return b.stages.run(use, build, &operands{inputs: inputs, outputs: []target{output}})
+	return b.stages.run(use, build, inputs, []target{output}, nil)
 }
 
 // layout is libCEED's for a basis's arguments: [component][node][element] on a CPU, and [component][element][node] on

@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"ceedgo/internal/fem/dense"
+	"ceedgo/internal/dense"
 	"ceedgo/internal/fem/quadrature"
 	"ceedgo/internal/memory"
 	"ceedgo/internal/plan"

@@ -3,9 +3,9 @@ package fem
 import (
 	"cmp"
 
+	"ceedgo/internal/dense"
 	"ceedgo/internal/engine"
 	"ceedgo/internal/engine/scattered"
-	"ceedgo/internal/fem/dense"
 	"ceedgo/internal/fem/quadrature"
 	"ceedgo/internal/memory"
 	"ceedgo/internal/plan"

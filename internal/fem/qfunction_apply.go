@@ -16,22 +16,22 @@ func (q *QFunction) Apply(numPoints int, inputs, outputs []*Vector) (err error) 
 		return Dimension.Errorf("CeedQFunction %q takes a multiple of %d points, and was given %d",
 			q.Name(), q.function.VecLength, numPoints)
 	}
-	o := operands{inputs: slices.Clip(inputs), outputs: make([]target, len(outputs)), context: q.context}
-	for i, v := range outputs {
-		o.outputs[i] = target{v, replacePrefix}
+	targets := make([]target, 0, MaxFields)
+	for _, v := range outputs {
+		targets = append(targets, target{v, replacePrefix})
 	}
 	if q.seesOldOutputs() {
-		defer func() { err = errors.Join(err, releaseAll(o.inputs[len(inputs):]...)) }()
+		defer func() { err = errors.Join(err, releaseAll(inputs[len(q.inputs):]...)) }()
 		for i, v := range outputs {
 			old, err := q.ceed.oldValues(v, q.outputs[i].Size*numPoints)
-			o.inputs = append(o.inputs, old)
+			inputs = append(slices.Clip(inputs), old)
 			if err != nil {
 				return inField(q.outputs[i].Name, err)
 			}
 		}
 	}
 	build := func() (*program, error) { return q.program(numPoints) }
-	return q.stages.run(qfunctionUse{q.contextShape(), numPoints}, build, &o)
+	return q.stages.run(qfunctionUse{q.contextShape(), numPoints}, build, inputs, targets, q.context)
 }
 
 // seesOldOutputs reports whether the outputs' old values are further inputs. A kernel's outputs start as zeros.

@@ -40,7 +40,7 @@ func (r *Restriction) Apply(transpose bool, u, v *Vector) error {
 		return newProgram(r.ceed, sides.plan(transpose)), nil
 	}
 	output := target{v, modeFor(transpose, replacePrefix)}
-	return r.stages.run(transpose, build, &operands{inputs: []*Vector{u}, outputs: []target{output}})
+	return r.stages.run(transpose, build, []*Vector{u}, []target{output}, nil)
 }
 
 func (r *Restriction) loadSides() (err error) {

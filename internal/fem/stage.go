@@ -16,6 +16,8 @@ type stageCache[Use comparable] struct {
 	mu sync.Mutex
 	// stages are those that the engine could prepare, oldest first.
 	stages []stage[Use]
+	// operands are those of the present run. Copying them here keeps the callers' lists off the heap.
+	operands operands
 }
 
 type stage[Use comparable] struct {
@@ -23,9 +25,11 @@ type stage[Use comparable] struct {
 	*program
 }
 
-func (c *stageCache[Use]) run(use Use, build func() (*program, error), o *operands) error {
+func (c *stageCache[Use]) run(use Use, build func() (*program, error), in []*Vector, out []target, ctx *Context) error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
+	o := &c.operands
+	o.inputs, o.outputs, o.context = append(o.inputs[:0], in...), append(o.outputs[:0], out...), ctx
 	for _, s := range c.stages {
 		if s.use == use {
 			return s.run(o)
@@ -35,7 +39,8 @@ func (c *stageCache[Use]) run(use Use, build func() (*program, error), o *operan
 	if err != nil {
 		return err
 	}
-	if err = p.run(o); p.prepared == nil {
+	err = p.run(o)
+	if p.prepared == nil {
 		return err
 	}
 	c.stages = append(c.stages, stage[Use]{use, p})

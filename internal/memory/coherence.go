@@ -115,6 +115,9 @@ func (c *Coherence) bounds(r Range) (first, last int) {
 }
 
 func (c *Coherence) overlapping(r Range) []span {
+	if len(c.spans) == 1 && c.spans[0].Range == r {
+		return c.spans // A vector is always used whole.
+	}
 	first, last := c.bounds(r)
 	return c.spans[first:last]
 }

@@ -18,6 +18,20 @@ static inline TARGET void split(vec v, pair p[]) {
   p[0] = _mm256_castpd256_pd128(v), p[1] = _mm256_extractf128_pd(v, 1);
 }
 
+static inline TARGET __m256i first_lanes(int n) { return (__m256i){0, 1, 2, 3} < n; }
+
+static inline TARGET vec load_first(const double *from, int n) {
+  return n == LANES ? _mm256_loadu_pd(from) : _mm256_maskload_pd(from, first_lanes(n));
+}
+
+// A masked store is slow on AMD's processors.
+static inline TARGET void store_first(double *to, vec v, int n) {
+  if (n == LANES) _mm256_storeu_pd(to, v);
+  if (n == 2 || n == 3) _mm_storeu_pd(to, _mm256_castpd256_pd128(v));
+  if (n == 1) to[0] = v[0];
+  if (n == 3) to[2] = v[2];
+}
+
 #include "set.h"
 
 const KernelSet *cpu_avx2(void) {

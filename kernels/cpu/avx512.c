@@ -23,6 +23,9 @@ static inline TARGET void split(vec v, pair p[]) {
   p[2] = _mm512_extractf64x2_pd(v, 2), p[3] = _mm512_extractf64x2_pd(v, 3);
 }
 
+static inline TARGET vec load_first(const double *from, int n) { return _mm512_maskz_loadu_pd((1 << n) - 1, from); }
+static inline TARGET void store_first(double *to, vec v, int n) { _mm512_mask_storeu_pd(to, (1 << n) - 1, v); }
+
 #include "set.h"
 
 const KernelSet *cpu_avx512(void) {

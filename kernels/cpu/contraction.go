@@ -3,45 +3,55 @@ package cpu
 // #include "cpu.h"
 import "C"
 
-import "unsafe"
+import (
+	"unsafe"
+
+	"ceedgo/internal/plan"
+	"ceedgo/internal/plan/analysis"
+)
 
 // DenseLines is the number of lines that a dense contraction takes at once. It is fastest on a multiple of them.
 const DenseLines = C.PANEL_LINES
 
-// A Parity says how a matrix changes when its rows and its columns are both reversed.
-type Parity int
-
-// The parities.
-const (
-	Neither Parity = iota
-	Even           // it stays as it is
-	Odd            // it is negated
-)
-
 // A Matrix is a matrix in the form that a kernel reads.
 type Matrix struct {
 	rows, cols int
-	parity     Parity // Neither, if the dense kernel serves it
-	data       unsafe.Pointer
+	parity     analysis.Parity // Neither, if the dense kernel serves it
+	entries    []float64
 }
 
-// Folds reports whether matrices of this size, if they are even or odd, have kernels of their own.
-// Those kernels can work in place.
-func (s Set) Folds(rows, cols int) bool {
-	return max(rows, cols) <= C.MAX_ORDER && s.kernels.sweep[rows][cols][0][0] != nil
+// Folds reports whether a matrix has kernels of its own, which use its parity and can work in place.
+func (s Set) Folds(m *analysis.Matrix) bool {
+	return m.Parity != analysis.Neither && max(m.Rows, m.Columns) <= C.MAX_ORDER &&
+		s.kernels.sweep[m.Rows][m.Columns][0][0] != nil
 }
 
-// Matrix stores a matrix in the program.
-func (p *Program) Matrix(rows, cols int, parity Parity, at func(row, col int) float64) Matrix {
-	if parity == Neither || !p.set.Folds(rows, cols) {
-		return Matrix{rows, cols, Neither, unsafe.Pointer(pin(p, panels(rows, cols, at)))}
-	}
-	return Matrix{rows, cols, parity, unsafe.Pointer(pin(p, fold(rows, cols, int(p.set.kernels.coefficient_copies), at)))}
+type matrixKey struct {
+	kernels, wide *C.KernelSet
+	transpose     bool
 }
 
-// panels lays a matrix out for dense.h.
-func panels(rows, cols int, at func(row, col int) float64) []float64 {
-	const height = C.PANEL_ROWS
+// Matrix lays out a matrix or its transpose, once for all programs.
+func (s Set) Matrix(m *analysis.Matrix, transpose bool) Matrix {
+	return plan.Recall(&m.Memo, matrixKey{s.kernels, s.wide, transpose}, func() Matrix {
+		rows, cols, at := m.Rows, m.Columns, m.At
+		if transpose {
+			rows, cols, at = cols, rows, func(row, col int) float64 { return m.At(col, row) }
+		}
+		switch {
+		case s.Folds(m):
+			return Matrix{rows, cols, m.Parity, fold(rows, cols, int(s.kernels.coefficient_copies), at)}
+		case s.wide != nil:
+			lanes := int(s.wide.lanes)
+			return Matrix{rows, cols, analysis.Neither, panels(rows, cols, ceilDiv(rows, lanes)*lanes, at)}
+		default:
+			return Matrix{rows, cols, analysis.Neither, panels(rows, cols, C.PANEL_ROWS, at)}
+		}
+	})
+}
+
+// panels lays a matrix out as [panel][column][row], for dense.h and within.h.
+func panels(rows, cols, height int, at func(row, col int) float64) []float64 {
 	entries := make([]float64, ceilDiv(rows, height)*height*cols)
 	for r := range rows {
 		for c := range cols {
@@ -100,20 +110,23 @@ type Contraction struct {
 func (p *Program) Contract(c Contraction) {
 	m, kernels := c.Matrix, p.set.kernels
 	step := C.Step{
-		data: m.data, rows: C.int32_t(m.rows), cols: C.int32_t(m.cols),
+		data: unsafe.Pointer(pin(p, m.entries)), rows: C.int32_t(m.rows), cols: C.int32_t(m.cols),
 		in: C.ptrdiff_t(c.In), out: C.ptrdiff_t(c.Out), in_stride: C.ptrdiff_t(c.InStride), out_stride: C.ptrdiff_t(c.OutStride),
 		outer: c.Outer.c(), inner: c.Inner.c(),
 	}
 	turns := c.Outer.Count * c.Inner.Count
-	if m.parity == Neither {
+	if m.parity == analysis.Neither {
 		step.kernel = kernels.dense[index(c.Add)]
+		if p.set.wide != nil {
+			step.kernel = p.set.wide.within[index(c.Add)]
+		}
 		beats := ceilDiv(turns, DenseLines) * ceilDiv(m.rows, C.PANEL_ROWS)
 		p.append(step, pace{beats, beats * m.cols * C.PANEL_ROWS * DenseLines / 2})
 		return
 	}
 	switch c.Shape {
 	case Line:
-		step.kernel = kernels.sweep[m.rows][m.cols][index(m.parity == Odd)][index(c.Add)]
+		step.kernel = kernels.sweep[m.rows][m.cols][index(m.parity == analysis.Odd)][index(c.Add)]
 	case Plane:
 		step.kernel = kernels.plane[m.rows][m.cols]
 	case Gradient:
@@ -125,7 +138,7 @@ func (p *Program) Contract(c Contraction) {
 	if c.Shape != Line {
 		lines, beats = turns*(m.rows+m.cols), turns
 	}
-	switch tempo := C.tempo(C.int(m.rows), C.int(m.cols), m.parity == Odd); {
+	switch tempo := C.tempo(C.int(m.rows), C.int(m.cols), m.parity == analysis.Odd); {
 	case tempo == C.EVERY_LINE:
 		beats = lines
 	case tempo == C.EVERY_HALF && c.Shape != Line:

@@ -22,7 +22,14 @@ type Set struct {
 	// Lanes is the number of doubles in a vector, and so of elements in a batch.
 	Lanes   int
 	kernels *C.KernelSet
+	// wide is nil unless the set is for single elements, and then has its contraction.
+	wide *C.KernelSet
 }
+
+// Single returns the set whose batches are one element, with this set's lanes inside its tensor contractions.
+func (s Set) Single() Set { return Set{Name: s.Name, Lanes: 1, kernels: single, wide: s.kernels} }
+
+var single = C.cpu_single()
 
 // Sets returns the sets that this machine can run, fastest first.
 func Sets() []Set {

@@ -103,6 +103,13 @@ typedef struct {
   bool exclusive;  // it reaches every entry of its vector once, so it overwrites by storing
 } Transfer;
 
+// A restriction for batches of one element, where each component is a row of the scratch area.
+typedef struct {
+  const int32_t *offsets;  // or NULL for strides
+  int64_t num_nodes, node_stride, elem_stride, vector;
+  bool exclusive;
+} Rows;
+
 typedef struct {
   const int8_t *table;  // [elem][node] flips, or [elem][node][3] diagonals
   const int32_t *slots;
@@ -161,7 +168,7 @@ typedef struct {
   Kernel plane[MAX_ORDER + 1][MAX_ORDER + 1];        // an even matrix along x and y
   Kernel gradient[MAX_ORDER + 1];                    // an odd matrix along x, and along y
   Kernel gradient_transpose[MAX_ORDER + 1][2];       // [add]
-  Kernel dense[2];                                   // [add]
+  Kernel dense[2], within[2];                        // [add]
   Kernel gather, scatter, flip, tridiagonal[2];      // [transpose]
   Kernel call;
   Kernel pack[2], widen, copy, clear;  // [single precision]
@@ -170,6 +177,9 @@ typedef struct {
 
 // Each returns NULL if this machine lacks the instructions.
 const KernelSet *cpu_avx512(void), *cpu_avx2(void), *cpu_portable(void);
+
+// For batches of one element. Its contraction is the `within` of one of those.
+const KernelSet *cpu_single(void);
 
 bool cpu_is_ice_lake(void);
 

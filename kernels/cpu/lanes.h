@@ -1,5 +1,6 @@
 // What the kernels share. The file that includes this defines TARGET, LANES, REGISTERS, the types `vec` and
-// `coefficient`, and join and split, which go between a vector and its pairs of lanes.
+// `coefficient`, join and split, which go between a vector and its pairs of lanes, and load_first and store_first,
+// which touch only so many lanes. One with a single lane needs only the first two and `vec`.
 #include <string.h>
 #include <sys/param.h>
 
@@ -19,6 +20,16 @@ INLINE vec load(const double *from) {
 }
 
 INLINE void store(double *to, vec v) { memcpy(to, &v, sizeof v); }
+
+// The spare lanes of the last block repeat its last element, so that the QFunction sees only valid states.
+INLINE int64_t element_at(const Program *p, int64_t position) {
+  if (position >= p->num_elem) position = p->num_elem - 1;
+  return p->order ? p->order[position] : position;
+}
+
+INLINE int64_t first_position(const Frame *f, ptrdiff_t batch) {
+  return f->block * f->program->block_size + batch * LANES;
+}
 
 // Runs the statement that follows with `in` and `out` at each turn of a step's two loops.
 #define FOR_EACH_TURN(step, frame)                                                                                \

@@ -1,5 +1,4 @@
 // Orientations, applied in place. A step's outer loop runs over batches, and its inner loop over components.
-#include "restriction.h"
 
 INLINE void find_rows(const Orientation *o, const Frame *f, ptrdiff_t batch, int per_node, const int8_t *rows[]) {
   UNROLL for (int l = 0; l < LANES; l++) {

@@ -13,6 +13,13 @@ typedef vec coefficient;
 static inline vec join(const pair p[]) { return p[0]; }
 static inline void split(vec v, pair p[]) { p[0] = v; }
 
+static inline vec load_first(const double *from, int n) { return (vec){from[0], n > 1 ? from[1] : 0}; }
+
+static inline void store_first(double *to, vec v, int n) {
+  to[0] = v[0];
+  if (n > 1) to[1] = v[1];
+}
+
 #include "set.h"
 
 const KernelSet *cpu_portable(void) { return &set; }

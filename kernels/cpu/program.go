@@ -6,6 +6,8 @@ import "C"
 import (
 	"runtime"
 	"unsafe"
+
+	"ceedgo/internal/plan"
 )
 
 // A Program is a list of steps, which its methods append to. Positions count vectors in the scratch area.
@@ -59,10 +61,31 @@ type Move struct {
 	Node int32
 }
 
+// Moves are those of one element, in the form that a kernel reads. Programs may share them.
+type Moves struct {
+	moves    []C.Move
+	nodes    []int32
+	numPairs int
+}
+
+// Moves takes the pairs and the single moves.
+func (s Set) Moves(pairs, singles []Move) Moves {
+	count, vectorBytes := len(pairs)+len(singles), C.uint32_t(8*s.Lanes)
+	result := Moves{make([]C.Move, 0, count), make([]int32, 0, count), len(pairs)}
+	for _, group := range [][]Move{pairs, singles} {
+		for _, m := range group {
+			slots := [2]C.uint32_t{vectorBytes * C.uint32_t(m.Slots[0]), vectorBytes * C.uint32_t(m.Slots[1])}
+			result.moves = append(result.moves, C.Move{delta: C.int64_t(m.Delta), slot: slots})
+			result.nodes = append(result.nodes, m.Node)
+		}
+	}
+	return result
+}
+
 // A Transfer is a restriction, as cpu.h describes it.
 type Transfer struct {
 	Vector          int
-	Pairs, Singles  []Move
+	Moves           Moves
 	Offsets, Starts []int32
 	ElemStride      int
 	// Exclusive promises that nothing else writes the vector, and that the moves reach each of its entries once.
@@ -71,25 +94,34 @@ type Transfer struct {
 
 // Restrict appends a gather, or for the transpose a scatter. Slots count from `at`, and advance by batches.Out.
 func (p *Program) Restrict(t Transfer, at int, batches Loop, transpose bool) {
-	count, vectorBytes := len(t.Pairs)+len(t.Singles), C.uint32_t(8*p.set.Lanes)
-	moves, nodes := make([]C.Move, 0, count), make([]int32, 0, count)
-	for _, group := range [][]Move{t.Pairs, t.Singles} {
-		for _, m := range group {
-			moves = append(moves, C.Move{delta: C.int64_t(m.Delta), slot: [2]C.uint32_t{vectorBytes * C.uint32_t(m.Slots[0]), vectorBytes * C.uint32_t(m.Slots[1])}})
-			nodes = append(nodes, m.Node)
-		}
-	}
+	m, count := t.Moves, len(t.Moves.moves)
 	step := C.Step{kernel: p.set.kernels.gather, out: C.ptrdiff_t(at), outer: batches.c()}
 	step.data = unsafe.Pointer(pinOne(p, C.Transfer{
-		moves: pin(p, moves), nodes: pinIndices(p, nodes), offsets: pinIndices(p, t.Offsets), starts: pinIndices(p, t.Starts),
-		num_pairs: C.int64_t(len(t.Pairs)), num_moves: C.int64_t(count),
+		moves: pin(p, m.moves), nodes: pinIndices(p, m.nodes),
+		offsets: pinIndices(p, t.Offsets), starts: pinIndices(p, t.Starts),
+		num_pairs: C.int64_t(m.numPairs), num_moves: C.int64_t(count),
 		elem_stride: C.int64_t(t.ElemStride), vector: C.int64_t(t.Vector), exclusive: C.bool(t.Exclusive),
 	}))
 	if transpose {
 		step.kernel = p.set.kernels.scatter
 	}
-	beats := ceilDiv(len(t.Pairs), C.MOVES_PER_BEAT) + ceilDiv(len(t.Singles), C.MOVES_PER_BEAT)
+	beats := ceilDiv(m.numPairs, C.MOVES_PER_BEAT) + ceilDiv(count-m.numPairs, C.MOVES_PER_BEAT)
 	p.append(step, pace{batches.Count * beats, batches.Count * count * p.set.Lanes})
+}
+
+// RestrictRows is Restrict for a set of single elements, which needs no moves. It uses the transfer's vector, and
+// whether that is exclusive. Components advance by comps.Out.
+func (p *Program) RestrictRows(t Transfer, r *plan.Restriction, at int, batches, comps Loop, transpose bool) {
+	comps.In = r.ComponentStride()
+	step := C.Step{kernel: p.set.kernels.gather, out: C.ptrdiff_t(at), outer: batches.c(), inner: comps.c()}
+	if transpose {
+		step.kernel = p.set.kernels.scatter
+	}
+	step.data = unsafe.Pointer(pinOne(p, C.Rows{
+		offsets: pinIndices(p, r.Offsets), num_nodes: C.int64_t(r.ElemSize), node_stride: C.int64_t(r.Strides.Node),
+		elem_stride: C.int64_t(r.Strides.Elem), vector: C.int64_t(t.Vector), exclusive: C.bool(t.Exclusive),
+	}))
+	p.append(step, pace{})
 }
 
 // An Orientation is a sign for each node of each element, or a tridiagonal matrix for each element.

@@ -1,17 +1,6 @@
 // Between L-vectors and the lanes. A step's outer loop runs over the batches of a block.
 //
 // Scalar and paired moves beat the hardware's gather and scatter instructions, and stay right when lanes collide.
-#pragma once
-
-// The spare lanes of the last block repeat its last element, so that the QFunction sees only valid states.
-INLINE int64_t element_at(const Program *p, int64_t position) {
-  if (position >= p->num_elem) position = p->num_elem - 1;
-  return p->order ? p->order[position] : position;
-}
-
-INLINE int64_t first_position(const Frame *f, ptrdiff_t batch) {
-  return f->block * f->program->block_size + batch * LANES;
-}
 
 // Where a batch's elements are. With offsets, each lane has a row of them and all have one base.
 typedef struct {

@@ -7,6 +7,7 @@
 #include "orientation.h"
 #include "restriction.h"
 #include "tensor.h"
+#include "within.h"
 
 #include "call.h"
 
@@ -51,6 +52,7 @@ EACH_ORDER(DEFINE_ORDER)
 static const KernelSet set = {.lanes = LANES,
                               .coefficient_copies = sizeof(coefficient) / sizeof(double),
                               .dense = {dense_store, dense_add},
+                              .within = {within_store, within_add},
                               .gather = gather,
                               .scatter = scatter,
                               .flip = flip,

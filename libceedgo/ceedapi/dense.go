@@ -4,8 +4,8 @@ package ceedapi
 import "C"
 
 import (
+	"ceedgo/internal/dense"
 	"ceedgo/internal/fem"
-	"ceedgo/internal/fem/dense"
 )
 
 // matrix views one of the client's small matrices. The work on it is on Go's heap, so its size is bounded.

@@ -12,6 +12,7 @@ import (
 	"ceedgo/internal/engine/fused/kernelgen"
 	"ceedgo/internal/jit"
 	"ceedgo/internal/plan"
+	"ceedgo/internal/plan/analysis"
 	"ceedgo/internal/trace"
 )
 
@@ -70,7 +71,7 @@ func (e *deviceEngine) Strides(numElem, elemSize, _ int) plan.Strides {
 
 // needsOrder reports whether an operator's sums would not repeat, although the engine promises that they do.
 func (e *deviceEngine) needsOrder(op *plan.Operator) bool {
-	needsAtomics := func(f plan.Field) bool { return !kernelgen.HasOneWriter(op, f) }
+	needsAtomics := func(f plan.Field) bool { return !analysis.HasOneWriter(op, f) }
 	return e.options.Deterministic && slices.ContainsFunc(op.Outputs, needsAtomics)
 }
 

@@ -163,18 +163,18 @@ func TestEveryChoiceInAVariant(t *testing.T) {
 func TestRegularOffsetsAreStoredAsAPattern(t *testing.T) {
 	b := enginetest.NewGenerator(0).TensorBasis(2, 2, 3, 4, enginetest.Lagrange)
 	onEachDevice(t, func(t *testing.T, d device.Device) {
-		p := valuesAndGradients(b, enginetest.Chained)
-		offsets := p.Plan.Outputs[0].Restriction.Offsets
-		check := func(want kernelgen.ParameterKind) {
+		check := func(want kernelgen.ParameterKind, lastShift int32) {
+			p := valuesAndGradients(b, enginetest.Chained)
+			offsets := p.Plan.Outputs[0].Restriction.Offsets
+			slices.Reverse(offsets) // so that the shifts are negative
+			offsets[len(offsets)-1] += lastShift
 			e := newEngine(t, d, Options{})
 			parameters := enginetest.Prepare(t, e, p).Operator.(*kernelOperator).Parameters
 			require.True(t, slices.ContainsFunc(parameters, func(p kernelgen.Parameter) bool { return p.Kind == want }))
 			enginetest.Check(t, e, p)
 		}
-		slices.Reverse(offsets) // so that the shifts are negative
-		check(kernelgen.Pattern)
-		offsets[len(offsets)-1] += 2
-		check(kernelgen.Offsets)
+		check(kernelgen.Pattern, 0)
+		check(kernelgen.Offsets, 2)
 	})
 }
 

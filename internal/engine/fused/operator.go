@@ -46,22 +46,22 @@ type singleCopy struct {
 func (e *deviceEngine) prepareKernel(analysed *kernelgen.Operator, variant kernelgen.Variant) (engine.Operator, error) {
 	op := analysed.Plan
 	o := &kernelOperator{
-		resources: resources{engine: e}, Operator: analysed, name: op.QFunction.Name(),
+		resources: e.newResources(), Operator: analysed, name: op.QFunction.Name(),
 		items: op.NumElem, filled: map[int]int{}, singles: map[int]*singleCopy{},
 	}
 	if analysed.IsPointwise() {
 		o.items *= op.NumPoints
 	}
 	var program kernelgen.Program
-	if program, o.tuning, o.err = e.bestProgram(analysed, variant); o.err == nil {
-		o.kernel, o.err = o.load(program)
+	if program, o.tuning, o.Err = e.bestProgram(analysed, variant); o.Err == nil {
+		o.kernel, o.Err = o.load(program)
 	}
 	o.args = make([]device.Arg, numFixedArgs, numFixedArgs+len(o.Parameters))
 	o.args[argIdentity] = device.Int(e.numberOf(o.name))
 	for i := range o.Parameters {
 		o.args = append(o.args, o.bindConstant(i))
 	}
-	return o.finish(o)
+	return o.Finish(o)
 }
 
 func (o *kernelOperator) load(program kernelgen.Program) (*kernel, error) {
@@ -69,7 +69,7 @@ func (o *kernelOperator) load(program kernelgen.Program) (*kernel, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot build the kernel for QFunction %q: %w", o.name, source.Explain(err))
 	}
-	o.releases = append(o.releases, k.module.Close)
+	o.OnClose(k.module.Close)
 	return k, nil
 }
 

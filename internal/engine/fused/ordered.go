@@ -12,6 +12,7 @@ import (
 	"ceedgo/internal/engine/fused/kernelgen"
 	"ceedgo/internal/memory"
 	"ceedgo/internal/plan"
+	"ceedgo/internal/plan/analysis"
 )
 
 // An orderedOperator does without atomics. It leaves each element's result in an E-vector, and then has one thread
@@ -30,27 +31,27 @@ type orderedOutput struct {
 }
 
 func (e *deviceEngine) prepareOrdered(op *plan.Operator) (engine.Operator, error) {
-	o := &orderedOperator{resources: resources{engine: e}}
+	o := &orderedOperator{resources: e.newResources()}
 	inner := *op
 	inner.Outputs = slices.Clone(op.Outputs)
 	for i, f := range op.Outputs {
-		if first := slices.IndexFunc(op.Outputs, func(g plan.Field) bool { return kernelgen.SameSpace(f, g) }); first < i {
+		if first := slices.IndexFunc(op.Outputs, func(g plan.Field) bool { return analysis.SameSpace(f, g) }); first < i {
 			inner.Outputs[i].Vector, inner.Outputs[i].Restriction = inner.Outputs[first].Vector, inner.Outputs[first].Restriction
 			continue
 		}
 		out := orderedOutput{field: f}
-		if r := f.Restriction; !kernelgen.HasOneWriter(op, f) {
+		if r := f.Restriction; !analysis.HasOneWriter(op, f) {
 			inner.Outputs[i].Restriction = packed(r.NumElem, r.ElemSize, r.NumComp)
-			out.nodal, out.transpose = o.scratch(inner.Outputs[i].Restriction.LSize), o.transposeOf(r)
+			out.nodal, out.transpose = o.Scratch(inner.Outputs[i].Restriction.LSize), o.transposeOf(r)
 		}
 		inner.Outputs[i].Vector, o.outputs = len(o.outputs), append(o.outputs, out)
 	}
-	o.inner = o.prepare(&inner)
-	return o.finish(o)
+	o.inner = o.Prepare(&inner)
+	return o.Finish(o)
 }
 
 func packed(numElem, elemSize, numComp int) *plan.Restriction {
-	return plan.Strided(numElem, elemSize, numComp, kernelgen.Packed(elemSize, numComp))
+	return plan.Strided(numElem, elemSize, numComp, plan.Packed(elemSize, numComp))
 }
 
 func (o *orderedOperator) Apply(call *engine.Call) error {
@@ -96,20 +97,13 @@ func (t *transpose) add(e *deviceEngine, l, nodal engine.Array) error {
 	for comp := 0; comp < r.NumComp && t.rows > 0; comp += together {
 		err := e.run(kernelgen.Sum, t.rows*together, device.Int(t.rows), device.Pointer(t.targets), device.Pointer(t.starts),
 			device.Pointer(t.sources), flag(t.weights != nil), e.optional(t.weights), device.Int(r.ElemSize), device.Int(r.NumComp*r.ElemSize),
-			device.Pointer(unsafe.Add(nodal.Data, 8*comp*r.ElemSize)), device.Pointer(unsafe.Add(l.Data, 8*comp*compStride(r))),
-			device.Int(compStride(r)))
+			device.Pointer(unsafe.Add(nodal.Data, 8*comp*r.ElemSize)), device.Pointer(unsafe.Add(l.Data, 8*comp*r.ComponentStride())),
+			device.Int(r.ComponentStride()))
 		if err != nil {
 			return err
 		}
 	}
 	return nil
-}
-
-func compStride(r *plan.Restriction) int {
-	if r.IsStrided() {
-		return r.Strides.Comp
-	}
-	return r.CompStride
 }
 
 // eachShare visits the nonzeros of Eᵀ for component 0.
@@ -138,14 +132,14 @@ func eachShare(r *plan.Restriction, visit func(target, source int, weight int16)
 
 // transposeOf sorts a restriction's shares by their targets, by counting.
 func (res *resources) transposeOf(r *plan.Restriction) *transpose {
-	if res.err != nil {
+	if res.Err != nil {
 		return nil
 	}
 	var host hostArrays
 	defer host.free()
 	t, shares := &transpose{restriction: r}, 0
 	counts := borrow[uint32](&host, r.LSize)
-	if res.err = host.err; res.err != nil {
+	if res.Err = host.err; res.Err != nil {
 		return nil
 	}
 	eachShare(r, func(target, _ int, _ int16) {
@@ -155,12 +149,12 @@ func (res *resources) transposeOf(r *plan.Restriction) *transpose {
 		shares++
 	})
 	if max(shares, r.NumElem*r.ElemSize) > math.MaxUint32 {
-		res.err = fmt.Errorf("a deterministic resource takes at most %d element nodes in one restriction", math.MaxUint32)
+		res.Err = fmt.Errorf("a deterministic resource takes at most %d element nodes in one restriction", math.MaxUint32)
 		return nil
 	}
 	targets, starts := borrow[int64](&host, t.rows)[:0], borrow[uint32](&host, t.rows+1)
 	sources, weights := borrow[uint32](&host, shares), borrow[int16](&host, shares)
-	if res.err = host.err; res.err != nil {
+	if res.Err = host.err; res.Err != nil {
 		return nil
 	}
 	for target, count := range counts {
@@ -168,7 +162,7 @@ func (res *resources) transposeOf(r *plan.Restriction) *transpose {
 			continue
 		}
 		for comp := 1; comp < r.NumComp; comp++ {
-			t.compsCollide = t.compsCollide || counts[target+comp*compStride(r)] > 0
+			t.compsCollide = t.compsCollide || counts[target+comp*r.ComponentStride()] > 0
 		}
 		starts[len(targets)+1] = starts[len(targets)] + count
 		targets = append(targets, int64(target))

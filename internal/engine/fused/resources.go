@@ -2,7 +2,6 @@ package fused
 
 import (
 	"errors"
-	"slices"
 	"sync"
 	"unsafe"
 
@@ -15,52 +14,14 @@ import (
 )
 
 // resources is what an operator holds on the device.
-//
-// The first failure sticks, and makes later requests return nothing, so that a constructor checks once, with finish.
 type resources struct {
-	engine   *deviceEngine
-	err      error
-	releases []func() error
+	engine.Resources
+	engine *deviceEngine
 }
 
-// finish returns the operator, or else releases everything.
-func (r *resources) finish(op engine.Operator) (engine.Operator, error) {
-	if r.err != nil {
-		return nil, errors.Join(r.err, r.Close())
-	}
-	return op, nil
-}
+func (e *deviceEngine) newResources() resources { return resources{engine.Resources{Engine: e}, e} }
 
-func (r *resources) Close() (err error) {
-	for _, release := range slices.Backward(r.releases) {
-		err = errors.Join(err, release())
-	}
-	r.releases = nil
-	return err
-}
-
-func (r *resources) alloc(bytes int) (p unsafe.Pointer) {
-	if r.err != nil {
-		return nil
-	}
-	d := r.engine.queue.Device
-	if p, r.err = d.Alloc(max(bytes, 1), device.DeviceMemory); r.err == nil {
-		r.releases = append(r.releases, func() error { return d.Free(p, device.DeviceMemory) })
-	}
-	return p
-}
-
-func (r *resources) scratch(n int) engine.Array { return engine.Array{Data: r.alloc(8 * n), Len: n} }
-
-func (r *resources) prepare(op *plan.Operator) (prepared engine.Operator) {
-	if r.err != nil {
-		return nil
-	}
-	if prepared, r.err = r.engine.Prepare(op); r.err == nil {
-		r.releases = append(r.releases, prepared.Close)
-	}
-	return prepared
-}
+func (r *resources) alloc(bytes int) unsafe.Pointer { return r.Scratch(ceilDiv(bytes, 8)).Data }
 
 func bytesOf[T any](values []T) []byte {
 	return unsafe.Slice((*byte)(memory.Address(values)), len(values)*int(unsafe.Sizeof(*new(T))))
@@ -69,8 +30,8 @@ func bytesOf[T any](values []T) []byte {
 // upload returns a copy of the bytes on the device.
 func (r *resources) upload(bytes []byte) unsafe.Pointer {
 	p := r.alloc(len(bytes))
-	if r.err == nil {
-		r.err = copyToDevice(r.engine.queue.Stream, p, bytes)
+	if r.Err == nil {
+		r.Err = copyToDevice(r.engine.queue.Stream, p, bytes)
 	}
 	return p
 }
@@ -123,7 +84,7 @@ func (r *resources) uploadArray(key arrayKey) unsafe.Pointer {
 		return r.upload(bytesOf(from.Offsets))
 	}
 	var pattern []int32
-	if pattern, r.err = memory.Alloc[int32](from.ElemSize + from.NumElem); r.err != nil {
+	if pattern, r.Err = memory.Alloc[int32](from.ElemSize + from.NumElem); r.Err != nil {
 		return nil
 	}
 	defer memory.Free(pattern)
@@ -136,7 +97,7 @@ func (r *resources) uploadArray(key arrayKey) unsafe.Pointer {
 
 // share returns the device's copy of a restriction's array.
 func (r *resources) share(key arrayKey) unsafe.Pointer {
-	if r.err != nil {
+	if r.Err != nil {
 		return nil
 	}
 	arrays := &r.engine.arrays
@@ -144,15 +105,15 @@ func (r *resources) share(key arrayKey) unsafe.Pointer {
 	defer arrays.mu.Unlock()
 	array := arrays.copies[key]
 	if array == nil {
-		array = &sharedArray{resources: resources{engine: r.engine}}
-		if array.address = array.uploadArray(key); array.err != nil {
-			r.err = errors.Join(array.err, array.Close())
+		array = &sharedArray{resources: r.engine.newResources()}
+		if array.address = array.uploadArray(key); array.Err != nil {
+			r.Err = errors.Join(array.Err, array.Close())
 			return nil
 		}
 		arrays.copies[key] = array
 	}
 	array.users++
-	r.releases = append(r.releases, func() error {
+	r.OnClose(func() error {
 		arrays.mu.Lock()
 		defer arrays.mu.Unlock()
 		if array.users--; array.users > 0 {

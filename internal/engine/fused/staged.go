@@ -4,10 +4,12 @@ import (
 	"slices"
 	"unsafe"
 
+	"ceedgo/internal/dense"
 	"ceedgo/internal/device"
 	"ceedgo/internal/engine"
 	"ceedgo/internal/engine/fused/kernelgen"
 	"ceedgo/internal/plan"
+	"ceedgo/internal/plan/analysis"
 )
 
 // A stagedOperator is too large for one kernel, and goes through E- and Q-vectors in device memory. Its restrictions
@@ -48,23 +50,14 @@ type elementArray struct {
 
 func hasBasis(f plan.Field) bool { return f.Mode != plan.EvalNone && f.Mode != plan.EvalWeight }
 
-func numVectors(fields []plan.Field) (n int) {
-	for _, f := range fields {
-		if f.Mode != plan.EvalWeight {
-			n = max(n, f.Vector+1)
-		}
-	}
-	return n
-}
-
 func (e *deviceEngine) prepareStaged(op *plan.Operator) (engine.Operator, error) {
-	o := &stagedOperator{resources: resources{engine: e}, numElem: op.NumElem, numInputs: numVectors(op.Inputs), numOutputs: numVectors(op.Outputs)}
+	o := &stagedOperator{resources: e.newResources(), numElem: op.NumElem, numInputs: analysis.NumVectors(op.Inputs), numOutputs: analysis.NumVectors(op.Outputs)}
 	o.allocateWork(op)
 	inner := *op
 	inner.Inputs, o.inputs = o.stageFields(op.Inputs, o.numInputs, false)
 	inner.Outputs, o.outputs = o.stageFields(op.Outputs, o.numOutputs, true)
-	o.qfunction = o.prepare(&inner)
-	return o.finish(o)
+	o.qfunction = o.Prepare(&inner)
+	return o.Finish(o)
 }
 
 func (o *stagedOperator) allocateWork(op *plan.Operator) {
@@ -80,7 +73,7 @@ func (o *stagedOperator) allocateWork(op *plan.Operator) {
 		}
 	}
 	for i, size := range sizes {
-		o.work[i] = o.scratch(op.NumElem * size)
+		o.work[i] = o.Scratch(op.NumElem * size)
 	}
 }
 
@@ -98,8 +91,8 @@ func (o *stagedOperator) stageFields(fields []plan.Field, firstVector int, isOut
 		if isOutput {
 			from, to = to, from
 		}
-		stage := stagedField{vector: f.Vector, nodal: o.work[0].Slice(0, eVector.LSize), points: o.scratch(qVector.LSize)}
-		stage.restriction = o.prepare(&plan.Operator{
+		stage := stagedField{vector: f.Vector, nodal: o.work[0].Slice(0, eVector.LSize), points: o.Scratch(qVector.LSize)}
+		stage.restriction = o.Prepare(&plan.Operator{
 			NumElem: r.NumElem, NumPoints: r.ElemSize, QFunction: plan.QFunction{Identity: true}, Inputs: from, Outputs: to,
 		})
 		for part := range f.Size / r.NumComp {
@@ -134,7 +127,7 @@ func (o *stagedOperator) contractionsOf(f plan.Field, part int, points engine.Ar
 		if isOutput {
 			step.rows, step.columns, step.in, step.out, step.adds = columns, rows, c.out, c.in, d == 0 && part > 0
 		} else {
-			matrix = kernelgen.Transpose(matrix, columns)
+			matrix = dense.Transpose(matrix, rows)
 		}
 		step.matrix = o.upload(bytesOf(matrix))
 		steps = append(steps, step)

@@ -73,9 +73,9 @@ func (e *deviceEngine) bestProgram(o *kernelgen.Operator, start kernelgen.Varian
 // tune replaces the kernel by the fastest that it finds. If that fails, the operator goes on as it was.
 func (o *kernelOperator) tune(call *engine.Call) {
 	defer trace.Begin(trace.Compile, "tuning "+o.name).End()
-	spare := &resources{engine: o.engine}
+	spare := new(o.engine.newResources())
 	trial := o.trialCall(call, spare)
-	err := spare.err
+	err := spare.Err
 	if err == nil {
 		err = o.search(trial)
 	}
@@ -89,12 +89,12 @@ func (o *kernelOperator) trialCall(call *engine.Call, spare *resources) *engine.
 	trial := &engine.Call{Inputs: call.Inputs, Outputs: slices.Clone(call.Outputs)}
 	for i, out := range trial.Outputs {
 		if !out.Overwrite {
-			trial.Outputs[i] = engine.Output{Array: spare.scratch(out.Len), Overwrite: true}
+			trial.Outputs[i] = engine.Output{Array: spare.Scratch(out.Len), Overwrite: true}
 		}
 	}
 	if size := o.Plan.QFunction.ContextSize; call.Context != nil {
-		if trial.Context = spare.alloc(size); spare.err == nil {
-			spare.err = o.engine.queue.Stream.Copy(trial.Context, call.Context, size, device.DeviceToDevice)
+		if trial.Context = spare.alloc(size); spare.Err == nil {
+			spare.Err = o.engine.queue.Stream.Copy(trial.Context, call.Context, size, device.DeviceToDevice)
 		}
 	}
 	return trial
@@ -142,7 +142,8 @@ func (o *kernelOperator) search(trial *engine.Call) error {
 		if err != nil {
 			return err
 		}
-		o.kernel, o.releases = winner, append(o.releases, module.Close)
+		o.kernel = winner
+		o.OnClose(module.Close)
 	}
 	text, err := json.Marshal(best.variant)
 	library.Disk.Put(o.tuning.key, text)

@@ -4,13 +4,14 @@ import (
 	"slices"
 
 	"ceedgo/internal/plan"
+	"ceedgo/internal/plan/analysis"
 	"ceedgo/kernels/cpu"
 )
 
 // A contraction is one factor of a basis, as an input applies it. An output applies the transposes, in reverse.
 type contraction struct {
 	shape                        cpu.Shape
-	matrix                       *matrix
+	matrix                       *analysis.Matrix
 	in, out, inStride, outStride int
 	loops                        []cpu.Loop // outermost first
 	// shared means that something later reads `in` too, so the transpose has to add to it.
@@ -41,7 +42,8 @@ type evaluator struct {
 func evaluate(set cpu.Set, s *scratch, sp *space, output bool) evaluation {
 	v := &evaluator{
 		evaluation: evaluation{slabs: make([][]contraction, s.slabs), results: map[plan.EvalMode]array{}},
-		set:        set, scratch: s, basis: sp.basis, modes: sp.modes, instances: sp.restriction.NumComp * s.batches, output: output,
+		set:        set, scratch: s, basis: sp.first.Basis, modes: sp.modes,
+		instances: sp.first.Restriction.NumComp * s.batches, output: output,
 	}
 	switch {
 	case v.basis == nil:
@@ -66,7 +68,7 @@ func (v *evaluator) dense() {
 		v.results[mode] = v.scratch.array(extent{parts * v.instances, 1, points})
 		for part := range parts {
 			v.before = append(v.before, contraction{
-				matrix: newMatrix(points, nodes, v.basis.Matrix(mode)[part*points*nodes:]),
+				matrix: analysis.Part(v.basis, mode, part),
 				in:     v.nodal.base, out: v.results[mode].base + part*v.instances*points, inStride: 1, outStride: 1,
 				loops: []cpu.Loop{{Count: v.instances, In: nodes, Out: points}}, shared: true,
 			})
@@ -78,18 +80,18 @@ func (v *evaluator) dense() {
 // tensor factorises the sums on a quadrilateral or a hexahedron.
 func (v *evaluator) tensor() {
 	p, q := v.basis.P1D, v.basis.Q1D
-	interp := newMatrix(q, p, v.basis.Interp)
-	var grad, derivative *matrix
+	interp := analysis.Factor(v.basis, plan.EvalInterp)
+	var grad, derivative *analysis.Matrix
 	if v.needs(plan.EvalGrad) {
-		grad = newMatrix(q, p, v.basis.Grad)
+		grad = analysis.Factor(v.basis, plan.EvalGrad)
 	}
-	if interp.isIdentity() {
+	if interp.IsIdentity {
 		v.collocated(nil, grad, grad)
 		return
 	}
 	// With many more points than nodes, differentiating at the points costs more than it saves.
 	if grad != nil && q <= p+2 {
-		derivative = collocatedDerivative(interp, grad)
+		derivative = analysis.CollocatedDerivative(v.basis)
 	}
 	if derivative != nil {
 		v.collocated(interp, grad, derivative)
@@ -107,7 +109,7 @@ func (v *evaluator) extent(n, side int) extent {
 }
 
 // collocated interpolates once, unless interp is nil, and differentiates at the points.
-func (v *evaluator) collocated(interp, grad, derivative *matrix) {
+func (v *evaluator) collocated(interp, grad, derivative *analysis.Matrix) {
 	p, q := v.basis.P1D, v.basis.Q1D
 	points, hexahedron, seen := v.extent(q, q), v.basis.Dim == 3, v.needs(plan.EvalInterp)
 	var values array
@@ -123,7 +125,7 @@ func (v *evaluator) collocated(interp, grad, derivative *matrix) {
 	layers := values
 	if interp != nil {
 		v.nodal = v.scratch.intermediate(v.extent(p, p), v.output)
-		if hexahedron && !v.folds(interp) {
+		if hexahedron && !v.set.Folds(interp) {
 			layers = v.scratch.intermediate(v.extent(p, q), v.output)
 		}
 		v.before = v.acrossPlanes(interp, interp, v.nodal, layers, v.extent(p, p).planes, false)
@@ -154,7 +156,7 @@ func (v *evaluator) gradient(points extent) (parts [3]array) {
 }
 
 // direct forms each result from the nodes. It takes z first, so that nothing at the points is ever larger than a slab.
-func (v *evaluator) direct(interp, grad *matrix) {
+func (v *evaluator) direct(interp, grad *analysis.Matrix) {
 	p, q := v.basis.P1D, v.basis.Q1D
 	hexahedron, seen := v.basis.Dim == 3, v.needs(plan.EvalInterp)
 	v.nodal = v.scratch.intermediate(v.extent(p, p), v.output)
@@ -173,7 +175,7 @@ func (v *evaluator) direct(interp, grad *matrix) {
 		// Every slab is in the same place.
 		v.results[mode] = array{base: v.scratch.reserve(v.basis.NumParts(mode) * slab.size())}
 	}
-	form := func(mode plan.EvalMode, part int, x, y *matrix, from array, shared bool) {
+	form := func(mode plan.EvalMode, part int, x, y *analysis.Matrix, from array, shared bool) {
 		to := v.scratch.arrayAt(v.results[mode].base+part*slab.size(), slab)
 		for k := range v.slabs {
 			v.slabs[k] = append(v.slabs[k], v.acrossPlanes(x, y, from.slab(k), to, slab.planes, shared)...)
@@ -191,11 +193,7 @@ func (v *evaluator) direct(interp, grad *matrix) {
 	}
 }
 
-func (v *evaluator) folds(m *matrix) bool {
-	return m.parity != cpu.Neither && v.set.Folds(m.rows, m.cols)
-}
-
-func (v *evaluator) alongZ(m *matrix, in, out array, shared bool) contraction {
+func (v *evaluator) alongZ(m *analysis.Matrix, in, out array, shared bool) contraction {
 	return contraction{
 		matrix: m, in: in.base, out: out.base, inStride: in.plane, outStride: out.plane, shared: shared,
 		loops: []cpu.Loop{{Count: v.instances, In: in.instance, Out: out.instance}, {Count: in.planeSize, In: 1, Out: 1}},
@@ -203,39 +201,39 @@ func (v *evaluator) alongZ(m *matrix, in, out array, shared bool) contraction {
 }
 
 // eachPlane is a contraction that visits the first planes of every instance.
-func (v *evaluator) eachPlane(shape cpu.Shape, m *matrix, in, out array, planes int, shared bool) contraction {
+func (v *evaluator) eachPlane(shape cpu.Shape, m *analysis.Matrix, in, out array, planes int, shared bool) contraction {
 	return contraction{
 		shape: shape, matrix: m, in: in.base, out: out.base, shared: shared,
 		loops: []cpu.Loop{{Count: v.instances, In: in.instance, Out: out.instance}, {Count: planes, In: in.plane, Out: out.plane}},
 	}
 }
 
-func (v *evaluator) alongX(m *matrix, in, out array, planes int, shared bool) contraction {
+func (v *evaluator) alongX(m *analysis.Matrix, in, out array, planes int, shared bool) contraction {
 	c := v.eachPlane(cpu.Line, m, in, out, planes, shared)
 	c.inStride, c.outStride = 1, 1
-	c.loops = append(c.loops, cpu.Loop{Count: in.planeSize / m.cols, In: m.cols, Out: m.rows})
+	c.loops = append(c.loops, cpu.Loop{Count: in.planeSize / m.Columns, In: m.Columns, Out: m.Rows})
 	return c
 }
 
-func (v *evaluator) alongY(m *matrix, in, out array, planes int, shared bool) contraction {
-	c, width := v.eachPlane(cpu.Line, m, in, out, planes, shared), in.planeSize/m.cols
+func (v *evaluator) alongY(m *analysis.Matrix, in, out array, planes int, shared bool) contraction {
+	c, width := v.eachPlane(cpu.Line, m, in, out, planes, shared), in.planeSize/m.Columns
 	c.inStride, c.outStride = width, width
 	c.loops = append(c.loops, cpu.Loop{Count: width, In: 1, Out: 1})
 	return c
 }
 
 // acrossPlanes sets out = (y ⊗ x) in.
-func (v *evaluator) acrossPlanes(x, y *matrix, in, out array, planes int, shared bool) []contraction {
-	if x == y && x.parity == cpu.Even && v.folds(x) && !shared {
+func (v *evaluator) acrossPlanes(x, y *analysis.Matrix, in, out array, planes int, shared bool) []contraction {
+	if x == y && x.Parity == analysis.Even && v.set.Folds(x) && !shared {
 		return []contraction{v.eachPlane(cpu.Plane, x, in, out, planes, false)}
 	}
-	half := v.scratch.temporary(extent{v.instances, planes, x.rows * y.cols})
+	half := v.scratch.temporary(extent{v.instances, planes, x.Rows * y.Columns})
 	return []contraction{v.alongX(x, in, half, planes, shared), v.alongY(y, half, out, planes, false)}
 }
 
 // differentiate sets dx = (I ⊗ d) in and dy = (d ⊗ I) in.
-func (v *evaluator) differentiate(d *matrix, in, dx, dy array, planes int, shared bool) []contraction {
-	if d.parity == cpu.Odd && v.folds(d) {
+func (v *evaluator) differentiate(d *analysis.Matrix, in, dx, dy array, planes int, shared bool) []contraction {
+	if d.Parity == analysis.Odd && v.set.Folds(d) {
 		c := v.eachPlane(cpu.Gradient, d, in, dx, planes, shared)
 		c.outStride = dy.base - dx.base
 		return []contraction{c}

@@ -14,12 +14,23 @@ const callBytes = 22 << 10
 // lanes mean twice as long in each call of the QFunction, when nothing is prefetched. That costs a tenth there, whereas
 // Skylake gains as much from the lanes.
 func (e *hostEngine) setFor(op *plan.Operator) cpu.Set {
+	if takesElementsSingly(op, e.set.Lanes) {
+		return e.set.Single()
+	}
 	isStored := func(f plan.Field) bool { return f.Passive && f.Mode == plan.EvalNone }
 	isGradient := func(f plan.Field) bool { return f.Mode == plan.EvalGrad && f.Basis.IsTensor() && f.Basis.Dim == 3 }
 	if e.narrower != nil && slices.ContainsFunc(op.Inputs, isStored) && slices.ContainsFunc(op.Inputs, isGradient) {
 		return *e.narrower
 	}
 	return e.set
+}
+
+// takesElementsSingly reports whether there are too few elements to fill the lanes, which the lines of a tensor
+// product can do.
+func takesElementsSingly(op *plan.Operator, lanes int) bool {
+	isDense := func(f plan.Field) bool { return interpolates(f) && (!f.Basis.IsTensor() || f.Basis.Dim == 1) }
+	return op.NumElem <= max(lanes/4, 1) && !slices.ContainsFunc(op.Inputs, isDense) &&
+		!slices.ContainsFunc(op.Outputs, isDense)
 }
 
 // A blocking says how much of the mesh is in flight at once.
@@ -48,7 +59,7 @@ func newBlocking(op *plan.Operator, lanes int) blocking {
 			}
 		}
 	}
-	if hexahedral > 0 && other == 0 && pointBytes*op.NumPoints > callBytes {
+	if lanes > 1 && hexahedral > 0 && other == 0 && pointBytes*op.NumPoints > callBytes {
 		k.slabs = hexahedral
 	}
 	k.slabPoints = op.NumPoints / k.slabs

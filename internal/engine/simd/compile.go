@@ -4,15 +4,14 @@ import (
 	"slices"
 
 	"ceedgo/internal/plan"
+	"ceedgo/internal/plan/analysis"
 	"ceedgo/kernels/cpu"
 )
 
 // A space is the fields that share a gather or a scatter, such as a function and its gradient.
 type space struct {
-	restriction *plan.Restriction
-	basis       *plan.Basis
-	vector      int
-	modes       []plan.EvalMode
+	first plan.Field
+	modes []plan.EvalMode
 	evaluation
 }
 
@@ -114,10 +113,10 @@ func (c *compiler) newSide(fields []plan.Field, output bool, wanted func(field i
 			continue
 		}
 		at := slices.IndexFunc(s.spaces, func(sp *space) bool {
-			return sp.restriction == f.Restriction && sp.basis == f.Basis && sp.vector == f.Vector && !slices.Contains(sp.modes, f.Mode)
+			return analysis.SameSpace(sp.first, f) && !slices.Contains(sp.modes, f.Mode)
 		})
 		if at < 0 {
-			at, s.spaces = len(s.spaces), append(s.spaces, &space{restriction: f.Restriction, basis: f.Basis, vector: f.Vector})
+			at, s.spaces = len(s.spaces), append(s.spaces, &space{first: f})
 		}
 		s.ofField[i] = s.spaces[at]
 		s.spaces[at].modes = append(s.spaces[at].modes, f.Mode)
@@ -134,7 +133,7 @@ func (c *compiler) arguments(fields []plan.Field, s side, slab int) []cpu.Argume
 		if sp := s.ofField[i]; sp != nil {
 			arguments[i] = c.program.InScratch(sp.results[f.Mode].slab(slab).base)
 		} else if f.Mode == plan.EvalWeight {
-			arguments[i] = c.program.Constant(f.Basis.PointWeights()[slab*c.slabPoints:][:c.slabPoints], c.batches)
+			arguments[i] = c.program.Constant(analysis.Weights(f.Basis)[slab*c.slabPoints:][:c.slabPoints], c.batches)
 		}
 	}
 	return arguments
@@ -143,7 +142,7 @@ func (c *compiler) arguments(fields []plan.Field, s side, slab int) []cpu.Argume
 func (c *compiler) forward(contractions []contraction) {
 	for _, t := range contractions {
 		c.emit(cpu.Contraction{
-			Shape: t.shape, Matrix: t.matrix.in(c.program, false), In: t.in, Out: t.out, InStride: t.inStride, OutStride: t.outStride,
+			Shape: t.shape, Matrix: c.set.Matrix(t.matrix, false), In: t.in, Out: t.out, InStride: t.inStride, OutStride: t.outStride,
 		}, merge(t.loops))
 	}
 }
@@ -158,7 +157,7 @@ func (c *compiler) backward(contractions []contraction) {
 			t.shape = cpu.GradientTranspose
 		}
 		c.emit(cpu.Contraction{
-			Shape: t.shape, Matrix: t.matrix.in(c.program, true), In: t.out, Out: t.in, InStride: t.outStride, OutStride: t.inStride, Add: t.shared,
+			Shape: t.shape, Matrix: c.set.Matrix(t.matrix, true), In: t.out, Out: t.in, InStride: t.outStride, OutStride: t.inStride, Add: t.shared,
 		}, loops)
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"ceedgo/internal/engine/hostfunc"
 	"ceedgo/internal/memory"
 	"ceedgo/internal/plan"
+	"ceedgo/internal/plan/analysis"
 	"ceedgo/kernels/cpu"
 )
 
@@ -23,9 +24,9 @@ type operator struct {
 	numInputs, numOutputs int
 
 	// order lists the elements, or is nil for the plan's own order.
-	order      []int32
-	tasks      []cpu.Task
-	numberings map[*plan.Restriction]numbering
+	order  []int32
+	tasks  []cpu.Task
+	starts map[*plan.Restriction][]int32
 	// exclusive has, for each output, the length that its one scatter can overwrite unaided.
 	exclusive []int
 	stream    stream
@@ -33,6 +34,9 @@ type operator struct {
 	// contextBefore is a writable context as it was before threads ran, and writesContext says that they changed it.
 	contextBefore []byte
 	writesContext bool
+
+	// plainPoints counts the points that the plain program has run on.
+	plainPoints int
 
 	plain, pack, tuned, visit routine
 	owned                     []func()
@@ -61,7 +65,8 @@ func (e *hostEngine) Prepare(op *plan.Operator) (engine.Operator, error) {
 	set := e.setFor(op)
 	o := &operator{
 		engine: e, set: set, plan: op, function: function, blocking: newBlocking(op, set.Lanes),
-		numInputs: numVectors(op.Inputs), numOutputs: numVectors(op.Outputs), numberings: map[*plan.Restriction]numbering{},
+		numInputs: analysis.NumVectors(op.Inputs), numOutputs: analysis.NumVectors(op.Outputs),
+		starts: map[*plan.Restriction][]int32{},
 	}
 	o.stream = newStream(op, o.blocking)
 	if err := o.analyse(); err != nil {
@@ -69,15 +74,6 @@ func (e *hostEngine) Prepare(op *plan.Operator) (engine.Operator, error) {
 		return nil, err
 	}
 	return o, nil
-}
-
-func numVectors(fields []plan.Field) (n int) {
-	for _, f := range fields {
-		if f.Mode != plan.EvalWeight {
-			n = max(n, f.Vector+1)
-		}
-	}
-	return n
 }
 
 // analyse settles all that decides the order of the sums.
@@ -91,8 +87,8 @@ func (o *operator) analyse() (err error) {
 			return fmt.Errorf("field %q has %d values in an element, and the limit is %d",
 				f.Name, r.NumComp*r.ElemSize, math.MaxUint32/8/o.blockSize())
 		}
-		if _, known := o.numberings[r]; !known && r != nil && !r.IsStrided() {
-			if o.numberings[r], err = o.numberingOf(r); err != nil {
+		if r != nil && o.starts[r] == nil && analysis.IsStructured(r) {
+			if o.starts[r], err = o.startsOf(r); err != nil {
 				return err
 			}
 		}
@@ -101,7 +97,7 @@ func (o *operator) analyse() (err error) {
 	writers := make([]int, o.numOutputs)
 	for _, f := range o.plan.Outputs {
 		if writers[f.Vector]++; writers[f.Vector] == 1 {
-			o.exclusive[f.Vector] = tiledLength(f.Restriction)
+			o.exclusive[f.Vector] = analysis.TiledLength(f.Restriction)
 		} else {
 			o.exclusive[f.Vector] = 0
 		}
@@ -150,15 +146,19 @@ func (o *operator) bindInputs(r *routine, call *engine.Call) {
 	}
 }
 
+// tuningPoints is about how many points the plain program does in the time that it takes to make the tuned one.
+const tuningPoints = 16 << 10
+
 func (o *operator) routineFor(call *engine.Call) (*routine, error) {
 	s := &o.stream
 	if o.tuned.program != nil && s.holds(s.packed, call.Inputs) {
 		return &o.tuned, nil
 	}
 	// Rounded inputs have to be rounded from the first apply on.
-	worthwhile := o.plain.program != nil && s.holds(s.seen, call.Inputs) || s.single && len(s.fields) > 0
+	worthwhile := o.plainPoints >= tuningPoints && s.holds(s.seen, call.Inputs) || s.single && len(s.fields) > 0
 	s.record(s.seen, call.Inputs)
 	if !worthwhile {
+		o.plainPoints += o.plan.NumElem * o.plan.NumPoints
 		return &o.plain, o.compile(&o.plain, func(c *compiler) { c.compileApply(nil, nil) })
 	}
 	if err := o.repack(call); err != nil {

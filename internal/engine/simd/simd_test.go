@@ -249,3 +249,20 @@ func TestAQFunctionThatCountsSeesEachPointOnce(t *testing.T) {
 		}
 	})
 }
+
+// A few elements have the lanes inside them, so the sizes that matter are those around the width of a vector.
+func TestSingleElements(t *testing.T) {
+	eachSet(t, func(t *testing.T, e *hostEngine) {
+		g := enginetest.NewGenerator(0)
+		numberings := []enginetest.Numbering{enginetest.Scattered, enginetest.Tridiagonal, enginetest.NodeFastest}
+		for size := range 10 * 10 {
+			p, q, numElem := 1+size/10, 1+size%10, max(e.set.Lanes/4-size%2, 1)
+			b := g.TensorBasis(2+size%3/2, 2, p, q, enginetest.Lagrange)
+			r := g.Restriction(numElem, b.NumNodes, 2, numberings[size/3%3])
+			both := []plan.Field{enginetest.Field(plan.EvalInterp, r, b, 0), enginetest.Field(plan.EvalGrad, r, b, 0)}
+			problem := enginetest.NewProblem(numElem, b.NumPoints, both, both)
+			require.Equal(t, 1, e.setFor(problem.Plan).Lanes)
+			enginetest.Check(t, e, problem)
+		}
+	})
+}

@@ -6,7 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"ceedgo/internal/fem/dense"
+	"ceedgo/internal/dense"
 	"ceedgo/internal/plan"
 )
 

@@ -34,20 +34,20 @@ func Part(b *plan.Basis, mode plan.EvalMode, part int) *Matrix {
 // at the points already. It is nil if there is none, or if going through it would cost accuracy.
 func CollocatedDerivative(b *plan.Basis) *Matrix {
 	// The rounding error of D (Interp u) is about ‖D‖ ‖Interp‖ ε, where that of Grad u is ‖Grad‖ ε.
-	const maxGrowth = 8
+	const maxGrowth = 16
 	return plan.Recall(&b.Memo, derivativeKey{}, func() *Matrix {
 		interp, grad := Factor(b, plan.EvalInterp), Factor(b, plan.EvalGrad)
 		if interp.IsIdentity {
 			return grad
 		}
 		var transposed, product mat.Dense
-		if b.Q1D < b.P1D || transposed.Solve(interp.dense().T(), grad.dense().T()) != nil {
+		if b.Q1D < b.P1D || transposed.Solve(interp.gonum().T(), grad.gonum().T()) != nil {
 			return nil
 		}
 		d := mat.DenseCopyOf(transposed.T())
-		product.Mul(d, interp.dense())
+		product.Mul(d, interp.gonum())
 		norm := func(m mat.Matrix) float64 { return mat.Norm(m, math.Inf(1)) }
-		if norm(d)*norm(interp.dense()) > maxGrowth*norm(grad.dense()) || !grad.matches(product.At) {
+		if norm(d)*norm(interp.gonum()) > maxGrowth*norm(grad.gonum()) || !grad.matches(product.At) {
 			return nil
 		}
 		return NewMatrix(b.Q1D, b.Q1D, d.RawMatrix().Data)

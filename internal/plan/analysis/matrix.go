@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
+	"ceedgo/internal/dense"
 	"ceedgo/internal/plan"
 )
 
@@ -58,7 +59,7 @@ func NewMatrix(rows, columns int, entries []float64) *Matrix {
 // At is one entry.
 func (m *Matrix) At(row, column int) float64 { return m.Entries[row*m.Columns+column] }
 
-func (m *Matrix) dense() *mat.Dense { return mat.NewDense(m.Rows, m.Columns, m.Entries) }
+func (m *Matrix) gonum() *mat.Dense { return mat.NewDense(m.Rows, m.Columns, m.Entries) }
 
 func (m *Matrix) matches(at func(row, column int) float64) bool {
 	slack := tolerance * floats.Norm(m.Entries, math.Inf(1))
@@ -77,7 +78,7 @@ type transposeKey struct{}
 // Transpose has the same structure.
 func (m *Matrix) Transpose() *Matrix {
 	return plan.Recall(&m.Memo, transposeKey{}, func() *Matrix {
-		entries := mat.DenseCopyOf(m.dense().T()).RawMatrix().Data
+		entries := dense.Transpose(m.Entries, m.Rows)
 		return &Matrix{Rows: m.Columns, Columns: m.Rows, Entries: entries, Parity: m.Parity, IsIdentity: m.IsIdentity}
 	})
 }

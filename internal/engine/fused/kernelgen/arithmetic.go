@@ -5,11 +5,13 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"ceedgo/internal/plan/analysis"
 )
 
 // A product is a matrix times the sum of some lines, which are C arrays.
 type product struct {
-	matrix *matrix
+	matrix *analysis.Matrix
 	lines  []string
 }
 
@@ -46,21 +48,21 @@ func (s sum) String() string {
 // contraction returns the statements that set the array out to a sum of products.
 func contraction(out string, products []product) []string {
 	var statements []string
-	rows := make([]sum, products[0].matrix.rows)
+	rows := make([]sum, products[0].matrix.Rows)
 	var folded []product
 	for _, p := range products {
 		m := p.matrix
-		if m.parity != 0 && !m.isIdentity && min(m.rows, m.columns) >= 3 {
+		if m.Parity != analysis.Neither && !m.IsIdentity && min(m.Rows, m.Columns) >= 3 {
 			folded = append(folded, p)
 			continue
 		}
 		for row := range rows {
-			if m.isIdentity {
+			if m.IsIdentity {
 				rows[row].add(1, p.entry(row))
 				continue
 			}
-			for column := range m.columns {
-				rows[row].add(m.at(row, column), p.entry(column))
+			for column := range m.Columns {
+				rows[row].add(m.At(row, column), p.entry(column))
 			}
 		}
 	}
@@ -86,19 +88,19 @@ func evenOdd(products []product, rows []sum) (statements []string) {
 	kept, negated := make([]sum, half), make([]sum, half)
 	for n, p := range products {
 		m, fromEven, fromOdd := p.matrix, kept, negated
-		if m.parity < 0 {
+		if m.Parity == analysis.Odd {
 			fromEven, fromOdd = negated, kept
 		}
-		for column := range ceilDiv(m.columns, 2) {
-			mirror := m.columns - 1 - column
+		for column := range ceilDiv(m.Columns, 2) {
+			mirror := m.Columns - 1 - column
 			even, odd := p.entry(column), ""
 			if mirror != column {
 				odd = define(fmt.Sprintf("odd%d_%d", n, column), even+" - "+p.entry(mirror))
 				even = define(fmt.Sprintf("even%d_%d", n, column), even+" + "+p.entry(mirror))
 			}
 			for row := range half {
-				fromEven[row].add((m.at(row, column)+m.at(row, mirror))/2, even)
-				fromOdd[row].add((m.at(row, column)-m.at(row, mirror))/2, odd)
+				fromEven[row].add((m.At(row, column)+m.At(row, mirror))/2, even)
+				fromOdd[row].add((m.At(row, column)-m.At(row, mirror))/2, odd)
 			}
 		}
 	}

@@ -14,6 +14,7 @@ import (
 	"ceedgo/internal/engine/enginetest"
 	"ceedgo/internal/engine/reference"
 	"ceedgo/internal/plan"
+	"ceedgo/internal/plan/analysis"
 )
 
 var mi250 = Target{Backend: "hip", Vendor: device.AMD, IsGPU: true, WarpSize: 64, MaxBlockSize: 1024, MaxSharedSize: 64 << 10}
@@ -104,7 +105,7 @@ func TestPaddingRemovesMostBankConflicts(t *testing.T) {
 func TestEvenOddHalvesTheMultiplications(t *testing.T) {
 	g := enginetest.NewGenerator(0)
 	multiplications := func(factors enginetest.Factors) int {
-		m := newMatrix(g.TensorBasis(1, 1, 8, 10, factors).Grad, 8)
+		m := analysis.Factor(g.TensorBasis(1, 1, 8, 10, factors), plan.EvalGrad)
 		return bytes.Count(fmt.Append(nil, contraction("b", []product{{m, []string{"a"}}})), []byte("*"))
 	}
 	require.Equal(t, 80, multiplications(enginetest.Arbitrary))

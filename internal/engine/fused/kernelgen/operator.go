@@ -5,10 +5,12 @@ import (
 	"fmt"
 	"slices"
 
+	"ceedgo/internal/dense"
 	"ceedgo/internal/device"
 	"ceedgo/internal/jit"
 	"ceedgo/internal/jit/source"
 	"ceedgo/internal/plan"
+	"ceedgo/internal/plan/analysis"
 )
 
 // An Operator is a plan, analysed. All its variants take the same parameters.
@@ -149,15 +151,10 @@ func (o *Operator) Traffic() (bytes int) {
 	return bytes
 }
 
-// SameSpace reports whether two inputs, or two outputs, have the same nodal values.
-func SameSpace(a, b plan.Field) bool {
-	return a.Restriction == b.Restriction && a.Basis == b.Basis && a.Vector == b.Vector
-}
-
 func groupFields(prefix string, fields []plan.Field) []*space {
 	var spaces []*space
 	for i, f := range fields {
-		at := slices.IndexFunc(spaces, func(s *space) bool { return SameSpace(s.Field, f) })
+		at := slices.IndexFunc(spaces, func(s *space) bool { return analysis.SameSpace(s.Field, f) })
 		if at < 0 {
 			at, spaces = len(spaces), append(spaces, &space{Field: f, name: fmt.Sprint(prefix, len(spaces)), comps: 1})
 			if f.Restriction != nil {
@@ -191,26 +188,28 @@ func (o *Operator) parameter(p Parameter) string {
 
 func (o *Operator) bindInput(s *space) {
 	if s.Mode == plan.EvalWeight {
-		table := o.parameter(Parameter{Kind: Table, Values: s.Basis.PointWeights()})
+		table := o.parameter(Parameter{Kind: Table, Values: analysis.Weights(s.Basis)})
 		s.access = access{Vector: table, NodeStride: "1", CompStride: "0", ElemStride: "0"}
 		return
 	}
 	s.access = o.bindRestriction(s.Restriction)
-	s.access.Once = s.Mode == plan.EvalNone && IsOneToOne(s.Restriction) && s.Restriction.Strides.Node == 1
+	s.access.Once = s.Mode == plan.EvalNone && analysis.IsOneToOne(s.Restriction) &&
+		s.Restriction.Strides.Node == 1 && s.Restriction.Tridiagonal == nil
 	vector := Parameter{Kind: Input, Number: s.Vector}
 	if o.Plan.SinglePrecisionPassive && s.Passive && s.Mode == plan.EvalNone {
 		vector.Kind, vector.Restriction, s.access.Single = SingleInput, s.Restriction, true
 	}
 	s.access.Vector = o.parameter(vector)
 	if s.isDense() {
-		s.matrix = o.parameter(Parameter{Kind: Table, Values: Transpose(s.stackedMatrix(), s.Basis.NumNodes)})
+		byNode := dense.Transpose(s.stackedMatrix(), len(s.parts)*s.Basis.NumPoints)
+		s.matrix = o.parameter(Parameter{Kind: Table, Values: byNode})
 	}
 }
 
 func (o *Operator) bindOutput(s *space) {
 	s.access = o.bindRestriction(s.Restriction)
 	s.access.Vector = o.parameter(Parameter{Kind: Output, Number: s.Vector})
-	if HasOneWriter(o.Plan, s.Field) {
+	if analysis.HasOneWriter(o.Plan, s.Field) {
 		s.access.Overwrite = o.parameter(Parameter{Kind: Overwrite, Number: s.Vector, Restriction: s.Restriction})
 	}
 	if s.isDense() {
@@ -228,7 +227,11 @@ func (o *Operator) bindRestriction(r *plan.Restriction) access {
 	array := func(kind ParameterKind) string { return o.parameter(Parameter{Kind: kind, Restriction: r}) }
 	switch {
 	case !r.IsStrided():
-		kind := o.kindOfOffsets(r)
+		// Offsets are up to an eighth of an apply's traffic.
+		kind := Offsets
+		if r.NumElem > 1 && r.ElemSize > 1 && analysis.IsStructured(r) {
+			kind = Pattern
+		}
 		a.Offsets, a.Regular, a.CompStride = array(kind), kind == Pattern, "1"
 		if r.NumComp > 1 && r.CompStride != 1 {
 			a.CompStride = stride(r.CompStride)
@@ -249,29 +252,6 @@ func (o *Operator) bindRestriction(r *plan.Restriction) access {
 	return a
 }
 
-// kindOfOffsets is Pattern if every element has the offsets of the first but for a shift, as on a structured mesh.
-// Offsets are up to an eighth of an apply's traffic.
-func (o *Operator) kindOfOffsets(r *plan.Restriction) ParameterKind {
-	for _, known := range o.Parameters {
-		if known.Restriction == r && (known.Kind == Offsets || known.Kind == Pattern) {
-			return known.Kind
-		}
-	}
-	if r.NumElem < 2 || r.ElemSize < 2 {
-		return Offsets
-	}
-	first := r.Offsets[:r.ElemSize]
-	for row := range slices.Chunk(r.Offsets[:r.NumElem*r.ElemSize], r.ElemSize) {
-		shift := row[0] - first[0]
-		for node, offset := range row {
-			if offset-first[node] != shift {
-				return Offsets
-			}
-		}
-	}
-	return Pattern
-}
-
 // stackedMatrix is [part][point][node] over all the modes that the space evaluates.
 func (s *space) stackedMatrix() (values []float64) {
 	size := s.Basis.NumPoints * s.Basis.NumNodes
@@ -281,37 +261,12 @@ func (s *space) stackedMatrix() (values []float64) {
 	return values
 }
 
-// Packed is the layout [elem][comp][node], in which a block's values are contiguous at every mesh size.
-func Packed(elemSize, numComp int) plan.Strides {
-	return plan.Strides{Node: 1, Comp: elemSize, Elem: numComp * elemSize}
-}
-
+// isPacked reports whether the layout is [elem][comp][node], in which a block's values are one range.
 func isPacked(r *plan.Restriction) bool {
-	return r.IsStrided() && r.Strides == Packed(r.ElemSize, r.NumComp) || r.NumComp == 1 && isByComponent(r)
+	return r.IsStrided() && r.Strides == plan.Packed(r.ElemSize, r.NumComp) || r.NumComp == 1 && isByComponent(r)
 }
 
 // isByComponent reports whether the layout is [comp][elem][node], in which a block's values are a range for each.
 func isByComponent(r *plan.Restriction) bool {
 	return r.IsStrided() && r.Strides.Node == 1 && r.Strides.Elem == r.ElemSize
-}
-
-// IsOneToOne reports whether a restriction's strides are enough to tell that no two nodal values share an entry.
-func IsOneToOne(r *plan.Restriction) bool {
-	type axis struct{ stride, extent int }
-	axes := []axis{{r.Strides.Node, r.ElemSize}, {r.Strides.Comp, r.NumComp}, {r.Strides.Elem, r.NumElem}}
-	slices.SortFunc(axes, func(a, b axis) int { return a.stride - b.stride })
-	reach := 0
-	for _, a := range axes {
-		if a.extent > 1 && a.stride <= reach {
-			return false
-		}
-		reach += (a.extent - 1) * a.stride
-	}
-	return r.IsStrided() && r.Tridiagonal == nil
-}
-
-// HasOneWriter reports whether an output can do without atomics.
-func HasOneWriter(op *plan.Operator, f plan.Field) bool {
-	isRival := func(other plan.Field) bool { return other.Vector == f.Vector && !SameSpace(other, f) }
-	return IsOneToOne(f.Restriction) && !slices.ContainsFunc(op.Outputs, isRival)
 }

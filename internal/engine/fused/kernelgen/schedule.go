@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"ceedgo/internal/plan"
+	"ceedgo/internal/plan/analysis"
 )
 
 // The directions.
@@ -42,7 +43,7 @@ func (s slot) isNodes() bool { return s == slot{} }
 // A term adds a matrix times the lines of one slot to the lines of another.
 type term struct {
 	from, to slot
-	matrix   *matrix
+	matrix   *analysis.Matrix
 }
 
 // A pass computes its terms for every line along a direction. It uses up the slots that it reads, so it can work in
@@ -56,13 +57,9 @@ type pass struct {
 }
 
 func (p pass) transposed() pass {
-	transposes := map[*matrix]*matrix{}
 	p.terms = slices.Clone(p.terms)
 	for i, t := range p.terms {
-		if transposes[t.matrix] == nil {
-			transposes[t.matrix] = t.matrix.transposed()
-		}
-		p.terms[i] = term{from: t.to, to: t.from, matrix: transposes[t.matrix]}
+		p.terms[i] = term{from: t.to, to: t.from, matrix: t.matrix.Transpose()}
 	}
 	return p
 }
@@ -75,10 +72,10 @@ type line struct {
 
 func (p pass) lines() (reads, writes []line) {
 	for _, t := range p.terms {
-		if l := (line{t.from, t.matrix.columns}); !slices.Contains(reads, l) {
+		if l := (line{t.from, t.matrix.Columns}); !slices.Contains(reads, l) {
 			reads = append(reads, l)
 		}
-		if l := (line{t.to, t.matrix.rows}); !slices.Contains(writes, l) {
+		if l := (line{t.to, t.matrix.Rows}); !slices.Contains(writes, l) {
 			writes = append(writes, l)
 		}
 	}
@@ -104,18 +101,18 @@ func newSchedule(spaces []*space, v Variant) *schedule {
 		if !sp.isTensor() {
 			continue
 		}
-		interp := newMatrix(sp.Basis.Interp, sp.Basis.P1D)
-		var grad, atPoints *matrix
+		interp := analysis.Factor(sp.Basis, plan.EvalInterp)
+		var grad, atPoints *analysis.Matrix
 		if sp.hasGradient() {
-			grad = newMatrix(sp.Basis.Grad, sp.Basis.P1D)
+			grad = analysis.Factor(sp.Basis, plan.EvalGrad)
 		}
 		switch {
 		case sp.Basis.Dim < 3:
-		case interp.isIdentity:
+		case interp.IsIdentity:
 			s.collocate(sp, interp, grad, grad)
 			continue
 		case grad != nil && v.Collocated:
-			atPoints = collocatedGradient(sp.Basis)
+			atPoints = analysis.CollocatedDerivative(sp.Basis)
 		}
 		if atPoints != nil {
 			s.collocate(sp, interp, grad, atPoints)
@@ -157,7 +154,7 @@ func (s *schedule) add(sp *space, phase, direction int, terms []term) {
 
 // factorise applies each part's own three factors. Parts share the passes in which their factors agree, so a 3D
 // gradient takes two, three and three contractions.
-func (s *schedule) factorise(sp *space, interp, grad *matrix) {
+func (s *schedule) factorise(sp *space, interp, grad *analysis.Matrix) {
 	homes := make([]slot, len(sp.parts))
 	for phase, direction := range passOrder[sp.Basis.Dim] {
 		var terms []term
@@ -188,9 +185,9 @@ func (s *schedule) factorise(sp *space, interp, grad *matrix) {
 // collocate interpolates once, and takes the derivatives along x and y at the points. That crosses shared memory more
 // often than factorise does, but leaves those two there and not in registers. If the nodes are the points, the
 // columns gather their own.
-func (s *schedule) collocate(sp *space, interp, grad, atPoints *matrix) {
+func (s *schedule) collocate(sp *space, interp, grad, atPoints *analysis.Matrix) {
 	var values slot
-	if !interp.isIdentity {
+	if !interp.IsIdentity {
 		values = s.newBox(sp)
 		s.add(sp, gatherPhase, alongY, []term{{to: values, matrix: interp}})
 		s.add(sp, crossPhase, alongX, []term{{from: values, to: values, matrix: interp}})

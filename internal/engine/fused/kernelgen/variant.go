@@ -1,10 +1,12 @@
 package kernelgen
 
 import (
+	"math"
 	"slices"
 
 	"ceedgo/internal/device"
 	"ceedgo/internal/plan"
+	"ceedgo/internal/plan/analysis"
 )
 
 // A Variant is one way to run an operator. Variants differ in speed, and in the last bits of their results.
@@ -134,7 +136,7 @@ func (o *Operator) Neighbours(best Variant, round int) []Variant {
 	switch round {
 	case 0:
 		canCollocate := slices.ContainsFunc(o.spaces(), func(s *space) bool {
-			return s.isTensor() && o.dim == 3 && s.hasGradient() && !newMatrix(s.Basis.Interp, s.Basis.P1D).isIdentity
+			return s.isTensor() && o.dim == 3 && s.hasGradient() && !analysis.Factor(s.Basis, plan.EvalInterp).IsIdentity
 		})
 		for _, collocated := range []bool{false, canCollocate} {
 			try(func(v *Variant) { v.Collocated, v.Rolled, v.Early = collocated, false, false })
@@ -175,4 +177,8 @@ func (o *Operator) registerCaps(v Variant) []int {
 	v.Rolled, v.Early = false, true
 	most := 2 * o.liveRegisters(v)
 	return filter([]int{56, 72, 80, 96, 128, 168}, func(limit int) bool { return live+4 <= limit && limit <= most })
+}
+
+func allFinite(values []float64) bool {
+	return !slices.ContainsFunc(values, func(v float64) bool { return math.IsNaN(v) || math.IsInf(v, 0) })
 }
