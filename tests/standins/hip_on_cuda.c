@@ -131,6 +131,8 @@ hipError_t hipModuleLaunchKernel(hipFunction_t f, unsigned gx, unsigned gy, unsi
 static const char prelude[] =
     "#define __HIPCC_RTC__ 1\n"
     "#define __builtin_nontemporal_load(p) (*(p))\n"
+    "#define __builtin_offsetof(type, member) ((unsigned long)__INTADDR__(&((type *)0)->member))\n"
+    "#define __builtin_inff() __int_as_float(0x7f800000)\n"
     "#line 1\n";
 
 const char *hiprtcGetErrorString(hiprtcResult status) {
