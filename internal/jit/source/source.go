@@ -10,6 +10,7 @@
 //	library.go       adds the functions and types of C's library that they name
 //	opencl.go        gives them C's meaning in OpenCL C, and variables.go does so for those of static storage
 //	cxx.go           does the little that CUDA and HIP need, whose language is C++
+//	plain.go         leaves them as C, for package symbolic
 //	recent.go        spares all that while the files stay the same
 //
 // The text depends on no other file and on no macro, so it is the cache's key for everything that was included.
@@ -58,6 +59,21 @@ func ForDevice(s plan.Source, target device.Info, lanes int) (string, error) {
 
 func translate(p *preprocessor, s plan.Source, target device.Info) (string, error) {
 	p.addText(embedded+"libc.h", deviceFile("libc.h"))
+	if err := p.addSource(s); err != nil {
+		return "", err
+	}
+	p.addText("<call of "+s.Name+">", fmt.Sprintf("CEEDGO_CALL(%s)", s.Name))
+	tokens, err := p.run()
+	if err != nil {
+		return "", err
+	}
+	if target.Backend == "opencl" {
+		return toOpenCL(tokens)
+	}
+	return toCXX(tokens, target)
+}
+
+func (p *preprocessor) addSource(s plan.Source) error {
 	for i, define := range s.Defines {
 		name, value, hasValue := strings.Cut(define, "=")
 		if !hasValue {
@@ -70,18 +86,10 @@ func translate(p *preprocessor, s plan.Source, target device.Info) (string, erro
 	if s.Text != "" {
 		p.addText(cmp.Or(s.Path, "<"+s.Name+">"), s.Text)
 	} else if err := p.addFile(s.Path); err != nil {
-		return "", err
+		return err
 	}
 	p.addText("<appendix of "+s.Name+">", s.Appendix)
-	p.addText("<call of "+s.Name+">", fmt.Sprintf("CEEDGO_CALL(%s)", s.Name))
-	tokens, err := p.run()
-	if err != nil {
-		return "", err
-	}
-	if target.Backend == "opencl" {
-		return toOpenCL(tokens)
-	}
-	return toCXX(tokens, target)
+	return nil
 }
 
 // predefinedMacros are those by which a source tells the compilers apart. A version is the oldest that we run on.

@@ -186,8 +186,11 @@ func (m *machine) loadContext(p value) value {
 	for i := start; i < end; i++ {
 		m.wasRead[i] = true
 	}
-	if isSteady == nil || slices.Contains(isSteady[start:end], false) {
+	if isSteady == nil || slices.Contains(isSteady[start:end], false) || m.arguments.RealsVary && !cc.IsIntegerType(p.cType) {
 		return m.fitted(m.Word(name, start), p.cType)
+	}
+	for i := start; i < end; i++ {
+		m.Constants = append(m.Constants, i)
 	}
 	var word [8]byte
 	copy(word[:], m.arguments.Context[start:end])

@@ -15,6 +15,7 @@ package symbolic
 import (
 	"fmt"
 	"runtime"
+	"slices"
 
 	"modernc.org/cc/v4"
 
@@ -70,6 +71,8 @@ type Call struct {
 	// Context has the bytes as they are now. Those that IsSteady, unless nil, marks become constants.
 	Context  []byte
 	IsSteady []bool
+	// RealsVary keeps every floating-point word a variable, even so.
+	RealsVary bool
 }
 
 // A Result is what a run found out.
@@ -115,7 +118,12 @@ type machine struct {
 }
 
 // Run traces one call.
-func (p *Program) Run(c Call) Result {
+func (p *Program) Run(c Call) (result Result) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			result = Result{Reason: fmt.Errorf("internal error in tracing it: %v", cause)}
+		}
+	}()
 	m := &machine{
 		Program: p, Builder: graph.NewBuilder(), arguments: c, statics: map[*cc.Declarator]*object{},
 		staticLocals: map[*cc.Declarator]*cc.InitDeclarator{},
@@ -124,11 +132,8 @@ func (p *Program) Run(c Call) Result {
 	m.givesUp = m.Truth(false)
 	m.path = &path{where: m.Truth(true), frequency: 1, memory: map[*object]*contents{}}
 	m.attempt(m.runQFunction)
-	for offset, wasRead := range m.wasRead {
-		if wasRead && c.IsSteady != nil && c.IsSteady[offset] {
-			m.Constants = append(m.Constants, offset)
-		}
-	}
+	slices.Sort(m.Constants)
+	m.Constants = slices.Compact(m.Constants)
 	return m.Result
 }
 
@@ -157,7 +162,9 @@ func (m *machine) runQFunction() {
 			g.Outputs[field] = append(g.Outputs[field], m.load(pointerTo(o, int64(8*row*c.Q), m.ast.Double)).node)
 		}
 	}
-	m.Graph = g
+	if m.givesUp != m.Truth(true) {
+		m.Graph = g
+	}
 }
 
 // fields returns an array of pointers to new fields, in which each of the Q points has the same values.

@@ -1,0 +1,110 @@
+// The macros of package graph's code, on vectors. This is compiled at run time, after lanes.h.
+//
+// The code raises a floating-point flag wherever it may differ from the program's function by more than rounding, and
+// its caller then runs that instead.
+
+typedef __typeof__((vec){0} < (vec){0}) mask;
+
+#define EACH_LANE(expression)                                \
+  ({                                                         \
+    vec result;                                              \
+    for (int l = 0; l < LANES; l++) result[l] = (expression); \
+    result;                                                  \
+  })
+
+#define HUGE_VAL __builtin_huge_val()
+#define NAN __builtin_nan("")
+
+#define REAL vec
+#define CONDITION mask
+#define NUMBER(x) ((x) - (vec){0})
+#define TRUTH(x) ((mask){0} - (x))
+#define IN(field, row) in##field[row * VECTORS + i]
+#define OUT(field, row, x) out##field[row * VECTORS + i] = x
+#define WORD(type, offset) NUMBER((double)*(const type *)(context + offset))
+#define LOOKUP(type, offsets) EACH_LANE(*(const type *)(context + (long)offsets[l]))
+#define CALL1(f, x) vector_##f(x)
+#define CALL2(f, x, y) vector_##f(x, y)
+#define CALL3(f, x, y, z) vector_##f(x, y, z)
+#define SELECT(c, x, y) (vec)((c & (mask)x) | (~c & (mask)y))
+#define NOT(c) ~c
+#define GIVE_UP(c) gave_up |= c
+
+INLINE bool any(mask m) {
+  long all = 0;
+  for (int l = 0; l < LANES; l++) all |= m[l];
+  return all;
+}
+
+#define SIGN ((mask)NUMBER(-0.))
+INLINE vec vector_fabs(vec x) { return (vec)((mask)x & ~SIGN); }
+INLINE vec vector_copysign(vec x, vec y) { return (vec)(((mask)x & ~SIGN) | ((mask)y & SIGN)); }
+INLINE vec vector_single(vec x) { return EACH_LANE((float)x[l]); }
+
+// <immintrin.h> takes longer to read than a QFunction takes to compile.
+#if LANES > 2 && defined(__x86_64__)
+#define INSTRUCTION(name, text) \
+  INLINE vec vector_##name(vec x) { \
+    vec result;                 \
+    __asm__(text " %1, %0" : "=v"(result) : "vm"(x)); \
+    return result;              \
+  }
+#if LANES == 8
+#define ROUND "vrndscalepd"
+#else
+#define ROUND "vroundpd"
+#endif
+INSTRUCTION(sqrt, "vsqrtpd")
+INSTRUCTION(rint, ROUND " $8,")
+INSTRUCTION(floor, ROUND " $9,")
+INSTRUCTION(ceil, ROUND " $10,")
+INSTRUCTION(trunc, ROUND " $11,")
+
+INLINE vec vector_fma(vec a, vec b, vec c) {
+#if defined(__clang__)
+  return EACH_LANE(__builtin_fma(a[l], b[l], c[l]));
+#elif LANES == 8
+  return __builtin_ia32_vfmaddpd512_mask(a, b, c, -1, 4);
+#else
+  return __builtin_ia32_vfmaddpd256(a, b, c);
+#endif
+}
+
+// In this order a dividend of zero keeps its sign, if the divisor is positive.
+INLINE vec QUOTIENT_BY_POSITIVE(vec a, vec b, vec reciprocal) {
+  const vec estimate = a * reciprocal;
+  return vector_fma(-vector_fma(b, estimate, -a), reciprocal, estimate);
+}
+
+INLINE vec QUOTIENT(vec a, vec b, vec reciprocal) {
+  return (vec)((mask)QUOTIENT_BY_POSITIVE(a, b, reciprocal) | ((mask)(a * reciprocal) & SIGN));
+}
+#else
+#define LANEWISE(name) \
+  INLINE vec vector_##name(vec x) { return EACH_LANE(__builtin_##name(x[l])); }
+LANEWISE(sqrt) LANEWISE(rint) LANEWISE(floor) LANEWISE(ceil) LANEWISE(trunc)
+INLINE vec vector_fma(vec a, vec b, vec c) { return EACH_LANE(__builtin_fma(a[l], b[l], c[l])); }
+#define QUOTIENT(a, b, reciprocal) a / b
+#define QUOTIENT_BY_POSITIVE QUOTIENT
+#endif
+
+// Any other function is the C library's: its vector form if this release has one, and otherwise a lane at a time.
+#if LANES == 8
+#define VECTOR_FORM(arguments, name) _ZGVeN8##arguments##_##name
+#elif LANES == 4
+#define VECTOR_FORM(arguments, name) _ZGVdN4##arguments##_##name
+#else
+#define VECTOR_FORM(arguments, name) _ZGVbN2##arguments##_##name
+#endif
+
+#define FROM_LIBRARY1(name)                                                                    \
+  vec VECTOR_FORM(v, name)(vec) __attribute__((weak, const));                                  \
+  static __attribute__((noinline, const)) vec vector_##name(vec x) {                           \
+    return VECTOR_FORM(v, name) ? VECTOR_FORM(v, name)(x) : EACH_LANE(__builtin_##name(x[l])); \
+  }
+
+#define FROM_LIBRARY2(name)                                                                                 \
+  vec VECTOR_FORM(vv, name)(vec, vec) __attribute__((weak, const));                                         \
+  static __attribute__((noinline, const)) vec vector_##name(vec x, vec y) {                                 \
+    return VECTOR_FORM(vv, name) ? VECTOR_FORM(vv, name)(x, y) : EACH_LANE(__builtin_##name(x[l], y[l])); \
+  }

@@ -1,0 +1,92 @@
+package cpu
+
+import (
+	"embed"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+//go:embed cpu.h prefetch.h lanes.h tensor.h compiled_qfunction.h
+var headers embed.FS
+
+// MaxCompiledOrder is the most rows or columns of a matrix for which kernels are compiled at run time.
+const MaxCompiledOrder = 24
+
+// Options are for the compiler of this set's sources. They name the instructions and not the processor, so that the
+// nodes of a cluster share their code, and their results.
+func (s Set) Options() []string {
+	return append([]string{"-O2", "-std=gnu11", "-ffp-contract=fast", "-fno-strict-aliasing", "-fno-math-errno"}, s.options...)
+}
+
+// prelude is what the set's file defines for its own kernels, and then some of their headers.
+func (s Set) prelude(names ...string) *strings.Builder {
+	coefficient := "vec"
+	if s.kernels.coefficient_copies == 1 {
+		coefficient = "double"
+	}
+	text := &strings.Builder{}
+	fmt.Fprintf(text, "#define TARGET\n#define LANES %d\n#define REGISTERS %d\n", s.Lanes, s.kernels.registers)
+	fmt.Fprintf(text, "#define LONGEST_LINE %d\n", MaxCompiledOrder)
+	fmt.Fprintf(text, "typedef double vec __attribute__((vector_size(8 * LANES)));\ntypedef %s coefficient;\n", coefficient)
+	ownDirective := regexp.MustCompile(`(?m)^#(include "|pragma once).*`)
+	for _, name := range append([]string{"cpu.h", "prefetch.h", "lanes.h"}, names...) {
+		header, _ := headers.ReadFile(name) // it is embedded
+		text.Write(ownDirective.ReplaceAll(header, nil))
+	}
+	return text
+}
+
+// QFunctionEntry is the function that QFunctionSource defines.
+const QFunctionEntry = "ceedgo_qfunction"
+
+// A LoopOverLanes is a QFunction's statements, in the macros of compiled_qfunction.h.
+type LoopOverLanes struct {
+	Once, EachPoint []string
+	// Functions has the number of arguments of each function that is called.
+	Functions             map[string]int
+	NumInputs, NumOutputs int
+	// Vectors is the length of a row of a field.
+	Vectors int
+}
+
+// statementsPerBeat keeps bursts of prefetches short, at little cost to the arithmetic between them.
+const statementsPerBeat = 128
+
+// turnsPerBeat is 1 unless the statements are few.
+func (l LoopOverLanes) turnsPerBeat() int { return max(statementsPerBeat/max(len(l.EachPoint), 1), 1) }
+
+func (l LoopOverLanes) pace() pace {
+	beats := ceilDiv(l.Vectors, l.turnsPerBeat()) * max(len(l.EachPoint)/statementsPerBeat, 1)
+	return pace{beats, max(l.Vectors*len(l.EachPoint)/2, 1)}
+}
+
+// QFunctionSource is the text of a Compiled's function.
+func (s Set) QFunctionSource(l LoopOverLanes) string {
+	text := s.prelude("compiled_qfunction.h")
+	for _, name := range slices.Sorted(maps.Keys(l.Functions)) {
+		if !slices.Contains(strings.Fields("fabs copysign single sqrt rint floor ceil trunc fma"), name) {
+			fmt.Fprintf(text, "FROM_LIBRARY%d(%s)\n", l.Functions[name], name)
+		}
+	}
+	fmt.Fprintf(text, "enum { VECTORS = %d };\n", l.Vectors)
+	fmt.Fprintf(text, "bool %s(const char *context, vec *const *fields, const Prefetcher *start) {\n", QFunctionEntry)
+	for i := range l.NumInputs {
+		fmt.Fprintf(text, "const vec *restrict in%d = fields[%d];\n", i, i)
+	}
+	for i := range l.NumOutputs {
+		fmt.Fprintf(text, "vec *restrict out%d = fields[%d];\n", i, l.NumInputs+i)
+	}
+	fmt.Fprintf(text, "Prefetcher ahead = *start;\nmask gave_up = {0};\n%s\n", strings.Join(l.Once, "\n"))
+	fmt.Fprintf(text, "for (long i = 0; i < VECTORS; i++) {\nif (i %% %d == 0) beat(&ahead);\n", l.turnsPerBeat())
+	for i, statement := range l.EachPoint {
+		if i > 0 && i%statementsPerBeat == 0 && i+statementsPerBeat <= len(l.EachPoint) {
+			text.WriteString("beat(&ahead);\n")
+		}
+		text.WriteString(statement + "\n")
+	}
+	text.WriteString("}\nreturn !any(gave_up);\n}\n")
+	return text.String()
+}
