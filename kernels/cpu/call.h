@@ -52,13 +52,17 @@ KERNEL int call_without_spare_lanes(const Call *call, const Frame *f, ptrdiff_t 
   return error;
 }
 
-INLINE int call_client(const Call *call, const Frame *f, double *const fields[]) {
-  const int64_t num_elem = f->program->num_elem - first_position(f, 0);
-  if (num_elem < f->program->block_size) return call_without_spare_lanes(call, f, num_elem, fields);
+INLINE int call_client_on_all_lanes(const Call *call, const Frame *f, double *const fields[]) {
   for (int i = call->num_inputs; i < call->num_arguments; i++) {
     zero_vectors((vec *)fields[i], call->sizes[i] * row_vectors(call));
   }
   return invoke(call, f, row_vectors(call) * LANES, fields);
+}
+
+INLINE int call_client(const Call *call, const Frame *f, double *const fields[]) {
+  const int64_t num_elem = f->program->num_elem - first_position(f, 0);
+  if (num_elem < f->program->block_size) return call_without_spare_lanes(call, f, num_elem, fields);
+  return call_client_on_all_lanes(call, f, fields);
 }
 
 KERNEL int call(const Step *s, const Frame *f) {

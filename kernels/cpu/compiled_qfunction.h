@@ -5,11 +5,11 @@
 
 typedef __typeof__((vec){0} < (vec){0}) mask;
 
-#define EACH_LANE(expression)                                \
-  ({                                                         \
-    vec result;                                              \
+#define EACH_LANE(expression)                                 \
+  ({                                                          \
+    vec result;                                               \
     for (int l = 0; l < LANES; l++) result[l] = (expression); \
-    result;                                                  \
+    result;                                                   \
   })
 
 #define HUGE_VAL __builtin_huge_val()
@@ -43,11 +43,11 @@ INLINE vec vector_single(vec x) { return EACH_LANE((float)x[l]); }
 
 // <immintrin.h> takes longer to read than a QFunction takes to compile.
 #if LANES > 2 && defined(__x86_64__)
-#define INSTRUCTION(name, text) \
-  INLINE vec vector_##name(vec x) { \
-    vec result;                 \
+#define INSTRUCTION(name, text)                       \
+  INLINE vec vector_##name(vec x) {                   \
+    vec result;                                       \
     __asm__(text " %1, %0" : "=v"(result) : "vm"(x)); \
-    return result;              \
+    return result;                                    \
   }
 #if LANES == 8
 #define ROUND "vrndscalepd"
@@ -82,8 +82,10 @@ INLINE vec QUOTIENT(vec a, vec b, vec reciprocal) {
 #else
 #define LANEWISE(name) \
   INLINE vec vector_##name(vec x) { return EACH_LANE(__builtin_##name(x[l])); }
-LANEWISE(sqrt) LANEWISE(rint) LANEWISE(floor) LANEWISE(ceil) LANEWISE(trunc)
-INLINE vec vector_fma(vec a, vec b, vec c) { return EACH_LANE(__builtin_fma(a[l], b[l], c[l])); }
+LANEWISE(sqrt)
+LANEWISE(rint) LANEWISE(floor) LANEWISE(ceil) LANEWISE(trunc) INLINE vec vector_fma(vec a, vec b, vec c) {
+  return EACH_LANE(__builtin_fma(a[l], b[l], c[l]));
+}
 #define QUOTIENT(a, b, reciprocal) a / b
 #define QUOTIENT_BY_POSITIVE QUOTIENT
 #endif
@@ -103,8 +105,8 @@ INLINE vec vector_fma(vec a, vec b, vec c) { return EACH_LANE(__builtin_fma(a[l]
     return VECTOR_FORM(v, name) ? VECTOR_FORM(v, name)(x) : EACH_LANE(__builtin_##name(x[l])); \
   }
 
-#define FROM_LIBRARY2(name)                                                                                 \
-  vec VECTOR_FORM(vv, name)(vec, vec) __attribute__((weak, const));                                         \
-  static __attribute__((noinline, const)) vec vector_##name(vec x, vec y) {                                 \
+#define FROM_LIBRARY2(name)                                                                               \
+  vec VECTOR_FORM(vv, name)(vec, vec) __attribute__((weak, const));                                       \
+  static __attribute__((noinline, const)) vec vector_##name(vec x, vec y) {                               \
     return VECTOR_FORM(vv, name) ? VECTOR_FORM(vv, name)(x, y) : EACH_LANE(__builtin_##name(x[l], y[l])); \
   }

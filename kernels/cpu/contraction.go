@@ -4,6 +4,9 @@ package cpu
 import "C"
 
 import (
+	"fmt"
+	"maps"
+	"slices"
 	"unsafe"
 
 	"ceedgo/internal/plan"
@@ -22,18 +25,60 @@ type Matrix struct {
 
 // Folds reports whether a matrix has kernels of its own, which use its parity and can work in place.
 func (s Set) Folds(m *analysis.Matrix) bool {
-	return m.Parity != analysis.Neither && max(m.Rows, m.Columns) <= C.MAX_ORDER &&
-		s.kernels.sweep[m.Rows][m.Columns][0][0] != nil
+	isCompiled := s.compiled != nil && min(m.Rows, m.Columns) > 1 && max(m.Rows, m.Columns) <= maxCompiledOrder
+	return m.Parity != analysis.Neither && (isCompiled || s.isPrebuilt(m.Rows, m.Columns))
+}
+
+func (s Set) isPrebuilt(rows, cols int) bool {
+	return max(rows, cols) <= C.MAX_ORDER && s.kernels.sweep[rows][cols][0][0] != nil
+}
+
+// WithKernels returns the set with contractions of every size, which KernelSource has made. With none, its programs
+// cannot run, and only say which are Missing.
+func (s Set) WithKernels(compiled map[KernelName]unsafe.Pointer) Set {
+	s.compiled = map[KernelName]unsafe.Pointer{}
+	maps.Copy(s.compiled, compiled)
+	return s
+}
+
+// A KernelName identifies a contraction's kernel.
+type KernelName struct {
+	shape      Shape
+	rows, cols int
+	odd, add   bool
+}
+
+// String is the kernel's symbol.
+func (n KernelName) String() string {
+	return fmt.Sprintf("ceedgo_contract_%d_%dx%d_%d%d", n.shape, n.rows, n.cols, index(n.odd), index(n.add))
+}
+
+// Missing returns the kernels that the program's set lacks, and the multiplications that they do in a block.
+func (p *Program) Missing() ([]KernelName, int) { return p.missing, p.missingProducts }
+
+func (s Set) kernel(n KernelName) C.Kernel {
+	switch {
+	case !s.isPrebuilt(n.rows, n.cols):
+		return C.Kernel(s.compiled[n])
+	case n.shape == Line:
+		return s.kernels.sweep[n.rows][n.cols][index(n.odd)][index(n.add)]
+	case n.shape == Plane:
+		return s.kernels.plane[n.rows][n.cols]
+	case n.shape == Gradient:
+		return s.kernels.gradient[n.rows]
+	default:
+		return s.kernels.gradient_transpose[n.rows][index(n.add)]
+	}
 }
 
 type matrixKey struct {
-	kernels, wide *C.KernelSet
-	transpose     bool
+	kernels, wide    *C.KernelSet
+	folds, transpose bool
 }
 
 // Matrix lays out a matrix or its transpose, once for all programs.
 func (s Set) Matrix(m *analysis.Matrix, transpose bool) Matrix {
-	return plan.Recall(&m.Memo, matrixKey{s.kernels, s.wide, transpose}, func() Matrix {
+	return plan.Recall(&m.Memo, matrixKey{s.kernels, s.wide, s.Folds(m), transpose}, func() Matrix {
 		rows, cols, at := m.Rows, m.Columns, m.At
 		if transpose {
 			rows, cols, at = cols, rows, func(row, col int) float64 { return m.At(col, row) }
@@ -124,19 +169,16 @@ func (p *Program) Contract(c Contraction) {
 		p.append(step, pace{beats, beats * m.cols * C.PANEL_ROWS * DenseLines / 2})
 		return
 	}
-	switch c.Shape {
-	case Line:
-		step.kernel = kernels.sweep[m.rows][m.cols][index(m.parity == analysis.Odd)][index(c.Add)]
-	case Plane:
-		step.kernel = kernels.plane[m.rows][m.cols]
-	case Gradient:
-		step.kernel = kernels.gradient[m.rows]
-	case GradientTranspose:
-		step.kernel = kernels.gradient_transpose[m.rows][index(c.Add)]
-	}
 	lines, beats := turns, c.Outer.Count*ceilDiv(c.Inner.Count, C.LINES_PER_BEAT)
 	if c.Shape != Line {
 		lines, beats = turns*(m.rows+m.cols), turns
+	}
+	name := KernelName{c.Shape, m.rows, m.cols, m.parity == analysis.Odd, c.Add}
+	if step.kernel = p.set.kernel(name); step.kernel == nil {
+		p.missingProducts += lines * m.rows * m.cols / 2
+		if !slices.Contains(p.missing, name) {
+			p.missing = append(p.missing, name)
+		}
 	}
 	switch tempo := C.tempo(C.int(m.rows), C.int(m.cols), m.parity == analysis.Odd); {
 	case tempo == C.EVERY_LINE:

@@ -24,6 +24,9 @@ type Set struct {
 	kernels *C.KernelSet
 	// wide is nil unless the set is for single elements, and then has its contraction.
 	wide *C.KernelSet
+	// options select the instructions in a compiler, and compiled, unless nil, has contractions of other sizes.
+	options  []string
+	compiled map[KernelName]unsafe.Pointer
 }
 
 // Single returns the set whose batches are one element, with this set's lanes inside its tensor contractions.
@@ -34,8 +37,8 @@ var single = C.cpu_single()
 // Sets returns the sets that this machine can run, fastest first.
 func Sets() []Set {
 	sets := []Set{
-		{Name: "AVX-512", kernels: C.cpu_avx512()},
-		{Name: "AVX2", kernels: C.cpu_avx2()},
+		{Name: "AVX-512", kernels: C.cpu_avx512(), options: []string{"-mavx512f", "-mavx512dq", "-mavx512vl", "-mfma"}},
+		{Name: "AVX2", kernels: C.cpu_avx2(), options: []string{"-mavx2", "-mfma"}},
 		{Name: "portable", kernels: C.cpu_portable()},
 	}
 	sets = slices.DeleteFunc(sets, func(s Set) bool { return s.kernels == nil })

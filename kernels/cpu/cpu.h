@@ -133,15 +133,25 @@ static inline double *address_of(const Argument *a, const Frame *f) {
   return (double *)(p->stream + chunk % REGIONS * p->region_bytes + chunk / REGIONS * p->chunk_bytes + a->bytes);
 }
 
+struct Prefetcher;
+
+// A QFunction that was compiled at run time. It returns false if it gave up at some point.
+typedef struct {
+  bool (*function)(void *context, double *const *fields, const struct Prefetcher *);
+  bool speculates;      // it may raise a floating-point flag that the client's function would not
+  int64_t handed_back;  // counts the calls that the client's function took over
+} Compiled;
+
 // A call of a QFunction. Each argument is [size][batch][point][lane].
 typedef struct {
   int (*function)(void *context, int32_t num_points, const double *const *in, double *const *out);
-  void *data;                 // unless NULL, the function takes the pair of this and the context
+  void *data;  // unless NULL, the function takes the pair of this and the context
+  Compiled *compiled;
   const Argument *arguments;  // the inputs, then the outputs
   const int32_t *sizes;
   int32_t num_inputs, num_arguments, batches, points;
   int32_t multiple;  // divides the number of points that the function is given
-  ptrdiff_t room;    // in the scratch area, for a copy of the arguments and one vector more
+  ptrdiff_t room;    // in the scratch area, for copies of the arguments
 } Call;
 
 // Each returns a norm, or zero.
@@ -162,7 +172,7 @@ typedef enum {
 
 // The kernels for one instruction set. Those for contractions are indexed by rows, then columns.
 typedef struct {
-  int lanes;
+  int lanes, registers;
   int coefficient_copies;                            // of each entry of a folded matrix
   Kernel sweep[MAX_ORDER + 1][MAX_ORDER + 1][2][2];  // [odd][add]
   Kernel plane[MAX_ORDER + 1][MAX_ORDER + 1];        // an even matrix along x and y
@@ -170,7 +180,7 @@ typedef struct {
   Kernel gradient_transpose[MAX_ORDER + 1][2];       // [add]
   Kernel dense[2], within[2];                        // [add]
   Kernel gather, scatter, flip, tridiagonal[2];      // [transpose]
-  Kernel call;
+  Kernel call, call_compiled, compare_compiled;
   Kernel pack[2], widen, copy, clear;  // [single precision]
   Algebra algebra[NUM_OPERATIONS];
 } KernelSet;
@@ -205,6 +215,7 @@ int cpu_run_task(const Job *, const Task *, int thread, void *context);
 
 // These and cpu_run_with_helpers compute in the host's floating-point environment.
 int cpu_run_alone(const Job *, void *context);
+int cpu_run_blocks(const Job *, int64_t first_block, int64_t end_block, void *context);
 double cpu_run_algebra(Algebra, ptrdiff_t n, void *w, void *x, void *y, double alpha, double beta);
 
 typedef struct {

@@ -50,6 +50,11 @@ func (j *Job) IsThreaded() bool { return j.job.num_threads > 1 }
 // RunAlone is Run on the calling thread, with the same result.
 func (j *Job) RunAlone(context unsafe.Pointer) int { return int(C.cpu_run_alone(j.job, context)) }
 
+// RunBlocks is RunAlone on some of the blocks.
+func (j *Job) RunBlocks(first, end int, context unsafe.Pointer) int {
+	return int(C.cpu_run_blocks(j.job, C.int64_t(first), C.int64_t(end), context))
+}
+
 // Run returns zero, or the code of a QFunction that failed.
 func (j *Job) Run(context unsafe.Pointer) int {
 	if !j.IsThreaded() {

@@ -108,7 +108,7 @@ func (p *Program) prefetchStream(cycles int) {
 	}
 	starts, lead := make([]int, len(p.steps)+1), 0
 	for i, elapsed, chunk := 0, 0, 0; i < len(p.steps); i++ {
-		if p.steps[i].kernel == p.set.kernels.call {
+		if slices.Contains(p.calls, i) {
 			lead = max(lead, chunk*chunkBytes/C.REGIONS-starts[i])
 			chunk++
 		}

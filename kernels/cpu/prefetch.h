@@ -3,7 +3,7 @@
 
 #include "cpu.h"
 
-typedef struct {
+typedef struct Prefetcher {
   const Lookahead *plan;
   const char *stream, *vector;
   const int32_t *line;

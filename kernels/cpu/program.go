@@ -17,8 +17,12 @@ type Program struct {
 	set     Set
 	steps   []C.Step
 	pacing  []pace // for each step
+	calls   []int  // the steps that call a QFunction
 	program *C.Program
-	pinner  runtime.Pinner
+	// missing has the kernels that the set lacks, and missingProducts the multiplications that they do in a block.
+	missing         []KernelName
+	missingProducts int
+	pinner          runtime.Pinner
 }
 
 // NewProgram returns an empty program for blocks of blockSize elements. Order, if not nil, lists the elements.
@@ -186,31 +190,4 @@ func (p *Program) Constant(values []float64, batches int) Argument {
 		spread[i] = values[i/p.set.Lanes%len(values)]
 	}
 	return Argument{C.Argument{space: C.CONSTANT, constant: (*C.double)(pin(p, spread))}}
-}
-
-// A Call is a call of a QFunction on Points points of each of a block's elements.
-type Call struct {
-	// Function and Data are a hostfunc.Function's.
-	Function, Data unsafe.Pointer
-	// Arguments has the inputs first, and Sizes the values that each has at a point.
-	Arguments         []Argument
-	Sizes             []int32
-	NumInputs, Points int
-	// Multiple divides the number of points that the function is given.
-	Multiple int
-	// Room is a place for a copy of the arguments, and one vector more.
-	Room int
-}
-
-// Call appends a call.
-func (p *Program) Call(c Call) {
-	blockSize := int(p.program.block_size)
-	call := pinOne(p, C.Call{
-		function: (*[0]byte)(c.Function), data: c.Data,
-		arguments: (*C.Argument)(unsafe.Pointer(pin(p, c.Arguments))), sizes: pinIndices(p, c.Sizes),
-		num_inputs: C.int32_t(c.NumInputs), num_arguments: C.int32_t(len(c.Arguments)),
-		batches: C.int32_t(blockSize / p.set.Lanes), points: C.int32_t(c.Points),
-		multiple: C.int32_t(c.Multiple), room: C.ptrdiff_t(c.Room),
-	})
-	p.append(C.Step{kernel: p.set.kernels.call, data: unsafe.Pointer(call)}, pace{1, min(blockSize*c.Points, longestBeat)})
 }

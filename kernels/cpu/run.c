@@ -31,6 +31,12 @@ static int run_tasks(void *argument) {
 
 int cpu_run_alone(const Job *job, void *context) { return ceedgo_run_as_host(run_tasks, &(Run){job, context}); }
 
+int cpu_run_blocks(const Job *job, int64_t first_block, int64_t end_block, void *context) {
+  Job part = *job;
+  part.tasks = &(Task){.first_block = first_block, .end_block = end_block}, part.num_tasks = 1;
+  return cpu_run_alone(&part, context);
+}
+
 typedef struct {
   Algebra function;
   ptrdiff_t n;

@@ -10,6 +10,7 @@
 #include "within.h"
 
 #include "call.h"
+#include "call_compiled.h"
 
 // clang-format off
 #define EACH_ORDER(X) X(2) X(3) X(4) X(5) X(6) X(7) X(8) X(9) X(10) X(11)
@@ -50,6 +51,7 @@ EACH_ORDER(DEFINE_ORDER)
 #define LIST_OPERATION(OP) [OP] = algebra_##OP,
 
 static const KernelSet set = {.lanes = LANES,
+                              .registers = REGISTERS,
                               .coefficient_copies = sizeof(coefficient) / sizeof(double),
                               .dense = {dense_store, dense_add},
                               .within = {within_store, within_add},
@@ -58,6 +60,8 @@ static const KernelSet set = {.lanes = LANES,
                               .flip = flip,
                               .tridiagonal = {tridiagonal_forward, tridiagonal_transpose},
                               .call = call,
+                              .call_compiled = call_compiled,
+                              .compare_compiled = compare_compiled,
                               .copy = copy,
                               .clear = clear,
                               .pack = {pack_double, pack_single},

@@ -12,14 +12,16 @@ import (
 //go:embed cpu.h prefetch.h lanes.h tensor.h compiled_qfunction.h
 var headers embed.FS
 
-// MaxCompiledOrder is the most rows or columns of a matrix for which kernels are compiled at run time.
-const MaxCompiledOrder = 24
+// maxCompiledOrder is the most rows or columns of a matrix for which kernels are compiled at run time.
+const maxCompiledOrder = 24
 
-// Options are for the compiler of this set's sources. They name the instructions and not the processor, so that the
-// nodes of a cluster share their code, and their results.
-func (s Set) Options() []string {
-	return append([]string{"-O2", "-std=gnu11", "-ffp-contract=fast", "-fno-strict-aliasing", "-fno-math-errno"}, s.options...)
+// compilerOptions name the instructions and not the processor, so that a cluster's nodes share code and results.
+func (s Set) compilerOptions() []string {
+	return append(strings.Fields("-O2 -std=gnu11 -ffp-contract=fast -fno-strict-aliasing -fno-math-errno"), s.options...)
 }
+
+// FusesProducts reports whether the set has a fused multiply-add.
+func (s Set) FusesProducts() bool { return slices.Contains(s.options, "-mfma") }
 
 // prelude is what the set's file defines for its own kernels, and then some of their headers.
 func (s Set) prelude(names ...string) *strings.Builder {
@@ -29,7 +31,7 @@ func (s Set) prelude(names ...string) *strings.Builder {
 	}
 	text := &strings.Builder{}
 	fmt.Fprintf(text, "#define TARGET\n#define LANES %d\n#define REGISTERS %d\n", s.Lanes, s.kernels.registers)
-	fmt.Fprintf(text, "#define LONGEST_LINE %d\n", MaxCompiledOrder)
+	fmt.Fprintf(text, "#define LONGEST_LINE %d\n", maxCompiledOrder)
 	fmt.Fprintf(text, "typedef double vec __attribute__((vector_size(8 * LANES)));\ntypedef %s coefficient;\n", coefficient)
 	ownDirective := regexp.MustCompile(`(?m)^#(include "|pragma once).*`)
 	for _, name := range append([]string{"cpu.h", "prefetch.h", "lanes.h"}, names...) {
@@ -37,6 +39,21 @@ func (s Set) prelude(names ...string) *strings.Builder {
 		text.Write(ownDirective.ReplaceAll(header, nil))
 	}
 	return text
+}
+
+// KernelSource is the text of some contractions, with the compiler's options.
+func (s Set) KernelSource(names []KernelName) (source string, options []string) {
+	text := s.prelude("tensor.h")
+	for _, n := range names {
+		body := map[Shape]string{
+			Line:              fmt.Sprintf("sweep(s, f, %d, %d, %t, %t)", n.rows, n.cols, n.odd, n.add),
+			Plane:             fmt.Sprintf("plane(s, f, %d, %d)", n.rows, n.cols),
+			Gradient:          fmt.Sprintf("gradient(s, f, %d)", n.rows),
+			GradientTranspose: fmt.Sprintf("gradient_transpose(s, f, %d, %t)", n.rows, n.add),
+		}
+		fmt.Fprintf(text, "int %v(const Step *s, const Frame *f) { return %s; }\n", n, body[n.shape])
+	}
+	return text.String(), s.compilerOptions()
 }
 
 // QFunctionEntry is the function that QFunctionSource defines.
@@ -63,12 +80,13 @@ func (l LoopOverLanes) pace() pace {
 	return pace{beats, max(l.Vectors*len(l.EachPoint)/2, 1)}
 }
 
-// QFunctionSource is the text of a Compiled's function.
-func (s Set) QFunctionSource(l LoopOverLanes) string {
-	text := s.prelude("compiled_qfunction.h")
+// QFunctionSource is the text of a Compiled's function, with the compiler's options.
+func (s Set) QFunctionSource(l LoopOverLanes) (source string, options []string) {
+	text, libraries := s.prelude("compiled_qfunction.h"), []string{}
 	for _, name := range slices.Sorted(maps.Keys(l.Functions)) {
 		if !slices.Contains(strings.Fields("fabs copysign single sqrt rint floor ceil trunc fma"), name) {
 			fmt.Fprintf(text, "FROM_LIBRARY%d(%s)\n", l.Functions[name], name)
+			libraries = []string{"-Wl,--no-as-needed", "-lmvec", "-lm"}
 		}
 	}
 	fmt.Fprintf(text, "enum { VECTORS = %d };\n", l.Vectors)
@@ -88,5 +106,5 @@ func (s Set) QFunctionSource(l LoopOverLanes) string {
 		text.WriteString(statement + "\n")
 	}
 	text.WriteString("}\nreturn !any(gave_up);\n}\n")
-	return text.String()
+	return text.String(), append(s.compilerOptions(), libraries...)
 }

@@ -5,6 +5,10 @@
 // Such a matrix maps the even and the odd part of a line separately, which halves the multiplications. It is stored
 // folded, as its first ⌈R/2⌉ rows, each with ⌈C/2⌉ entries for the even part and then ⌊C/2⌋ for the odd part.
 
+#ifndef LONGEST_LINE
+#define LONGEST_LINE MAX_ORDER
+#endif
+
 typedef struct {
   int rows, cols;
   bool odd;
@@ -50,7 +54,7 @@ INLINE void contract_line(Folded *m, vec *in, ptrdiff_t in_stride, vec *out, ptr
   const int rows = m->rows, cols = m->cols;
   // A middle row takes only the even part if the matrix is even, and only the odd part if it is odd.
   const int even_rows = (rows + !m->odd) / 2, odd_rows = (rows + m->odd) / 2;
-  vec even[(MAX_ORDER + 1) / 2], odd[(MAX_ORDER + 1) / 2];
+  vec even[(LONGEST_LINE + 1) / 2], odd[(LONGEST_LINE + 1) / 2];
 
   vec *in_back = in + (cols - 1) * in_stride, *out_back = out + (rows - 1) * out_stride;
   UNROLL for (int c = 0; c < cols / 2; c++) {
@@ -102,7 +106,7 @@ INLINE int plane(const Step *s, const Frame *f, int rows, int cols) {
   hold_matrix(&m, s, rows, cols, false);
   Prefetcher ahead = prefetcher(s, f);
   FOR_EACH_TURN(s, f) {
-    vec half_done[MAX_ORDER * MAX_ORDER];
+    vec half_done[LONGEST_LINE * LONGEST_LINE];
     if (tempo(m.rows, m.cols, m.odd) == EVERY_PLANE) beat(&ahead);
     contract_lines(&m, cols, in, 1, cols, half_done, 1, rows, false, &ahead);
     contract_lines(&m, rows, half_done, rows, 1, out, rows, 1, false, &ahead);

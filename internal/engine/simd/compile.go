@@ -25,14 +25,21 @@ type side struct {
 // A compiler writes the program that applies an operator to one block.
 type compiler struct {
 	*operator
+	// set is the operator's, unless the program is written only to see what it needs.
+	set     cpu.Set
 	program *cpu.Program
 	scratch *scratch
 	// widened has the place of each input that is packed in single precision.
 	widened map[int]int
+	// compares makes each call run both the client's function and the compiled one.
+	compares bool
 }
 
-func (o *operator) newCompiler() *compiler {
-	return &compiler{o, o.set.NewProgram(o.plan.NumElem, o.blockSize(), o.order), newScratch(o.blocking), map[int]int{}}
+func (o *operator) newCompiler(set cpu.Set) *compiler {
+	return &compiler{
+		operator: o, set: set, program: set.NewProgram(o.plan.NumElem, o.blockSize(), o.order),
+		scratch: newScratch(o.blocking), widened: map[int]int{},
+	}
 }
 
 // compileApply writes v += Eᵀ Bᵀ D(B E u). The fields in packed come from the stream, and not from their vectors.
@@ -61,6 +68,12 @@ func (c *compiler) compileVisit() {
 	for k := range c.slabs {
 		c.compileSlab(inputs, outputs, nil, k)
 	}
+}
+
+// compileComparison writes a visit that fails where the compiled QFunction differs from the client's.
+func (c *compiler) compileComparison() {
+	c.compares = true
+	c.compileVisit()
 }
 
 // compileGathers lays out both sides, and writes what the inputs do once for a block.
@@ -93,14 +106,16 @@ func (c *compiler) compileSlab(inputs, outputs side, packed []packedField, k int
 	}
 	call := cpu.Call{
 		Function: c.function.Address, Data: c.function.Data, Arguments: arguments, NumInputs: len(op.Inputs),
-		Points: c.slabPoints, Multiple: max(op.QFunction.VecLength, 1),
+		Compiled: c.compiled.code, Compares: c.compares, Points: c.slabPoints, Multiple: max(op.QFunction.VecLength, 1),
 	}
 	vectors := 0
 	for _, f := range slices.Concat(op.Inputs, op.Outputs) {
 		call.Sizes = append(call.Sizes, int32(f.Size))
 		vectors += c.callVectors(f)
 	}
-	if op.NumElem%c.blockSize() != 0 {
+	if c.compares {
+		call.Room = c.scratch.temporary(extent{1, 1, 3 * vectors}).base
+	} else if op.NumElem%c.blockSize() != 0 {
 		call.Room = c.scratch.temporary(extent{1, 1, vectors + 1}).base
 	}
 	c.program.Call(call)

@@ -68,9 +68,9 @@ type footprint struct {
 // recentBytes is how much traffic a line can be expected to survive in the second-level cache.
 const recentBytes = 128 << 10
 
-// footprints surveys the large vectors that offsets lead into; the hardware follows strides by itself.
+// surveyVectors surveys the large vectors that offsets lead into; the hardware follows strides by itself.
 // It returns them all, and the outputs that can be cleared as the blocks reach them.
-func (o *operator) footprints() (all []cpu.Footprint, cleared []footprint, err error) {
+func (o *operator) surveyVectors() (all []cpu.Footprint, cleared []footprint, err error) {
 	var last footprint
 	var lastRestrictions []*plan.Restriction
 	unpacked := slices.Clone(o.plan.Inputs)

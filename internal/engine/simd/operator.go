@@ -1,12 +1,14 @@
 package simd
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"slices"
 
 	"ceedgo/internal/engine"
 	"ceedgo/internal/engine/hostfunc"
+	"ceedgo/internal/jit"
 	"ceedgo/internal/memory"
 	"ceedgo/internal/plan"
 	"ceedgo/internal/plan/analysis"
@@ -31,15 +33,21 @@ type operator struct {
 	exclusive []int
 	stream    stream
 
-	// contextBefore is a writable context as it was before threads ran, and writesContext says that they changed it.
-	contextBefore []byte
+	savedContext []byte
+	// writesContext says that threads have been seen to change it.
 	writesContext bool
 
 	// plainPoints counts the points that the plain program has run on.
 	plainPoints int
 
-	plain, pack, tuned, visit routine
-	owned                     []func()
+	compiled compiledQFunction
+	kernels  compiledKernels
+	// footprints and cleared are for the tuned program, once surveyed.
+	footprints []cpu.Footprint
+	cleared    []footprint
+
+	plain, pack, tuned, visit, comparison routine
+	owned                                 []func()
 }
 
 // allocate returns zeros that last until the operator is closed.
@@ -53,6 +61,7 @@ func allocate[T any](o *operator, n int) ([]T, error) {
 type routine struct {
 	program *cpu.Program
 	job     cpu.Job
+	scratch []float64
 	// overwrites is the length of the start of each output that the program can overwrite by itself.
 	overwrites []int
 }
@@ -69,11 +78,24 @@ func (e *hostEngine) Prepare(op *plan.Operator) (engine.Operator, error) {
 		starts: map[*plan.Restriction][]int32{},
 	}
 	o.stream = newStream(op, o.blocking)
+	o.allowCompiling()
 	if err := o.analyse(); err != nil {
 		_ = o.Close()
 		return nil, err
 	}
 	return o, nil
+}
+
+func (o *operator) allowCompiling() {
+	o.compiled.why, o.kernels.isFinal = errNotYet, !hasTensorBasis(o.plan)
+	switch {
+	case o.engine.policy == jit.Never:
+		o.compiled.why, o.compiled.isFinal, o.kernels.isFinal = errNever, true, true
+	case o.lanes == 1:
+		o.compiled.why, o.compiled.isFinal, o.kernels.isFinal = errTooFew, true, true
+	case o.plan.QFunction.Identity:
+		o.compiled.why, o.compiled.isFinal = nil, true
+	}
 }
 
 // analyse settles all that decides the order of the sums.
@@ -107,6 +129,10 @@ func (o *operator) analyse() (err error) {
 }
 
 func (o *operator) Apply(call *engine.Call) error {
+	o.updateKernels()
+	if err := o.updateQFunction(call); err != nil {
+		return err
+	}
 	r, err := o.routineFor(call)
 	if err != nil {
 		return err
@@ -151,8 +177,8 @@ const tuningPoints = 16 << 10
 
 func (o *operator) routineFor(call *engine.Call) (*routine, error) {
 	s := &o.stream
-	if o.tuned.program != nil && s.holds(s.packed, call.Inputs) {
-		return &o.tuned, nil
+	if (o.tuned.program != nil || o.pack.program != nil) && s.holds(s.packed, call.Inputs) {
+		return &o.tuned, o.tune()
 	}
 	// Rounded inputs have to be rounded from the first apply on.
 	worthwhile := o.plainPoints >= tuningPoints && s.holds(s.seen, call.Inputs) || s.single && len(s.fields) > 0
@@ -167,20 +193,21 @@ func (o *operator) routineFor(call *engine.Call) (*routine, error) {
 	return &o.tuned, o.tune()
 }
 
-func (o *operator) tune() error {
+func (o *operator) tune() (err error) {
 	if o.tuned.program != nil {
 		return nil
 	}
-	footprints, cleared, err := o.footprints()
-	if err != nil {
-		return err
+	if o.footprints == nil {
+		if o.footprints, o.cleared, err = o.surveyVectors(); err != nil {
+			return err
+		}
 	}
 	err = o.compile(&o.tuned, func(c *compiler) {
-		c.compileApply(o.stream.fields, cleared)
+		c.compileApply(o.stream.fields, o.cleared)
 		c.program.SetStream(o.stream.Stream)
-		c.program.Prefetch(footprints)
+		c.program.Prefetch(o.footprints)
 	})
-	for _, f := range cleared {
+	for _, f := range o.cleared {
 		if err == nil {
 			o.tuned.overwrites[f.Vector-o.numInputs] = f.covered
 		}
@@ -214,7 +241,7 @@ func (o *operator) compile(r *routine, write func(*compiler)) error {
 	if r.program != nil {
 		return nil
 	}
-	c := o.newCompiler()
+	c := o.newCompiler(o.set)
 	write(c)
 	// Threads keep a page apart, or the hardware's prefetcher would take each other's lines.
 	const page = 4096 / 8
@@ -222,25 +249,43 @@ func (o *operator) compile(r *routine, write func(*compiler)) error {
 	if threads > 1 {
 		size = (size/page + 2) * page
 	}
-	scratch, err := allocate[float64](o, threads*size)
+	scratch, err := memory.Alloc[float64](threads * size)
 	if err != nil {
 		c.program.Close()
 		return err
 	}
-	*r = routine{c.program, c.program.Job(o.tasks, threads, o.numInputs+o.numOutputs, scratch), slices.Clone(o.exclusive)}
+	job := c.program.Job(o.tasks, threads, o.numInputs+o.numOutputs, scratch)
+	*r = routine{c.program, job, scratch, slices.Clone(o.exclusive)}
 	return nil
 }
 
-func (o *operator) Close() error {
-	for _, r := range []routine{o.plain, o.pack, o.tuned, o.visit} {
-		if r.program != nil {
-			r.program.Close()
-		}
+func (r *routine) close() {
+	if r.program != nil {
+		r.program.Close()
+		memory.Free(r.scratch)
 	}
+	*r = routine{}
+}
+
+// dropRoutines has those that contract, or call the QFunction, written again when they are next needed.
+func (o *operator) dropRoutines() {
+	for _, r := range []*routine{&o.plain, &o.tuned, &o.visit, &o.comparison} {
+		r.close()
+	}
+}
+
+func (o *operator) Close() (err error) {
+	o.dropRoutines()
+	o.pack.close()
 	for _, free := range o.owned {
 		free()
 	}
+	for _, module := range []*jit.Module{o.compiled.module, o.kernels.module} {
+		if module != nil {
+			err = errors.Join(err, module.Close())
+		}
+	}
 	o.function.Close()
 	*o = operator{}
-	return nil
+	return err
 }

@@ -2,7 +2,8 @@
 // elements from the gather, through the QFunction, to the scatter without leaving the cache.
 //
 // Prepare compiles a plan to a program: a list of calls to kernels that were built ahead, in package cpu.
-// So no compiler is needed at run time, and the QFunction is the one that the client's pointer names.
+// So no compiler is needed at run time. Where there is one, an operator that runs long enough gets its QFunction as
+// vector code (qfunction.go), and contractions of the sizes that were not built ahead (kernels.go).
 package simd
 
 import (
@@ -10,10 +11,13 @@ import (
 	"math"
 	"runtime"
 	"strconv"
+	"sync"
 
 	"ceedgo/internal/device"
 	"ceedgo/internal/engine"
 	"ceedgo/internal/env"
+	"ceedgo/internal/jit"
+	"ceedgo/internal/jit/hostcc"
 	"ceedgo/internal/plan"
 	"ceedgo/kernels/cpu"
 )
@@ -27,7 +31,11 @@ func New() (engine.Engine, error) {
 			return nil, fmt.Errorf("CEEDGO_THREADS is %q, but must be a positive whole number", text)
 		}
 	}
-	e, sets := &hostEngine{threads: threads, cores: runtime.NumCPU()}, cpu.Sets()
+	policy, err := jit.PolicyFromEnvironment()
+	if err != nil {
+		return nil, err
+	}
+	e, sets := &hostEngine{threads: threads, cores: runtime.NumCPU(), policy: policy}, cpu.Sets()
 	if e.set = sets[0]; e.set.Name == "AVX-512" && cpu.IsIceLake() {
 		e.narrower = &sets[1]
 	}
@@ -40,10 +48,26 @@ type hostEngine struct {
 	narrower *cpu.Set
 	// threads decides how work is split, and so the order of the sums. No more than cores of them run.
 	threads, cores int
+	policy         jit.Policy
+
+	opening sync.Once
+	opened  *jit.Library
+}
+
+// library is opened by the first operator that compiles.
+func (e *hostEngine) library() *jit.Library {
+	e.opening.Do(func() { e.opened = jit.NewLibrary(hostcc.Processor{}) })
+	return e.opened
+}
+
+func (e *hostEngine) Close() error {
+	if e.opened == nil {
+		return nil
+	}
+	return e.opened.Close()
 }
 
 func (*hostEngine) Queue() *device.Queue      { return nil }
-func (*hostEngine) Close() error              { return nil }
 func (*hostEngine) Anticipate(*plan.Operator) {}
 
 func (*hostEngine) Strides(_, elemSize, numComp int) plan.Strides {

@@ -52,7 +52,8 @@ int ceedgo_run_unnoticed(char *const *arguments, char *const *environment, const
   sigfillset(&all);
   pthread_sigmask(SIG_SETMASK, &all, &callers);
   int status = 0;
-  const pid_t child = clone(go_between, stack + STACK_BYTES, CLONE_VM | CLONE_VFORK, &(Command){arguments, environment, log});
+  const pid_t child =
+      clone(go_between, stack + STACK_BYTES, CLONE_VM | CLONE_VFORK, &(Command){arguments, environment, log});
   const int ended = child > 0 && waitpid(child, &status, __WALL) == child && WIFEXITED(status);
   pthread_sigmask(SIG_SETMASK, &callers, NULL);
   free(stack);
