@@ -3,7 +3,7 @@
 // The code raises a floating-point flag wherever it may differ from the program's function by more than rounding, and
 // its caller then runs that instead.
 
-typedef __typeof__((vec){0} < (vec){0}) mask;
+typedef long mask __attribute__((vector_size(sizeof(vec))));
 
 #define EACH_LANE(expression)                                 \
   ({                                                          \
