@@ -102,6 +102,12 @@ type Call struct {
 	Outputs []Output
 	// Context is the QFunction's context in the engine's memory, or nil.
 	Context unsafe.Pointer
+	// ContextVersion is the same in two calls only if the context's bytes are. Zero promises nothing.
+	ContextVersion uint64
+	// LeavesContext is set by an engine that knows that the QFunction stores nothing there, writable or not.
+	LeavesContext bool
+	// Report, unless nil, is told what runs.
+	Report *Report
 	// Coordinates is the vector of a plan's Points.
 	Coordinates Array
 	// Pending is where an engine that only enqueues records the apply, since it cannot return a QFunctionError.

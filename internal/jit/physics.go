@@ -44,7 +44,7 @@ func read(op *plan.Operator, asDevice bool, check func(source.Plain) error) (*Ph
 	if err != nil {
 		return nil, err
 	}
-	call := symbolic.Call{Name: s.Name, Inputs: sizes(op.Inputs), Outputs: sizes(op.Outputs)}
+	call := symbolic.Call{Name: s.Name, Inputs: Sizes(op.Inputs), Outputs: Sizes(op.Outputs)}
 	call.Q = max(op.QFunction.VecLength, 1)
 	text, err := source.AsPlainC(s, call.Q, asDevice)
 	if err != nil {
@@ -60,7 +60,8 @@ func read(op *plan.Operator, asDevice bool, check func(source.Plain) error) (*Ph
 	return &Physics{program: program, call: call}, nil
 }
 
-func sizes(fields []plan.Field) (sizes []int) {
+// Sizes lists the values that each field has at a point.
+func Sizes(fields []plan.Field) (sizes []int) {
 	for _, f := range fields {
 		sizes = append(sizes, f.Size)
 	}
@@ -116,6 +117,9 @@ func (p *Physics) Trace() (*Version, error) {
 
 // CountVersion says that one more version has been compiled.
 func (p *Physics) CountVersion() { p.versions++ }
+
+// HasConstants reports whether the version depends on the context that it was traced for.
+func (v *Version) HasConstants() bool { return len(v.offsets) > 0 }
 
 // Fits reports whether the version's constants are those of a context.
 func (v *Version) Fits(context []byte) bool {

@@ -86,7 +86,7 @@ func TestAHotOperatorIsTunedOnce(t *testing.T) {
 		e.library.Disk.Put(op.tuning.key, []byte(`{"Elems": 5, "Stack": 1}`))
 		require.Equal(t, 5, enginetest.Prepare(t, e, p).Operator.(*kernelOperator).kernel.items)
 		ordered := enginetest.Prepare(t, newEngine(t, d, Options{Deterministic: true}), p).Operator.(*orderedOperator)
-		require.Equal(t, tuning{}, ordered.inner.(*kernelOperator).tuning)
+		require.Zero(t, ordered.inner.(*kernelOperator).tuning.key)
 	})
 }
 

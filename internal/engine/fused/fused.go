@@ -26,6 +26,7 @@ type deviceEngine struct {
 	queue     *device.Queue
 	target    kernelgen.Target
 	options   Options
+	policy    jit.Policy
 	library   *jit.Library
 	utilities sync.Map // of *kernel, by kernelgen.Utility
 	arrays    restrictionArrays
@@ -43,7 +44,11 @@ type deviceEngine struct {
 
 // New returns an engine that works on the queue's stream, whichever that is at the time.
 func New(queue *device.Queue, options Options) (engine.Engine, error) {
-	e := &deviceEngine{queue: queue, target: kernelgen.Target(queue.Device.Info()), options: options}
+	policy, err := jit.PolicyFromEnvironment()
+	if err != nil {
+		return nil, err
+	}
+	e := &deviceEngine{queue: queue, target: kernelgen.Target(queue.Device.Info()), options: options, policy: policy}
 	e.library = jit.NewLibrary(queueTarget{queue})
 	e.arrays.copies = map[arrayKey]*sharedArray{}
 

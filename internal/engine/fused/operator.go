@@ -1,6 +1,7 @@
 package fused
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -25,7 +26,8 @@ const (
 type kernelOperator struct {
 	resources
 	*kernelgen.Operator
-	name   string
+	name string
+	// kernel is for any context.
 	kernel *kernel
 	args   []device.Arg
 	// items is the number of elements, or of points, that the kernel's blocks share out.
@@ -33,8 +35,10 @@ type kernelOperator struct {
 	// filled is, by output, the length of a vector in which the kernel stores every entry.
 	filled map[int]int
 	// singles holds, by parameter, the inputs' copies in single precision.
-	singles map[int]*singleCopy
-	tuning  tuning
+	singles     map[int]*singleCopy
+	tuning      tuning
+	contextUse  contextUse
+	specialised specialisation
 }
 
 type singleCopy struct {
@@ -52,16 +56,28 @@ func (e *deviceEngine) prepareKernel(analysed *kernelgen.Operator, variant kerne
 	if analysed.IsPointwise() {
 		o.items *= op.NumPoints
 	}
-	var program kernelgen.Program
-	if program, o.tuning, o.Err = e.bestProgram(analysed, variant); o.Err == nil {
-		o.kernel, o.Err = o.load(program)
-	}
+	o.Err = o.loadGeneralKernel(variant)
 	o.args = make([]device.Arg, numFixedArgs, numFixedArgs+len(o.Parameters))
 	o.args[argIdentity] = device.Int(e.numberOf(o.name))
 	for i := range o.Parameters {
 		o.args = append(o.args, o.bindConstant(i))
 	}
 	return o.Finish(o)
+}
+
+func (o *kernelOperator) loadGeneralKernel(start kernelgen.Variant) (err error) {
+	e := o.engine
+	// The compiler may be at work in the background meanwhile.
+	if o.contextUse, err = e.contextUseOf(o.Operator); err != nil {
+		return err
+	}
+	o.specialised = e.planSpecialisation(o.Operator, o.contextUse)
+	var program kernelgen.Program
+	if program, o.tuning, err = e.bestProgram(o.Operator, start); err != nil {
+		return err
+	}
+	o.kernel, err = o.load(program)
+	return err
 }
 
 func (o *kernelOperator) load(program kernelgen.Program) (*kernel, error) {
@@ -128,10 +144,30 @@ func (o *kernelOperator) Apply(call *engine.Call) error {
 	if o.tuning.countdown > 0 && device.IsCapturing(o.engine.queue.Stream) {
 		o.tuning.countdown = 0 // A search waits for the stream, and the graph keeps this kernel.
 	}
-	if o.tuning.isDue() {
-		o.tune(call)
+	if o.contextUse == untraced && call.Context != nil {
+		if err := o.tryOutContext(call); err != nil {
+			return err
+		}
 	}
-	return o.run(o.kernel, call)
+	specialised := o.specialisedKernel(call)
+	if o.tuning.isDue() {
+		specialised = o.tune(call, specialised)
+	}
+	call.LeavesContext = o.contextUse == onlyReads
+	if call.Report != nil {
+		*call.Report = o.report(specialised != nil)
+	}
+	return o.run(cmp.Or(specialised, o.kernel), call)
+}
+
+func (o *kernelOperator) report(isSpecialised bool) engine.Report {
+	r := engine.Report{Target: o.Target.Backend + " " + o.Target.Arch, Basis: engine.BasisOf(o.Plan), QFunction: "compiled"}
+	if isSpecialised {
+		r.QFunction = "compiled for its context"
+	} else if why := o.specialised.why; why != nil {
+		r.Why = why.Error()
+	}
+	return r
 }
 
 func (o *kernelOperator) run(k *kernel, call *engine.Call) error {

@@ -35,7 +35,7 @@ const (
 type tuning struct {
 	// countdown is the number of applies until the search, or zero if none is to come.
 	countdown int
-	start     kernelgen.Variant
+	best      kernelgen.Variant
 	// key is where the cache keeps the winner.
 	key cache.Key
 }
@@ -54,34 +54,45 @@ func (t *tuning) isDue() bool {
 func (e *deviceEngine) bestProgram(o *kernelgen.Operator, start kernelgen.Variant) (kernelgen.Program, tuning, error) {
 	program, err := o.Program(start)
 	if err != nil || e.options.Deterministic || e.library.Disk == "" || o.IsPointwise() {
-		return program, tuning{}, err
+		return program, tuning{best: start}, err
 	}
 	imageKey, err := e.library.Key(unitOf("", program))
 	if err != nil {
 		return program, tuning{}, err
 	}
-	t := tuning{start: start, key: cache.NewKey("variant", e.target.Name, string(imageKey[:]))}
+	t := tuning{best: start, key: cache.NewKey("variant", e.target.Name, string(imageKey[:]))}
 	var winner kernelgen.Variant
 	if text, isKnown := e.library.Disk.Get(t.key); isKnown && json.Unmarshal(text, &winner) == nil && o.Fits(winner) {
+		t.best = winner
 		program, err = o.Program(winner)
-	} else if bytes := o.Traffic(); e.target.IsGPU && bytes >= leastTraffic {
-		t.countdown = max(hotApplies, hotTraffic/bytes)
+	} else if applies, isWorthwhile := e.appliesUntilHot(o); isWorthwhile {
+		t.countdown = applies
 	}
 	return program, t, err
 }
 
-// tune replaces the kernel by the fastest that it finds. If that fails, the operator goes on as it was.
-func (o *kernelOperator) tune(call *engine.Call) {
+func (e *deviceEngine) appliesUntilHot(o *kernelgen.Operator) (applies int, isWorthwhile bool) {
+	bytes := max(o.Traffic(), 1)
+	return max(hotApplies, hotTraffic/bytes), e.target.IsGPU && bytes >= leastTraffic
+}
+
+// tune replaces the kernel that runs, which is the general one unless it is given the specialised one, by the fastest
+// that it finds. It returns the specialised one, if that runs. After a failure the operator goes on as it was.
+func (o *kernelOperator) tune(call *engine.Call, specialised *kernel) *kernel {
 	defer trace.Begin(trace.Compile, "tuning "+o.name).End()
 	spare := new(o.engine.newResources())
 	trial := o.trialCall(call, spare)
 	err := spare.Err
-	if err == nil {
-		err = o.search(trial)
+	if s := &o.specialised; err == nil && specialised != nil {
+		s.kernel, err = o.search(s.operator, specialised, trial)
+		specialised = s.kernel
+	} else if err == nil {
+		o.kernel, err = o.search(o.Operator, o.kernel, trial)
 	}
 	if err = errors.Join(err, spare.Close()); err != nil {
 		diag.Log.Warn("cannot tune a kernel", "name", o.name, "error", err)
 	}
+	return specialised
 }
 
 // trialCall is a call that can be repeated before the real one without changing what that gives.
@@ -108,15 +119,16 @@ type candidate struct {
 	time    time.Duration
 }
 
-func (o *kernelOperator) search(trial *engine.Call) error {
+// search returns the kernel that it was given, unless it has a faster one.
+func (o *kernelOperator) search(source *kernelgen.Operator, current *kernel, trial *engine.Call) (*kernel, error) {
 	library, deadline := o.engine.library, time.Now().Add(searchTime)
-	before, err := o.time(o.kernel, trial)
+	before, err := o.time(current, trial)
 	if err != nil {
-		return err
+		return current, err
 	}
-	best := candidate{variant: o.tuning.start, time: before}
+	best := candidate{variant: o.tuning.best, time: before}
 	for round := range kernelgen.NumRounds {
-		for _, c := range o.compileAll(o.Neighbours(best.variant, round), deadline) {
+		for _, c := range o.compileAll(source, o.Neighbours(best.variant, round), deadline) {
 			k, err := o.loadCandidate(c)
 			if err != nil {
 				diag.Log.Debug("a variant did not load", "name", o.name, "variant", c.variant, "error", err)
@@ -124,7 +136,7 @@ func (o *kernelOperator) search(trial *engine.Call) error {
 			}
 			c.time, err = o.time(k, trial)
 			if err = errors.Join(err, k.module.Close()); err != nil {
-				return err
+				return current, err
 			}
 			diag.Log.Debug("timed a variant", "name", o.name, "variant", c.variant, "time", c.time)
 			if float64(c.time) < winningRatio*float64(best.time) {
@@ -136,18 +148,18 @@ func (o *kernelOperator) search(trial *engine.Call) error {
 	if best.image != nil {
 		module, err := library.Adopt(unitOf(o.name, best.program), best.image)
 		if err != nil {
-			return err
+			return current, err
 		}
 		winner, err := kernelIn(module, best.program)
 		if err != nil {
-			return err
+			return current, err
 		}
-		o.kernel = winner
+		current, o.tuning.best = winner, best.variant
 		o.OnClose(module.Close)
 	}
 	text, err := json.Marshal(best.variant)
 	library.Disk.Put(o.tuning.key, text)
-	return err
+	return current, err
 }
 
 // loadCandidate returns a kernel whose module the caller closes.
@@ -160,7 +172,7 @@ func (o *kernelOperator) loadCandidate(c candidate) (*kernel, error) {
 }
 
 // compileAll uses the cores that the process has, and returns the variants that compiled in time.
-func (o *kernelOperator) compileAll(variants []kernelgen.Variant, deadline time.Time) []candidate {
+func (o *kernelOperator) compileAll(source *kernelgen.Operator, variants []kernelgen.Variant, deadline time.Time) []candidate {
 	candidates := make([]candidate, len(variants))
 	var running errgroup.Group
 	running.SetLimit(runtime.GOMAXPROCS(0))
@@ -170,7 +182,7 @@ func (o *kernelOperator) compileAll(variants []kernelgen.Variant, deadline time.
 	for i, v := range variants {
 		running.Go(func() (err error) {
 			if time.Now().Before(deadline) {
-				candidates[i], err = o.compileVariant(v)
+				candidates[i], err = o.compileVariant(source, v)
 			}
 			if err != nil {
 				diag.Log.Debug("a variant did not compile", "name", o.name, "variant", v, "error", err)
@@ -183,7 +195,7 @@ func (o *kernelOperator) compileAll(variants []kernelgen.Variant, deadline time.
 }
 
 // compileVariant runs on a goroutine of its own, out of reach of the C boundary's recovery.
-func (o *kernelOperator) compileVariant(v kernelgen.Variant) (c candidate, err error) {
+func (o *kernelOperator) compileVariant(source *kernelgen.Operator, v kernelgen.Variant) (c candidate, err error) {
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
 	defer func() {
@@ -192,7 +204,7 @@ func (o *kernelOperator) compileVariant(v kernelgen.Variant) (c candidate, err e
 		}
 	}()
 	c.variant = v
-	if c.program, err = o.Program(v); err == nil {
+	if c.program, err = source.Program(v); err == nil {
 		c.image, err = o.engine.library.Compile(unitOf(o.name, c.program))
 	}
 	return c, err

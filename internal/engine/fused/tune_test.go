@@ -40,6 +40,6 @@ func TestNoCompilationQueuesUpPastTheDeadline(t *testing.T) {
 	v, _ := analysed.Default()
 	o := &kernelOperator{resources: resources{engine: e}, Operator: analysed}
 	d.deadline = time.Now().Add(200 * time.Millisecond)
-	o.compileAll([]kernelgen.Variant{v, v, v, v}, d.deadline)
+	o.compileAll(analysed, []kernelgen.Variant{v, v, v, v}, d.deadline)
 	require.LessOrEqual(t, d.calls.Load(), int64(1))
 }

@@ -133,6 +133,9 @@ func (o *operator) Apply(call *engine.Call) error {
 	if err := o.updateQFunction(call); err != nil {
 		return err
 	}
+	if call.Report != nil {
+		*call.Report = o.report()
+	}
 	r, err := o.routineFor(call)
 	if err != nil {
 		return err

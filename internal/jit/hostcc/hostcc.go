@@ -69,6 +69,9 @@ func Find() (Compiler, error) {
 // Identity changes when the compiler's file does.
 func (c Compiler) Identity() string { return c.identity }
 
+// IsSerial implements device.Compiler.
+func (Compiler) IsSerial() bool { return false }
+
 // Compile returns a shared object.
 func (c Compiler) Compile(source string, options []string) (image []byte, err error) {
 	directory, err := os.MkdirTemp(cmp.Or(env.Get("TMPDIR"), "/tmp"), "ceedgo-")

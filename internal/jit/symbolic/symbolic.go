@@ -80,6 +80,8 @@ type Result struct {
 	// Graph is nil if every path gave up. Reason is why the last of them did, or nil if none did.
 	Graph  *graph.Graph
 	Reason error
+	// IsPartial means that some path was not followed to its end.
+	IsPartial bool
 	// Constants lists the offsets of the bytes of the context that the graph takes for constants.
 	Constants []int
 	// Stores says that the function stores into its context. Updates, unless nil, says where it stores something that
@@ -121,7 +123,7 @@ type machine struct {
 func (p *Program) Run(c Call) (result Result) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			result = Result{Reason: fmt.Errorf("internal error in tracing it: %v", cause)}
+			result = Result{Reason: fmt.Errorf("internal error in tracing it: %v", cause), IsPartial: true}
 		}
 	}()
 	m := &machine{
@@ -208,7 +210,7 @@ func (m *machine) attempt(work func()) {
 			panic(cause)
 		}
 		if m.path, m.frame = nil, frame; end.reason != nil {
-			m.givesUp, m.Reason = m.Or(m.givesUp, start.where), end.reason
+			m.givesUp, m.Reason, m.IsPartial = m.Or(m.givesUp, start.where), end.reason, true
 		}
 	}()
 	work()
