@@ -11,6 +11,8 @@ import (
 	"ceedgo/backends/opencl"
 	"ceedgo/internal/device"
 	"ceedgo/internal/device/icd"
+	"ceedgo/internal/jit/hostcc"
+	kernels "ceedgo/kernels/cpu"
 	"ceedgo/libceedgo/resource"
 )
 
@@ -61,6 +63,7 @@ func (p part) print() string {
 	}
 	if p.Backend == cpu.Backend {
 		count = 1 // The others are the same processors.
+		defer printProcessorCompiler()
 	}
 	for i := range count {
 		if info, err := describe(p.Backend, i); err != nil {
@@ -136,5 +139,14 @@ func printOpenCLDevices() {
 		for _, d := range driver.Devices() {
 			fmt.Printf("  %s, from %s\n", icd.Text(d.Info(icd.DEVICE_NAME)), vendor)
 		}
+	}
+}
+
+func printProcessorCompiler() {
+	fmt.Printf("    instruction set: %s\n", kernels.Sets()[0].Name)
+	if compiler, err := hostcc.Find(); err != nil {
+		printMissing(err, "gcc or clang, to have QFunctions compiled to vector code")
+	} else {
+		fmt.Printf("    compiler: %s\n", compiler.Path)
 	}
 }

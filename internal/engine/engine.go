@@ -106,8 +106,6 @@ type Call struct {
 	ContextVersion uint64
 	// LeavesContext is set by an engine that knows that the QFunction stores nothing there, writable or not.
 	LeavesContext bool
-	// Report, unless nil, is told what runs.
-	Report *Report
 	// Coordinates is the vector of a plan's Points.
 	Coordinates Array
 	// Pending is where an engine that only enqueues records the apply, since it cannot return a QFunctionError.

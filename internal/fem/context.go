@@ -31,6 +31,7 @@ type Destructor struct {
 func (c *Ceed) NewContext() *Context {
 	ctx := &Context{}
 	ctx.kind, ctx.buffer, ctx.unset = contextKind, memory.NewBuffer(0, c.spaces), true
+	ctx.serial = serials.Add(1)
 	ctx.start(c)
 	return ctx
 }

@@ -292,7 +292,7 @@ func (p *program) execute(o *operands) error {
 	if ctx != nil && len(o.outputs) == 0 {
 		ctx.pending.Inherit(&p.pending)
 	}
-	if ctx != nil && writable {
+	if ctx != nil && writable && !p.call.LeavesContext {
 		return ctx.finish(at, err)
 	}
 	if watched && err == nil {
@@ -331,11 +331,12 @@ func (p *program) bind(o *operands) (err error) {
 			return err
 		}
 	}
-	p.call.Context = nil
+	p.call.Context, p.call.LeavesContext = nil, false
 	if o.context != nil {
 		if p.call.Context, err = o.context.fetch(at, "a QFunction's context"); err != nil {
 			return err
 		}
+		p.call.ContextVersion = o.context.version(at)
 	}
 	for i, t := range o.outputs {
 		out, mode, length := &p.call.Outputs[i], update, p.extent(i, t)

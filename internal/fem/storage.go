@@ -54,6 +54,8 @@ type storage struct {
 	readers atomic.Int32
 	// state grows with every write, and is odd while a client has write access.
 	state atomic.Uint64
+	// serial tells this object from every other that the process has had.
+	serial uint64
 	// pending has the applies on a device that the values came from.
 	pending engine.Pending
 	// reading guards what a read changes, since threads may read at once.
@@ -69,6 +71,17 @@ func (s *storage) Kind() string { return s.kind.name }
 
 // State changes whenever the values may have.
 func (s *storage) State() uint64 { return s.state.Load() }
+
+// version is the same at two times only if the object and its values at a location are. It is zero where that cannot
+// be known: the client may write to memory that it lent or shared at any time, and the bits may run out.
+func (s *storage) version(at memory.Location) uint64 {
+	const stateBits = 30
+	state := s.State()
+	if s.buffer.IsBorrowed(at) || s.buffer.IsShared() || state >= 1<<stateBits || s.serial >= 1<<(64-stateBits) {
+		return 0
+	}
+	return s.serial<<stateBits | state
+}
 
 // IsBorrowed reports whether the copy at a location is the client's memory.
 func (s *storage) IsBorrowed(at memory.Location) bool {

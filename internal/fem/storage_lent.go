@@ -43,4 +43,5 @@ func (s *storage) noteChanges(now []byte) {
 		}
 	}
 	copy(s.seen, now)
+	s.state.Add(2)
 }

@@ -16,7 +16,7 @@ const scalarSize = 8
 
 var vectorKind = &storageKind{"CeedVector", "Array", "array", "CeedVectorSetValue or CeedVectorSetArray", Access}
 
-var vectorSerials atomic.Uint64
+var serials atomic.Uint64
 
 // A Vector is an array of scalars, on the host, on the device or on both.
 type Vector struct {
@@ -24,8 +24,6 @@ type Vector struct {
 	length int
 	// A vector is pooled while it is out as a work vector. A sink takes an output that the client has no use for.
 	pooled, isSink bool
-	// serial tells this vector from every other that the process has had.
-	serial uint64
 }
 
 // NewVector returns a vector that has no values, and no memory until it gets some.
@@ -37,7 +35,8 @@ func (c *Ceed) NewVector(length int) (*Vector, error) {
 		return nil, fmt.Errorf("%w: a CeedVector of length %d does not fit in the address space",
 			device.ErrOutOfMemory, length)
 	}
-	v := &Vector{length: length, serial: vectorSerials.Add(1)}
+	v := &Vector{length: length}
+	v.serial = serials.Add(1)
 	v.kind, v.buffer = vectorKind, memory.NewBuffer(length*scalarSize, c.spaces)
 	v.start(c)
 	return v, nil
@@ -52,17 +51,6 @@ func (v *Vector) String() string {
 
 // Len is the number of scalars.
 func (v *Vector) Len() int { return v.length }
-
-// version is the same at two times only if the vector and its values at a location are. It is zero where that cannot
-// be known: the client may write to memory that it lent or shared at any time, and the bits may run out.
-func (v *Vector) version(at memory.Location) uint64 {
-	const stateBits = 30
-	state := v.State()
-	if v.buffer.IsBorrowed(at) || v.buffer.IsShared() || state >= 1<<stateBits || v.serial >= 1<<(64-stateBits) {
-		return 0
-	}
-	return v.serial<<stateBits | state
-}
 
 // SetArray replaces the values. Copying from nil only allocates, and zeroes a vector that has no values. Any other nil
 // leaves it with none.

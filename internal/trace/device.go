@@ -123,10 +123,17 @@ func takeLane(ran device.Interval) int {
 
 // Launch is s.Launch, with a span.
 func Launch(s device.Stream, name string, kernel device.Kernel, geometry device.Geometry, args []device.Arg) error {
+	return LaunchOperator(s, name, Operator{}, kernel, geometry, args)
+}
+
+// LaunchOperator is Launch for an operator's kernel.
+func LaunchOperator(
+	s device.Stream, name string, what Operator, kernel device.Kernel, geometry device.Geometry, args []device.Arg,
+) error {
 	if !Enabled() {
 		return s.Launch(kernel, geometry, args)
 	}
-	return enqueue(s, Kernel, name, Args{}, func(s device.Stream) error { return s.Launch(kernel, geometry, args) })
+	return enqueue(s, Kernel, name, Args{Operator: what}, func(s device.Stream) error { return s.Launch(kernel, geometry, args) })
 }
 
 // Copy is s.Copy, with a span.

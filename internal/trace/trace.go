@@ -4,6 +4,7 @@
 package trace
 
 import (
+	"math"
 	"os"
 	"sync/atomic"
 	"syscall"
@@ -42,6 +43,28 @@ type Args struct {
 	Cause   string `json:"cause,omitempty"`   // the access that needed a transfer
 	Device  string `json:"device,omitempty"`  // whose clock timed the command
 	Untimed string `json:"untimed,omitempty"` // why a command on a device has no length
+	Operator
+}
+
+// An Operator is what ran in a kernel of libCEED's, so that a user can see what stands between it and the fastest way.
+type Operator struct {
+	Elements int `json:"elements,omitempty"`
+	Unknowns int `json:"unknowns,omitempty"`
+	// Rate is in millions of unknowns a second. The end of a span fills it in.
+	Rate float64 `json:"mdofs_per_s,omitempty"`
+	// Target is the instruction set, or the device's architecture.
+	Target    string `json:"target,omitempty"`
+	Basis     string `json:"basis,omitempty"`
+	QFunction string `json:"qfunction,omitempty"`
+	Why       string `json:"why,omitempty"`
+}
+
+// RateOver is the Rate of an apply that took so long.
+func (o Operator) RateOver(length time.Duration) float64 {
+	if length <= 0 {
+		return 0
+	}
+	return math.Round(100*float64(o.Unknowns)/microseconds(length)) / 100
 }
 
 // A Span is work that has begun. With tracing off it is the zero value, and ending it does nothing.
@@ -74,17 +97,25 @@ func Begin(category Category, name string) Span {
 }
 
 // End records the span.
-func (s Span) End() { s.EndTransfer(0, "") }
+func (s Span) End() {
+	if s.begun != nil {
+		s.EndWith(Args{})
+	}
+}
 
 // EndTransfer records the span with the size of a transfer and its cause.
-func (s Span) EndTransfer(bytes int, cause string) {
+func (s Span) EndTransfer(bytes int, cause string) { s.EndWith(Args{Bytes: bytes, Cause: cause}) }
+
+// EndWith records the span with its details.
+func (s Span) EndWith(args Args) {
 	if b := s.begun; b != nil {
-		b.record(b.start, time.Since(b.start), syscall.Gettid(), Args{Bytes: bytes, Cause: cause})
+		b.record(b.start, time.Since(b.start), syscall.Gettid(), args)
 	}
 }
 
 func (b *begun) record(start time.Time, length time.Duration, thread int, args Args) {
 	t := current()
+	args.Rate = args.RateOver(length)
 	t.write(Event{
 		Name: b.name, Category: b.category, Phase: "X",
 		Start: microseconds(start.Sub(t.origin)), Duration: microseconds(length),

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"ceedgo/internal/device"
 	"ceedgo/internal/engine"
@@ -39,6 +40,7 @@ type kernelOperator struct {
 	tuning      tuning
 	contextUse  contextUse
 	specialised specialisation
+	log         *engine.Log
 }
 
 type singleCopy struct {
@@ -51,7 +53,7 @@ func (e *deviceEngine) prepareKernel(analysed *kernelgen.Operator, variant kerne
 	op := analysed.Plan
 	o := &kernelOperator{
 		resources: e.newResources(), Operator: analysed, name: op.QFunction.Name(),
-		items: op.NumElem, filled: map[int]int{}, singles: map[int]*singleCopy{},
+		log: engine.NewLog(op), items: op.NumElem, filled: map[int]int{}, singles: map[int]*singleCopy{},
 	}
 	if analysed.IsPointwise() {
 		o.items *= op.NumPoints
@@ -154,20 +156,22 @@ func (o *kernelOperator) Apply(call *engine.Call) error {
 		specialised = o.tune(call, specialised)
 	}
 	call.LeavesContext = o.contextUse == onlyReads
-	if call.Report != nil {
-		*call.Report = o.report(specialised != nil)
+	k := cmp.Or(specialised, o.kernel)
+	if o.log == nil || device.IsCapturing(o.engine.queue.Stream) {
+		return o.run(k, call)
 	}
-	return o.run(cmp.Or(specialised, o.kernel), call)
+	return o.log.Time(o.describe(k), func() error { return o.run(k, call) }, o.engine.queue.Stream.Synchronize)
 }
 
-func (o *kernelOperator) report(isSpecialised bool) engine.Report {
-	r := engine.Report{Target: o.Target.Backend + " " + o.Target.Arch, Basis: engine.BasisOf(o.Plan), QFunction: "compiled"}
-	if isSpecialised {
-		r.QFunction = "compiled for its context"
+func (o *kernelOperator) describe(k *kernel) trace.Operator {
+	d := engine.Describe(o.Plan)
+	d.Target, d.QFunction = strings.TrimSpace(o.Target.Backend+" "+o.Target.Arch), "compiled"
+	if k == o.specialised.kernel {
+		d.QFunction = "compiled for its context"
 	} else if why := o.specialised.why; why != nil {
-		r.Why = why.Error()
+		d.Why = "the kernel is not specialised: " + why.Error()
 	}
-	return r
+	return d
 }
 
 func (o *kernelOperator) run(k *kernel, call *engine.Call) error {
@@ -186,6 +190,10 @@ func (o *kernelOperator) run(k *kernel, call *engine.Call) error {
 	if o.Plan.QFunction.Identity {
 		pending = nil
 	}
+	var what trace.Operator
+	if trace.Enabled() && !o.Plan.QFunction.Identity {
+		what = o.describe(k)
+	}
 	e.reporting.Lock()
 	defer e.reporting.Unlock()
 	o.args[argFailure] = device.Pointer(e.failureWord(pending))
@@ -194,7 +202,7 @@ func (o *kernelOperator) run(k *kernel, call *engine.Call) error {
 		o.args[argStart], o.args[argEnd] = device.Int(start), device.Int(end)
 		geometry := device.Linear(ceilDiv(end-start, k.items), k.threads)
 		geometry.SharedBytes = k.sharedBytes
-		if err := trace.Launch(e.queue.Stream, o.name, k.Kernel, geometry, o.args); err != nil {
+		if err := trace.LaunchOperator(e.queue.Stream, o.name, what, k.Kernel, geometry, o.args); err != nil {
 			return err
 		}
 	}

@@ -59,7 +59,7 @@ func (o *orderedOperator) Apply(call *engine.Call) error {
 	if err != nil {
 		return err
 	}
-	inner := engine.Call{Inputs: call.Inputs, Context: call.Context, Pending: call.Pending, Report: call.Report}
+	inner := engine.Call{Inputs: call.Inputs, Context: call.Context, Pending: call.Pending}
 	for _, out := range o.outputs {
 		if out.transpose == nil {
 			inner.Outputs = append(inner.Outputs, outputs[out.field.Vector])

@@ -67,7 +67,6 @@ func (o *kernelOperator) specialisedKernel(call *engine.Call) *kernel {
 		return nil
 	}
 	if err := o.updateSpecialisation(call); err != nil {
-		diag.Log.Info("the general kernel runs", "name", o.name, "why", err)
 		*s = specialisation{why: err, isFinal: true}
 	}
 	return s.kernel

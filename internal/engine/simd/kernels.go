@@ -5,7 +5,6 @@ import (
 	"slices"
 	"unsafe"
 
-	"ceedgo/internal/diag"
 	"ceedgo/internal/jit"
 	"ceedgo/internal/plan"
 	"ceedgo/kernels/cpu"
@@ -43,9 +42,7 @@ func (o *operator) updateKernels() {
 	if k.why = errNotYet; !k.due.isDue(policy, done) {
 		return
 	}
-	if k.isFinal, k.why = true, o.loadKernels(); k.why != nil {
-		diag.Log.Info("the general contraction runs", "name", o.plan.QFunction.Name(), "why", k.why)
-	}
+	k.isFinal, k.why = true, o.loadKernels()
 }
 
 // missingKernels writes the program as if there were kernels of every size.

@@ -12,6 +12,7 @@ import (
 	"ceedgo/internal/memory"
 	"ceedgo/internal/plan"
 	"ceedgo/internal/plan/analysis"
+	"ceedgo/internal/trace"
 	"ceedgo/kernels/cpu"
 )
 
@@ -40,6 +41,7 @@ type operator struct {
 	// plainPoints counts the points that the plain program has run on.
 	plainPoints int
 
+	log      *engine.Log
 	compiled compiledQFunction
 	kernels  compiledKernels
 	// footprints and cleared are for the tuned program, once surveyed.
@@ -78,6 +80,7 @@ func (e *hostEngine) Prepare(op *plan.Operator) (engine.Operator, error) {
 		starts: map[*plan.Restriction][]int32{},
 	}
 	o.stream = newStream(op, o.blocking)
+	o.log = engine.NewLog(op)
 	o.allowCompiling()
 	if err := o.analyse(); err != nil {
 		_ = o.Close()
@@ -133,9 +136,13 @@ func (o *operator) Apply(call *engine.Call) error {
 	if err := o.updateQFunction(call); err != nil {
 		return err
 	}
-	if call.Report != nil {
-		*call.Report = o.report()
+	if o.log != nil || trace.Enabled() && !o.plan.QFunction.Identity {
+		return o.applyAndReport(call)
 	}
+	return o.apply(call)
+}
+
+func (o *operator) apply(call *engine.Call) error {
 	r, err := o.routineFor(call)
 	if err != nil {
 		return err

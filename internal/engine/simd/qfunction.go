@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 
-	"ceedgo/internal/diag"
 	"ceedgo/internal/engine"
 	"ceedgo/internal/jit"
 	"ceedgo/internal/jit/graph"
@@ -65,7 +64,6 @@ func (o *operator) updateQFunction(call *engine.Call) error {
 	if doubt == nil {
 		return nil
 	}
-	diag.Log.Info("the program's own QFunction runs", "name", o.plan.QFunction.Name(), "why", doubt)
 	q.isFinal, q.physics = true, nil
 	return o.dropVersion(doubt)
 }

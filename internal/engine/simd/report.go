@@ -5,15 +5,23 @@ import (
 	"strings"
 
 	"ceedgo/internal/engine"
+	"ceedgo/internal/trace"
 )
 
-func (o *operator) report() engine.Report {
-	r := engine.Report{Target: o.set.Name, Basis: engine.BasisOf(o.plan), QFunction: "the program's"}
-	switch {
-	case o.compiled.code != nil:
+func (o *operator) applyAndReport(call *engine.Call) error {
+	d := o.describe()
+	defer trace.Begin(trace.Kernel, o.plan.QFunction.Name()).EndWith(trace.Args{Operator: d})
+	if o.log == nil {
+		return o.apply(call)
+	}
+	return o.log.Time(d, func() error { return o.apply(call) }, func() error { return nil })
+}
+
+func (o *operator) describe() trace.Operator {
+	r := engine.Describe(o.plan)
+	r.Target, r.QFunction = o.set.Name, "the program's"
+	if o.compiled.code != nil {
 		r.QFunction = "compiled"
-	case o.plan.QFunction.Identity:
-		r.QFunction = "none"
 	}
 	var reasons []string
 	if why := o.compiled.why; why != nil {
