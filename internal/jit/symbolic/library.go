@@ -20,6 +20,17 @@ var (
 	}
 )
 
+// prototypes give the parser the types of the functions' results.
+func prototypes() (text string) {
+	for count := 1; count < len(functions); count++ {
+		parameters := "double" + strings.Repeat(", double", count-1)
+		for _, name := range slices.Concat(functions[count], safeFunctions[count]) {
+			text += "double " + name + "(" + parameters + ");\n"
+		}
+	}
+	return text + "double fmax(double, double), fmin(double, double);\nlong labs(long);\nfloat __builtin_inff(void);\n"
+}
+
 func (m *machine) callLibrary(name string, arguments []value) value {
 	count := len(arguments)
 	switch {

@@ -71,10 +71,27 @@ func (m *machine) sizeOf(t cc.Type) int64 {
 }
 
 func (m *machine) lengthOf(array *cc.ArrayType) int64 {
-	if array.IsVLA() && array.SizeExpression() != nil {
-		return min(m.known(m.evaluate(array.SizeExpression())), maxObjectBytes+1)
+	if !array.IsVLA() || array.SizeExpression() == nil {
+		return array.Len()
 	}
-	return array.Len()
+	if length, isFixed := m.frame.lengths[array.SizeExpression()]; isFixed {
+		return length
+	}
+	return min(m.known(m.evaluate(array.SizeExpression())), maxObjectBytes+1)
+}
+
+// fixLengths evaluates those of a declaration's variable-length arrays, which keep them whatever happens later.
+func (m *machine) fixLengths(t cc.Type) {
+	switch t := t.(type) {
+	case *cc.PointerType:
+		m.fixLengths(t.Elem())
+	case *cc.ArrayType:
+		if t.IsVLA() && t.SizeExpression() != nil {
+			delete(m.frame.lengths, t.SizeExpression())
+			m.frame.lengths[t.SizeExpression()] = m.lengthOf(t)
+		}
+		m.fixLengths(t.Elem())
+	}
 }
 
 // scalars lists the addresses of the scalars in what a pointer points to.

@@ -10,6 +10,7 @@ import (
 type frame struct {
 	depth     int
 	variables map[*cc.Declarator]*object
+	lengths   map[cc.ExpressionNode]int64
 	result    value
 
 	returned, broken, continued []*path
@@ -20,7 +21,10 @@ type frame struct {
 func (m *machine) call(f *cc.FunctionDefinition, arguments []value) value {
 	signature, isFunction := f.Declarator.Type().(*cc.FunctionType)
 	caller := m.frame
-	callee := &frame{variables: map[*cc.Declarator]*object{}, cases: map[*cc.LabeledStatement]*path{}}
+	callee := &frame{
+		variables: map[*cc.Declarator]*object{}, lengths: map[cc.ExpressionNode]int64{},
+		cases: map[*cc.LabeledStatement]*path{},
+	}
 	if caller != nil {
 		callee.depth = caller.depth + 1
 	}
@@ -30,6 +34,7 @@ func (m *machine) call(f *cc.FunctionDefinition, arguments []value) value {
 	m.frame = callee
 	for i, argument := range arguments {
 		if d := signature.Parameters()[i].Declarator; d != nil {
+			m.fixLengths(d.Type().Decay())
 			m.store(m.variable(d), argument)
 		}
 	}
@@ -69,10 +74,13 @@ func (m *machine) declare(d *cc.Declaration) {
 	for list := d.InitDeclaratorList; list != nil; list = list.InitDeclaratorList {
 		definition := list.InitDeclarator
 		switch name := definition.Declarator; {
-		case name.IsSynthetic() || name.IsTypename() || name.IsExtern() || name.Type().Kind() == cc.Function:
+		case name.IsTypename():
+			m.fixLengths(name.Type())
+		case name.IsSynthetic() || name.IsExtern() || name.Type().Kind() == cc.Function:
 		case name.IsStatic():
 			m.staticLocals[name] = definition
 		default:
+			m.fixLengths(name.Type())
 			delete(m.path.memory, m.frame.variables[name]) // from a loop's last turn
 			delete(m.frame.variables, name)
 			if address := m.variable(name); definition.Initializer != nil {

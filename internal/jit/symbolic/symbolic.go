@@ -42,7 +42,7 @@ func Parse(text string) (p *Program, err error) {
 	}
 	config := &cc.Config{ABI: abi, ABILayout: true, UnsignedEnums: true, DefaultSizeT: cc.ULong, DefaultPtrdiffT: cc.Long}
 	ast, err := cc.Translate(config, []cc.Source{
-		{Name: "<predefined>", Value: "int __predefined_declarator;\n"}, {Name: "<source>", Value: text},
+		{Name: "<predefined>", Value: "int __predefined_declarator;\n" + prototypes()}, {Name: "<source>", Value: text},
 	})
 	if err != nil {
 		return nil, fmt.Errorf("the source is not C: %.200s", err)
