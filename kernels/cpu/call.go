@@ -32,7 +32,7 @@ func (p *Program) Call(c Call) {
 		batches: C.int32_t(blockSize / p.set.Lanes), points: C.int32_t(c.Points),
 		multiple: C.int32_t(c.Multiple), room: C.ptrdiff_t(c.Room),
 	}
-	kernel, pace := p.set.kernels.call, pace{1, min(blockSize*c.Points, longestBeat)}
+	kernel, pace := p.set.kernels.call, pace{1, min(blockSize*c.Points, longestBurst)}
 	if c.Compiled != nil {
 		call.compiled = pin(p, c.Compiled.state)
 		kernel, pace = p.set.kernels.call_compiled, c.Compiled.pace

@@ -70,6 +70,6 @@ KERNEL int call(const Step *s, const Frame *f) {
   double *fields[call->num_arguments + 1];
   find_fields(call, f, fields);
   Prefetcher ahead = prefetcher(s, f);
-  beat(&ahead);
+  prefetch_burst(&ahead);
   return call_client(call, f, fields);
 }

@@ -165,13 +165,13 @@ func (p *Program) Contract(c Contraction) {
 		if p.set.wide != nil {
 			step.kernel = p.set.wide.within[index(c.Add)]
 		}
-		beats := ceilDiv(turns, DenseLines) * ceilDiv(m.rows, C.PANEL_ROWS)
-		p.append(step, pace{beats, beats * m.cols * C.PANEL_ROWS * DenseLines / 2})
+		bursts := ceilDiv(turns, DenseLines) * ceilDiv(m.rows, C.PANEL_ROWS)
+		p.append(step, pace{bursts, bursts * m.cols * C.PANEL_ROWS * DenseLines / 2})
 		return
 	}
-	lines, beats := turns, c.Outer.Count*ceilDiv(c.Inner.Count, C.LINES_PER_BEAT)
+	lines, bursts := turns, c.Outer.Count*ceilDiv(c.Inner.Count, C.LINES_PER_BURST)
 	if c.Shape != Line {
-		lines, beats = turns*(m.rows+m.cols), turns
+		lines, bursts = turns*(m.rows+m.cols), turns
 	}
 	name := KernelName{c.Shape, m.rows, m.cols, m.parity == analysis.Odd, c.Add}
 	if step.kernel = p.set.kernel(name); step.kernel == nil {
@@ -180,13 +180,13 @@ func (p *Program) Contract(c Contraction) {
 			p.missing = append(p.missing, name)
 		}
 	}
-	switch tempo := C.tempo(C.int(m.rows), C.int(m.cols), m.parity == analysis.Odd); {
-	case tempo == C.EVERY_LINE:
-		beats = lines
-	case tempo == C.EVERY_HALF && c.Shape != Line:
-		beats *= 2
+	switch interval := C.burst_interval(C.int(m.rows), C.int(m.cols), m.parity == analysis.Odd); {
+	case interval == C.EVERY_LINE:
+		bursts = lines
+	case interval == C.EVERY_HALF && c.Shape != Line:
+		bursts *= 2
 	}
-	p.append(step, pace{beats, lines * (m.rows*m.cols + 2*(m.rows+m.cols)) / 4})
+	p.append(step, pace{bursts, lines * (m.rows*m.cols + 2*(m.rows+m.cols)) / 4})
 }
 
 func ceilDiv(a, b int) int { return (a + b - 1) / b }

@@ -11,7 +11,7 @@ KERNEL int widen(const Step *s, const Frame *f) {
   const single *in = (const single *)address_of(s->data, f);
   vec *out = scratch_at(f, s->out);
   Prefetcher ahead = prefetcher(s, f);
-  beat(&ahead);
+  prefetch_burst(&ahead);
   _Pragma("GCC unroll 8") for (ptrdiff_t i = 0, n = s->inner.count; i < n; i++) out[i] = WIDEN(in[i]);
   return 0;
 }

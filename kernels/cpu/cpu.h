@@ -15,13 +15,13 @@ enum { MAX_ORDER = 11 };
 // The dense kernel reads its matrix in panels of PANEL_ROWS rows, and takes PANEL_LINES lines at once.
 enum { PANEL_ROWS = 4, PANEL_LINES = 3 };
 
-// Kernels prefetch in beats: one for each panel of a dense matrix, or for this many lines or moves.
-enum { LINES_PER_BEAT = 8, MOVES_PER_BEAT = 32 };
+// Kernels prefetch in bursts: one for each panel of a dense matrix, or for this many lines or moves.
+enum { LINES_PER_BURST = 8, MOVES_PER_BURST = 32 };
 
-// A core drops prefetches that come in long bursts, so a large plane has several beats. An operator that
+// A core drops prefetches that come in long bursts, so a large plane has several bursts. An operator that
 // differentiates streams the most for each multiplication, and has the most.
-typedef enum { EVERY_PLANE, EVERY_HALF, EVERY_LINE } Tempo;
-static inline Tempo tempo(int rows, int cols, bool odd) {
+typedef enum { EVERY_PLANE, EVERY_HALF, EVERY_LINE } BurstInterval;
+static inline BurstInterval burst_interval(int rows, int cols, bool odd) {
   return rows * cols <= 36 ? EVERY_PLANE : odd && rows * cols > 56 ? EVERY_LINE : EVERY_HALF;
 }
 
@@ -44,7 +44,7 @@ typedef struct {
   const Vector *vectors;
   void *context;
   int64_t block;
-  const char *horizon;  // where this block's prefetches start in the stream's first region
+  const char *stream_position;  // where this block's prefetches start in the stream's first region
 } Frame;
 
 // Returns nonzero only if a QFunction does.
@@ -62,10 +62,11 @@ typedef struct {
   int32_t lead;  // 1 to prefetch for the next block, as an input needs, and 0 for this one
 } Footprint;
 
-// What a step prefetches at each beat. Spread through the arithmetic like this, memory never rests and never blocks.
+// What a step prefetches at each burst. Spread through the arithmetic like this, memory never rests and never blocks.
 typedef struct {
-  int32_t stream_start, stream_stride, stream_count;  // bytes from the horizon, and how often it strides in a beat
-  int32_t line_start, line_count;                     // among the block's lines
+  int32_t stream_start, stream_stride,
+      stream_count;                // bytes from the stream position, and how often it strides in a burst
+  int32_t line_start, line_count;  // among the block's lines
   const Footprint *footprint;
 } Lookahead;
 

@@ -5,7 +5,7 @@
 INLINE void multiply_panel(const double *panel, int rows, int cols, vec *const in[], ptrdiff_t in_stride,
                            vec *const out[], ptrdiff_t first, ptrdiff_t out_stride, bool add, Prefetcher *ahead) {
   vec sums[PANEL_ROWS][PANEL_LINES];
-  beat(ahead);
+  prefetch_burst(ahead);
   UNROLL for (int r = 0; r < rows; r++) {
     UNROLL for (int l = 0; l < PANEL_LINES; l++) sums[r][l] = add ? out[l][first + r * out_stride] : (vec){0};
   }
@@ -41,7 +41,7 @@ INLINE void multiply_line(const Step *s, const vec *in, vec *out, bool add, Pref
     vec sums[ROWS] = {0};
     UNROLL for (int p = 0; p < PANEL_LINES; p++) {
       panels[p] = (const double *)s->data + MIN(first / PANEL_ROWS + p, last) * PANEL_ROWS * cols;
-      if (first / PANEL_ROWS + p <= last) beat(ahead);
+      if (first / PANEL_ROWS + p <= last) prefetch_burst(ahead);
     }
     UNROLL for (int r = 0; r < ROWS; r++) {
       if (add && first + r < s->rows) sums[r] = out[(first + r) * s->out_stride];

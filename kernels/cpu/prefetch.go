@@ -13,11 +13,11 @@ const cacheLine = C.CACHE_LINE
 // LineValues is the number of doubles in a line of a Footprint.
 const LineValues = cacheLine / 8
 
-// longestBeat is about how many cycles' worth of prefetches a core can have in flight.
-const longestBeat = 300
+// longestBurst is about how many cycles' worth of prefetches a core can have in flight.
+const longestBurst = 300
 
-// A pace is how many beats a step has, and roughly how many cycles they span.
-type pace struct{ beats, cycles int }
+// A pace is how many bursts a step has, and roughly how many cycles they span.
+type pace struct{ bursts, cycles int }
 
 // A Stream is stored values, as a chunk for each call of the QFunction.
 type Stream struct {
@@ -90,16 +90,16 @@ func (p *Program) prefetchLines(f Footprint, first, end, cycles int) {
 	for i := first; i < end; i++ {
 		if s := p.pacing[i]; s.cycles > 0 {
 			elapsed += s.cycles
-			if count := (ceilDiv(f.PerBlock*elapsed, cycles) - issued + s.beats/2) / s.beats; count > 0 {
+			if count := (ceilDiv(f.PerBlock*elapsed, cycles) - issued + s.bursts/2) / s.bursts; count > 0 {
 				ahead := &p.steps[i].ahead
 				ahead.footprint, ahead.line_start, ahead.line_count = footprint, C.int32_t(issued), C.int32_t(count)
-				issued += count * s.beats
+				issued += count * s.bursts
 			}
 		}
 	}
 }
 
-// prefetchStream moves a horizon through the regions at an even pace, no further ahead than the calls need.
+// prefetchStream moves through the regions at an even pace, no further ahead than the calls need.
 func (p *Program) prefetchStream(cycles int) {
 	chunkBytes := int(p.program.chunk_bytes)
 	advance := int(p.program.chunks_per_block) * chunkBytes / C.REGIONS
@@ -119,10 +119,10 @@ func (p *Program) prefetchStream(cycles int) {
 	lead += chunkBytes + slack
 	for i, s := range p.pacing {
 		if bytes := starts[i+1] - starts[i]; bytes > 0 {
-			count := ceilDiv(bytes, s.beats*cacheLine)
+			count := ceilDiv(bytes, s.bursts*cacheLine)
 			ahead := &p.steps[i].ahead
 			ahead.stream_start, ahead.stream_count = C.int32_t(lead+starts[i]), C.int32_t(count)
-			ahead.stream_stride = C.int32_t(ceilDiv(bytes, s.beats*count))
+			ahead.stream_stride = C.int32_t(ceilDiv(bytes, s.bursts*count))
 		}
 	}
 }

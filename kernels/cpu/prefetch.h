@@ -11,8 +11,9 @@ typedef struct Prefetcher {
 } Prefetcher;
 
 static inline __attribute__((always_inline)) Prefetcher prefetcher(const Step *s, const Frame *f) {
-  Prefetcher p = {
-      .plan = &s->ahead, .stream = f->horizon + s->ahead.stream_start, .region_bytes = f->program->region_bytes};
+  Prefetcher p = {.plan = &s->ahead,
+                  .stream = f->stream_position + s->ahead.stream_start,
+                  .region_bytes = f->program->region_bytes};
   const Footprint *footprint = s->ahead.footprint;
   if (footprint) {
     p.vector = (const char *)f->vectors[footprint->vector].data;
@@ -21,7 +22,7 @@ static inline __attribute__((always_inline)) Prefetcher prefetcher(const Step *s
   return p;
 }
 
-static inline __attribute__((always_inline)) void beat(Prefetcher *p) {
+static inline __attribute__((always_inline)) void prefetch_burst(Prefetcher *p) {
   enum { READ = 0, INTO_L2 = 2 };
   for (int n = p->plan->stream_count; n; n--, p->stream += p->plan->stream_stride) {
 #pragma GCC unroll 16

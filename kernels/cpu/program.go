@@ -109,8 +109,8 @@ func (p *Program) Restrict(t Transfer, at int, batches Loop, transpose bool) {
 	if transpose {
 		step.kernel = p.set.kernels.scatter
 	}
-	beats := ceilDiv(m.numPairs, C.MOVES_PER_BEAT) + ceilDiv(count-m.numPairs, C.MOVES_PER_BEAT)
-	p.append(step, pace{batches.Count * beats, batches.Count * count * p.set.Lanes})
+	bursts := ceilDiv(m.numPairs, C.MOVES_PER_BURST) + ceilDiv(count-m.numPairs, C.MOVES_PER_BURST)
+	p.append(step, pace{batches.Count * bursts, batches.Count * count * p.set.Lanes})
 }
 
 // RestrictRows is Restrict for a set of single elements, which needs no moves. It uses the transfer's vector, and
@@ -167,7 +167,7 @@ func (p *Program) Pack(to Argument, from, count int, single bool) {
 
 // Widen appends a copy of count vectors that were packed in single precision.
 func (p *Program) Widen(to int, from Argument, count int) {
-	p.move(p.set.kernels.widen, from, to, count, pace{1, min(count, longestBeat)})
+	p.move(p.set.kernels.widen, from, to, count, pace{1, min(count, longestBurst)})
 }
 
 // An Argument is the address of one of a QFunction's fields.

@@ -1,6 +1,6 @@
 // Between L-vectors and the lanes. A step's outer loop runs over the batches of a block.
 //
-// Scalar and paired moves beat the hardware's gather and scatter instructions, and stay right when lanes collide.
+// Scalar and paired moves burst the hardware's gather and scatter instructions, and stay right when lanes collide.
 
 // Where a batch's elements are. With offsets, each lane has a row of them and all have one base.
 typedef struct {
@@ -48,9 +48,9 @@ INLINE void put_pair(double *to, pair p, bool add) {
   memcpy(to, &p, sizeof p);
 }
 
-// Runs the statement that follows for each move in [first, end), with a beat ahead of every few.
-#define FOR_EACH_MOVE(i, first, end, ahead)                                                       \
-  for (ptrdiff_t i = first, stop; i < end && (beat(ahead), stop = MIN(i + MOVES_PER_BEAT, end));) \
+// Runs the statement that follows for each move in [first, end), with a burst ahead of every few.
+#define FOR_EACH_MOVE(i, first, end, ahead)                                                                  \
+  for (ptrdiff_t i = first, stop; i < end && (prefetch_burst(ahead), stop = MIN(i + MOVES_PER_BURST, end));) \
   _Pragma("GCC unroll 2") for (; i < stop; i++)
 
 INLINE vec *slot(const vec *e, Move move, int half) { return (vec *)((char *)e + move.slot[half]); }

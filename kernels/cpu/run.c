@@ -7,7 +7,7 @@ int cpu_run_task(const Job *job, const Task *task, int thread, void *context) {
   Frame frame = {
       .program = p, .scratch = job->scratch + thread * job->scratch_bytes, .vectors = job->vectors, .context = context};
   for (frame.block = task->first_block; frame.block < task->end_block; frame.block++) {
-    frame.horizon = p->stream + frame.block * p->chunks_per_block * p->chunk_bytes / REGIONS;
+    frame.stream_position = p->stream + frame.block * p->chunks_per_block * p->chunk_bytes / REGIONS;
     for (const Step *s = p->steps; s < p->steps + p->num_steps; s++) {
       const int error = s->kernel(s, &frame);
       if (error) return error;

@@ -69,15 +69,17 @@ type LoopOverLanes struct {
 	Vectors int
 }
 
-// statementsPerBeat keeps bursts of prefetches short, at little cost to the arithmetic between them.
-const statementsPerBeat = 128
+// statementsPerBurst keeps bursts of prefetches short, at little cost to the arithmetic between them.
+const statementsPerBurst = 128
 
-// turnsPerBeat is 1 unless the statements are few.
-func (l LoopOverLanes) turnsPerBeat() int { return max(statementsPerBeat/max(len(l.EachPoint), 1), 1) }
+// turnsPerBurst is 1 unless the statements are few.
+func (l LoopOverLanes) turnsPerBurst() int {
+	return max(statementsPerBurst/max(len(l.EachPoint), 1), 1)
+}
 
 func (l LoopOverLanes) pace() pace {
-	beats := ceilDiv(l.Vectors, l.turnsPerBeat()) * max(len(l.EachPoint)/statementsPerBeat, 1)
-	return pace{beats, max(l.Vectors*len(l.EachPoint)/2, 1)}
+	bursts := ceilDiv(l.Vectors, l.turnsPerBurst()) * max(len(l.EachPoint)/statementsPerBurst, 1)
+	return pace{bursts, max(l.Vectors*len(l.EachPoint)/2, 1)}
 }
 
 // QFunctionSource is the text of a Compiled's function, with the compiler's options.
@@ -98,10 +100,10 @@ func (s Set) QFunctionSource(l LoopOverLanes) (source string, options []string) 
 		fmt.Fprintf(text, "vec *restrict out%d = fields[%d];\n", i, l.NumInputs+i)
 	}
 	fmt.Fprintf(text, "Prefetcher ahead = *start;\nmask gave_up = {0};\n%s\n", strings.Join(l.Once, "\n"))
-	fmt.Fprintf(text, "for (long i = 0; i < VECTORS; i++) {\nif (i %% %d == 0) beat(&ahead);\n", l.turnsPerBeat())
+	fmt.Fprintf(text, "for (long i = 0; i < VECTORS; i++) {\nif (i %% %d == 0) prefetch_burst(&ahead);\n", l.turnsPerBurst())
 	for i, statement := range l.EachPoint {
-		if i > 0 && i%statementsPerBeat == 0 && i+statementsPerBeat <= len(l.EachPoint) {
-			text.WriteString("beat(&ahead);\n")
+		if i > 0 && i%statementsPerBurst == 0 && i+statementsPerBurst <= len(l.EachPoint) {
+			text.WriteString("prefetch_burst(&ahead);\n")
 		}
 		text.WriteString(statement + "\n")
 	}

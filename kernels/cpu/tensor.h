@@ -79,9 +79,9 @@ INLINE void contract_lines(Folded *m, int count, vec *in, int in_stride, int in_
       contract_line(m, in + i * in_step, in_stride, out + i * out_step, out_stride, add);
     }
   } else {
-    if (tempo(m->rows, m->cols, m->odd) == EVERY_HALF) beat(ahead);
+    if (burst_interval(m->rows, m->cols, m->odd) == EVERY_HALF) prefetch_burst(ahead);
     _Pragma("GCC unroll 1") for (int i = 0; i < count; i++) {
-      if (tempo(m->rows, m->cols, m->odd) == EVERY_LINE) beat(ahead);
+      if (burst_interval(m->rows, m->cols, m->odd) == EVERY_LINE) prefetch_burst(ahead);
       contract_line(m, in + i * in_step, in_stride, out + i * out_step, out_stride, add);
     }
   }
@@ -94,7 +94,7 @@ INLINE int sweep(const Step *s, const Frame *f, int rows, int cols, bool odd, bo
   Prefetcher ahead = prefetcher(s, f);
   const ptrdiff_t in_stride = s->in_stride, out_stride = s->out_stride;
   FOR_EACH_TURN(s, f) {
-    if (tempo(rows, cols, odd) == EVERY_LINE || left % LINES_PER_BEAT == 1) beat(&ahead);
+    if (burst_interval(rows, cols, odd) == EVERY_LINE || left % LINES_PER_BURST == 1) prefetch_burst(&ahead);
     contract_line(&m, in, in_stride, out, out_stride, add);
   }
   return 0;
@@ -107,7 +107,7 @@ INLINE int plane(const Step *s, const Frame *f, int rows, int cols) {
   Prefetcher ahead = prefetcher(s, f);
   FOR_EACH_TURN(s, f) {
     vec half_done[LONGEST_LINE * LONGEST_LINE];
-    if (tempo(m.rows, m.cols, m.odd) == EVERY_PLANE) beat(&ahead);
+    if (burst_interval(m.rows, m.cols, m.odd) == EVERY_PLANE) prefetch_burst(&ahead);
     contract_lines(&m, cols, in, 1, cols, half_done, 1, rows, false, &ahead);
     contract_lines(&m, rows, half_done, rows, 1, out, rows, 1, false, &ahead);
   }
@@ -121,7 +121,7 @@ INLINE int gradient(const Step *s, const Frame *f, int n) {
   Prefetcher ahead = prefetcher(s, f);
   const ptrdiff_t to_y = s->out_stride;
   FOR_EACH_TURN(s, f) {
-    if (tempo(m.rows, m.cols, m.odd) == EVERY_PLANE) beat(&ahead);
+    if (burst_interval(m.rows, m.cols, m.odd) == EVERY_PLANE) prefetch_burst(&ahead);
     contract_lines(&m, n, in, 1, n, out, 1, n, false, &ahead);
     contract_lines(&m, n, in, n, 1, out + to_y, n, 1, false, &ahead);
   }
@@ -135,7 +135,7 @@ INLINE int gradient_transpose(const Step *s, const Frame *f, int n, bool add) {
   Prefetcher ahead = prefetcher(s, f);
   const ptrdiff_t to_y = s->in_stride;
   FOR_EACH_TURN(s, f) {
-    if (tempo(m.rows, m.cols, m.odd) == EVERY_PLANE) beat(&ahead);
+    if (burst_interval(m.rows, m.cols, m.odd) == EVERY_PLANE) prefetch_burst(&ahead);
     contract_lines(&m, n, in, 1, n, out, 1, n, add, &ahead);
     contract_lines(&m, n, in + to_y, n, 1, out, n, 1, true, &ahead);
   }
