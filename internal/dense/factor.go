@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/blas"
 	"gonum.org/v1/gonum/lapack/gonum"
 	"gonum.org/v1/gonum/mat"
 )
@@ -40,21 +41,18 @@ type Strided struct {
 
 // ApplyQ sets A to Q A, or to Qᵀ A, for the factors that QR made of a matrix with len(tau) columns.
 func ApplyQ(a Strided, factors, tau []float64, transpose bool) {
-	order := slices.Backward(tau)
+	c := mat.NewDense(a.Rows, a.Columns, nil)
+	c.Apply(func(i, j int, _ float64) float64 { return a.Data[i*a.RowStride+j*a.ColumnStride] }, c)
+	op := blas.NoTrans
 	if transpose {
-		order = slices.All(tau)
+		op = blas.Trans
 	}
-	for i, scale := range order {
+	// Dorm2r writes to the factors as it goes, and the caller's may be read-only.
+	gonum.Implementation{}.Dorm2r(blas.Left, op, a.Rows, a.Columns, len(tau), slices.Clone(factors), len(tau), tau,
+		c.RawMatrix().Data, a.Columns, make([]float64, a.Columns))
+	for i := range a.Rows {
 		for j := range a.Columns {
-			column := a.Data[j*a.ColumnStride:]
-			projection := column[i*a.RowStride]
-			for row := i + 1; row < a.Rows; row++ {
-				projection += factors[row*len(tau)+i] * column[row*a.RowStride]
-			}
-			column[i*a.RowStride] -= scale * projection
-			for row := i + 1; row < a.Rows; row++ {
-				column[row*a.RowStride] -= scale * projection * factors[row*len(tau)+i]
-			}
+			a.Data[i*a.RowStride+j*a.ColumnStride] = c.At(i, j)
 		}
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"ceedgo/internal/fem/quadrature"
 	"ceedgo/internal/memory"
 	"ceedgo/internal/plan"
+	"ceedgo/internal/plan/analysis"
 )
 
 // A derivedMatrix is a mode's full matrix, or chebyshevMatrix.
@@ -54,19 +55,7 @@ func (b *Basis) Matrix(mode plan.EvalMode) ([]float64, error) {
 
 // IsCollocated reports whether the nodes of a tensor basis are its points.
 func (b *Basis) IsCollocated() bool {
-	p := &b.plan
-	if !p.IsTensor() || p.P1D != p.Q1D {
-		return false
-	}
-	for i, entry := range p.Interp {
-		if i%(p.P1D+1) == 0 {
-			entry--
-		}
-		if !(math.Abs(entry) < 10*Epsilon) {
-			return false
-		}
-	}
-	return true
+	return b.spec.IsTensor && analysis.Factor(&b.plan, plan.EvalInterp).IsIdentity
 }
 
 // CollocatedGrad is Grad Interp⁺, the Q1D × Q1D matrix that differentiates values at the points.
@@ -74,12 +63,7 @@ func (b *Basis) CollocatedGrad() ([]float64, error) {
 	if err := cmp.Or(b.CheckTensor(), CheckRuleSize(b.plan.Q1D)); err != nil {
 		return nil, err
 	}
-	p := &b.plan
-	transposed, err := dense.Solve(dense.Transpose(p.Interp, p.Q1D), dense.Transpose(p.Grad, p.Q1D), p.P1D)
-	if err != nil {
-		return nil, err
-	}
-	return dense.Transpose(transposed, p.Q1D), nil
+	return analysis.FitDerivative(&b.plan)
 }
 
 // ChebyshevInterp is the Q1D × P1D matrix from nodal values to the coefficients of Chebyshev polynomials.

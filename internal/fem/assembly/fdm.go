@@ -5,9 +5,11 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
 
 	"ceedgo/internal/dense"
 	"ceedgo/internal/plan"
+	"ceedgo/internal/plan/analysis"
 )
 
 // epsilon is libCEED's CEED_EPSILON.
@@ -16,9 +18,10 @@ const epsilon = 1e-16
 // An FDM is the fast diagonalisation of a tensor-product space. With the one-dimensional mass M and stiffness K,
 // K X = M X Λ, and the model operator M ⊗ M + K ⊗ M + M ⊗ K has the inverse
 //
-//	(X ⊗ X) (I + Λ ⊗ I + I ⊗ Λ)⁻¹ (X ⊗ X)ᵀ
+//	(X ⊗ X) (I + Λ ⊕ Λ)⁻¹ (X ⊗ X)ᵀ
 //
-// The model has the mass term if the space is interpolated, and the stiffness terms if it is differentiated.
+// The model has the mass term if the space is interpolated, and the stiffness terms if it is differentiated. Each
+// element's matrix is taken for a multiple of it.
 type FDM struct {
 	// Modes is Xᵀ.
 	Modes []float64
@@ -29,68 +32,78 @@ type FDM struct {
 
 // NewFDM solves the eigenproblem.
 func NewFDM(s *Space) (*FDM, error) {
-	b, p := s.Basis, s.Basis.P1D
-	gram := func(factor []float64) []float64 {
-		weighted := dense.Transpose(factor, b.Q1D)
-		for row := range slices.Chunk(weighted, b.Q1D) {
-			floats.Mul(row, b.Weights)
-		}
-		return dense.Multiply(weighted, factor, p, p)
-	}
-	// The shift, which is libCEED's, makes an element's Laplacian invertible.
-	stiffness, shift := gram(b.Grad), 1e-4
+	b := s.Basis
+	// K is singular, since a constant has no gradient. The shifts are those that libCEED's results have.
+	shift := 1e-4
 	if b.Dim == 3 {
 		shift = 1e-6
 	}
-	for i := range p {
-		stiffness[i*p+i] += shift
-	}
-	vectors, values, err := dense.GeneralEigen(stiffness, gram(b.Interp), p)
+	modes, eigenvalues, err := dense.GeneralEigen(gram(b, b.Grad, shift), gram(b, b.Interp, 0), b.P1D)
 	if err != nil {
 		return nil, err
 	}
-
-	f := &FDM{Modes: dense.Transpose(vectors, p), spectrum: make([]float64, b.NumNodes), space: s}
-	uses := func(mode plan.EvalMode) bool {
-		return slices.ContainsFunc(s.Fields, func(f Field) bool { return f.Mode == mode })
+	spectrum := []float64{s.indicator(plan.EvalInterp)}
+	floats.Scale(s.indicator(plan.EvalGrad), eigenvalues)
+	for range b.Dim {
+		spectrum = kroneckerSum(eigenvalues, spectrum)
 	}
-	for node := range f.spectrum {
-		value, floor := 0.0, float64(b.NumNodes)*epsilon
-		if uses(plan.EvalInterp) {
-			value = 1
-		}
-		for d, rest := 0, node; d < b.Dim && uses(plan.EvalGrad); d, rest = d+1, rest/p {
-			value += values[rest%p]
-		}
-		if f.spectrum[node] = value; math.Abs(value) < floor {
-			f.spectrum[node] = floor
+	least := epsilon * float64(len(spectrum))
+	for i, value := range spectrum {
+		if math.Abs(value) < least {
+			spectrum[i] = least
 		}
 	}
-	return f, nil
+	return &FDM{Modes: dense.Transpose(modes, b.P1D), spectrum: spectrum, space: s}, nil
 }
 
-// SetScales inverts the spectrum for each element, as [element][component][node]. An element's coefficient is the
-// mean of its entries of D that are not zero, each without its quadrature weight.
+// gram is Fᵀ W F + shift I, for a one-dimensional factor F and the quadrature weights W.
+func gram(b *plan.Basis, factor []float64, shift float64) []float64 {
+	var g mat.Dense
+	f := mat.NewDense(b.Q1D, b.P1D, factor)
+	g.Product(f.T(), mat.NewDiagDense(b.Q1D, b.Weights), f)
+	g.Add(&g, mat.NewDiagDense(b.P1D, slices.Repeat([]float64{shift}, b.P1D)))
+	return g.RawMatrix().Data
+}
+
+// indicator is one if some field has the mode, and otherwise zero.
+func (s *Space) indicator(mode plan.EvalMode) float64 {
+	if slices.ContainsFunc(s.Fields, func(f Field) bool { return f.Mode == mode }) {
+		return 1
+	}
+	return 0
+}
+
+// kroneckerSum is the diagonal of A ⊕ B = A ⊗ I + I ⊗ B, for diagonal matrices.
+func kroneckerSum(a, b []float64) (sum []float64) {
+	for _, x := range a {
+		for _, y := range b {
+			sum = append(sum, x+y)
+		}
+	}
+	return sum
+}
+
+// SetScales sets 1 / (c spectrum) for each element's coefficient c, as [element][component][node].
 func (f *FDM) SetScales(scales, d []float64, layout *plan.Restriction) {
-	weights, negligible := f.space.Basis.PointWeights(), 100*epsilon*floats.Norm(d, math.Inf(1))
+	negligible := 100 * epsilon * floats.Norm(d, math.Inf(1))
+	weights, numComp := analysis.Weights(f.space.Basis), f.space.Restriction.NumComp
+	var samples []float64
+	var indices []int
 	for elem := range layout.NumElem {
-		total, count := 0.0, 0.0
-		for entry := range layout.NumComp {
-			for point, weight := range weights {
-				if value := d[layout.Index(elem, entry, point)]; math.Abs(value) > negligible {
-					total, count = total+value/weight, count+1
-				}
+		// D holds the coefficient times the weight, wherever the operator couples two values at all.
+		samples, indices = samples[:0], slices.AppendSeq(indices[:0], layout.Indices(elem, elem+1))
+		for i, index := range indices {
+			if math.Abs(d[index]) > negligible {
+				samples = append(samples, d[index]/weights[i%len(weights)])
 			}
 		}
 		coefficient := 1.0
-		if count > 0 {
-			coefficient = total / count
+		if len(samples) > 0 {
+			coefficient = floats.Sum(samples) / float64(len(samples))
 		}
-		for range f.space.Restriction.NumComp {
-			for node, value := range f.spectrum {
-				scales[node] = 1 / (coefficient * value)
-			}
-			scales = scales[len(f.spectrum):]
+		n := numComp * len(f.spectrum)
+		for i := range n {
+			scales[elem*n+i] = 1 / (coefficient * f.spectrum[i%len(f.spectrum)])
 		}
 	}
 }

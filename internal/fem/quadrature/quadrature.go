@@ -1,7 +1,11 @@
 // Package quadrature computes rules and polynomial bases on the interval [-1, 1].
 package quadrature
 
-import "math"
+import (
+	"math"
+
+	"gonum.org/v1/gonum/integrate/quad"
+)
 
 // legendre returns Pₙ(x) and Pₙ₋₁(x), by Bonnet's recurrence.
 func legendre(n int, x float64) (p, previous float64) {
@@ -16,7 +20,8 @@ func legendre(n int, x float64) (p, previous float64) {
 func newton(x float64, step func(float64) float64) float64 {
 	for range 100 {
 		dx := step(x)
-		if x -= dx; math.Abs(dx) < 1e-15 {
+		x -= dx
+		if math.Abs(dx) < 1e-15 {
 			break
 		}
 	}
@@ -38,19 +43,9 @@ func symmetric(n int, left func(i int) (point, weight float64)) (points, weights
 
 // Gauss returns the rule on the n ≥ 1 roots of Pₙ, in increasing order. It is exact to degree 2n - 1.
 func Gauss(n int) (points, weights []float64) {
-	order := float64(n)
-	evaluate := func(x float64) (p, slope float64) {
-		p, previous := legendre(n, x)
-		return p, order * (previous - x*p) / (1 - x*x)
-	}
-	return symmetric(n, func(i int) (float64, float64) {
-		x := newton(-math.Cos(math.Pi*(float64(i)+0.75)/(order+0.5)), func(x float64) float64 {
-			p, slope := evaluate(x)
-			return p / slope
-		})
-		_, slope := evaluate(x)
-		return x, 2 / ((1 - x*x) * slope * slope)
-	})
+	points, weights = make([]float64, n), make([]float64, n)
+	quad.Legendre{}.FixedLocations(points, weights, -1, 1)
+	return symmetric(n, func(i int) (float64, float64) { return -math.Abs(points[i]), weights[i] })
 }
 
 // Lobatto returns the rule on the n roots of (1 - x²) P′ₙ₋₁, in increasing order. It is exact to degree 2n - 3.

@@ -5,6 +5,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
+	"ceedgo/internal/dense"
 	"ceedgo/internal/plan"
 )
 
@@ -30,6 +31,15 @@ func Part(b *plan.Basis, mode plan.EvalMode, part int) *Matrix {
 	})
 }
 
+// FitDerivative is Grad Interp⁺ for a tensor basis, the Q1D × Q1D matrix D that comes closest to Grad = D Interp.
+func FitDerivative(b *plan.Basis) ([]float64, error) {
+	transposed, err := dense.Solve(dense.Transpose(b.Interp, b.Q1D), dense.Transpose(b.Grad, b.Q1D), b.P1D)
+	if err != nil {
+		return nil, err
+	}
+	return dense.Transpose(transposed, b.Q1D), nil
+}
+
 // CollocatedDerivative is the D for which Grad = D Interp in a tensor basis, so that it differentiates values that are
 // at the points already. It is nil if there is none, or if going through it would cost accuracy.
 func CollocatedDerivative(b *plan.Basis) *Matrix {
@@ -40,17 +50,18 @@ func CollocatedDerivative(b *plan.Basis) *Matrix {
 		if interp.IsIdentity {
 			return grad
 		}
-		var transposed, product mat.Dense
-		if b.Q1D < b.P1D || transposed.Solve(interp.gonum().T(), grad.gonum().T()) != nil {
+		entries, err := FitDerivative(b)
+		if err != nil || b.Q1D < b.P1D {
 			return nil
 		}
-		d := mat.DenseCopyOf(transposed.T())
+		var product mat.Dense
+		d := mat.NewDense(b.Q1D, b.Q1D, entries)
 		product.Mul(d, interp.gonum())
 		norm := func(m mat.Matrix) float64 { return mat.Norm(m, math.Inf(1)) }
 		if norm(d)*norm(interp.gonum()) > maxGrowth*norm(grad.gonum()) || !grad.matches(product.At) {
 			return nil
 		}
-		return NewMatrix(b.Q1D, b.Q1D, d.RawMatrix().Data)
+		return NewMatrix(b.Q1D, b.Q1D, entries)
 	})
 }
 
