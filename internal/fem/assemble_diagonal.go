@@ -161,8 +161,9 @@ func eachPointBlock(r *plan.Restriction, visit func(index, start int)) error {
 			index := r.Index(elem, 0, node)
 			start := blockStart(r, index)
 			if start+r.NumComp*r.NumComp > length {
-				return Incompatible.Errorf("Point blocks need an L-vector that is [node][component] or [component][node], "+
-					"and node %d of element %d is at %d of %d values with %d components", node, elem, index, r.LSize, r.NumComp)
+				return Incompatible.Errorf("Point blocks need an L-vector that is [node][component] or "+
+					"[component][node], and node %d of element %d is at %d of %d values with %d components",
+					node, elem, index, r.LSize, r.NumComp)
 			}
 			visit(index, start)
 		}

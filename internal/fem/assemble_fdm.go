@@ -15,7 +15,8 @@ func (t *Term) FDMInverse() (inverse Operator, err error) {
 		return nil, err
 	}
 	if !b.spec.IsTensor || t.runner.plan.Points != nil {
-		return nil, Backend.Errorf("Fast diagonalisation needs a tensor-product basis at its own points, which %v lacks", t)
+		return nil, Backend.Errorf("Fast diagonalisation needs a tensor-product basis at its own points, "+
+			"which %v lacks", t)
 	}
 	a := t.runner.assembler
 	if err := a.checkLinear(); err != nil {

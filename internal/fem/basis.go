@@ -106,8 +106,10 @@ func (s BasisSpec) check() error {
 			s.NumComp, s.NumNodes, s.NumPoints)
 	}
 	const maxEntries = 1 << 28
-	if product(s.NumComp, 3, s.perElement(max(s.NumNodes, s.NumPoints))) > math.MaxInt32 || s.NumNodes*s.NumPoints > maxEntries {
-		return Dimension.Errorf("A CeedBasis of %d components, %d nodes and %d points is too large: an element is limited to 2^31 values, and a matrix to 2^28",
+	if product(s.NumComp, 3, s.perElement(max(s.NumNodes, s.NumPoints))) > math.MaxInt32 ||
+		s.NumNodes*s.NumPoints > maxEntries {
+		return Dimension.Errorf("A CeedBasis of %d components, %d nodes and %d points is too large: "+
+			"an element is limited to 2^31 values, and a matrix to 2^28",
 			s.NumComp, s.NumNodes, s.NumPoints)
 	}
 	return nil
@@ -167,7 +169,8 @@ const MaxRulePoints = 1 << 10
 // CheckRuleSize refuses a number of points that no rule is made for.
 func CheckRuleSize(n int) error {
 	if n < 1 || n > MaxRulePoints {
-		return Dimension.Errorf("A one-dimensional rule has from 1 to %d points, and %d were asked for", MaxRulePoints, n)
+		return Dimension.Errorf("A one-dimensional rule has from 1 to %d points, and %d were asked for",
+			MaxRulePoints, n)
 	}
 	return nil
 }

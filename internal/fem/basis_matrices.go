@@ -44,7 +44,8 @@ func (b *Basis) Matrix(mode plan.EvalMode) ([]float64, error) {
 	if !p.IsTensor() || p.Matrix(mode) == nil {
 		return p.Matrix(mode), nil
 	}
-	return b.derive(derivedMatrix(mode), product(p.NumParts(mode), p.NumPoints, p.NumNodes), func(matrix []float64) error {
+	size := product(p.NumParts(mode), p.NumPoints, p.NumNodes)
+	return b.derive(derivedMatrix(mode), size, func(matrix []float64) error {
 		for i := range matrix {
 			node, point, part := i%p.NumNodes, i/p.NumNodes%p.NumPoints, i/p.NumNodes/p.NumPoints
 			matrix[i] = p.Entry(mode, part, point, node)
@@ -84,7 +85,8 @@ func (b *Basis) ChebyshevInterp() ([]float64, error) {
 // points: its interpolation is Interp_to⁺ Interp, and its gradient is Interp_to⁺ Grad.
 func (b *Basis) ProjectedOnto(to *Basis) (*Basis, error) {
 	if b.plan.NumPoints != to.plan.NumPoints || b.spec.NumParts(plan.EvalInterp) != to.spec.NumParts(plan.EvalInterp) {
-		return nil, Dimension.Errorf("A projection needs common points, and one basis has %d on a %v, the other %d on a %v",
+		return nil, Dimension.Errorf("A projection needs common points, "+
+			"and one basis has %d on a %v, the other %d on a %v",
 			b.plan.NumPoints, b.spec.Topology, to.plan.NumPoints, to.spec.Topology)
 	}
 	if b.spec.Space != to.spec.Space {

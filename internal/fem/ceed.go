@@ -93,7 +93,8 @@ func (c *Ceed) canCompute(object Counted) error {
 		other.Location() == Device && other.Engine.Queue().Device == c.Engine.Queue().Device {
 		return nil
 	}
-	return Incompatible.Errorf("A %s of %s cannot be used on %s, which has another device", object.Kind(), other.Resource, c.Resource)
+	return Incompatible.Errorf("A %s of %s cannot be used on %s, which has another device",
+		object.Kind(), other.Resource, c.Resource)
 }
 
 // SetStream sends later work to a stream of the client's, once the work so far is done.

@@ -43,7 +43,8 @@ func (c *Context) Register(field ContextField) error {
 	}
 	const addressSpace = 1 << 48
 	if uint(field.Offset) > addressSpace || uint(field.Count) > addressSpace {
-		return Dimension.Errorf("Field %q has %d values at offset %d, which no context can hold", field.Name, uint(field.Count), uint(field.Offset))
+		return Dimension.Errorf("Field %q has %d values at offset %d, which no context can hold",
+			field.Name, uint(field.Count), uint(field.Offset))
 	}
 	field.Context = c
 	c.fields = append(c.fields, &field)
@@ -73,7 +74,8 @@ func (c *Context) checkField(f *ContextField, t ValueType) error {
 		return err
 	}
 	if f.Offset+f.size() > c.Size() {
-		return Dimension.Errorf("Field %q ends at byte %d of a CeedQFunctionContext of %d bytes", f.Name, f.Offset+f.size(), c.Size())
+		return Dimension.Errorf("Field %q ends at byte %d of a CeedQFunctionContext of %d bytes",
+			f.Name, f.Offset+f.size(), c.Size())
 	}
 	return f.checkType(t)
 }

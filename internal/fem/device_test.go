@@ -97,14 +97,18 @@ func newCopier(t *testing.T) copier {
 	qf, err := ceed.NewIdentityQFunction(1, plan.EvalNone, plan.EvalNone)
 	require.NoError(t, err)
 	qf.SetWritesContext(true)
-	r, err := ceed.NewRestriction(RestrictionSpec{Type: Strided, NumElem: 2, ElemSize: 1, NumComp: 1, BlockSize: 1, LSize: 2})
+	r, err := ceed.NewRestriction(RestrictionSpec{
+		Type: Strided, NumElem: 2, ElemSize: 1, NumComp: 1, BlockSize: 1, LSize: 2,
+	})
 	require.NoError(t, err)
 	c := copier{driver: driver}
 	c.op, err = ceed.NewLeaf(qf, nil, nil)
-	require.NoError(t, errors.Join(err, c.op.SetField("input", r, nil, Active), c.op.SetField("output", r, nil, Active)))
+	require.NoError(t,
+		errors.Join(err, c.op.SetField("input", r, nil, Active), c.op.SetField("output", r, nil, Active)))
 	for i, v := range []**Vector{&c.x, &c.y} {
 		*v, err = ceed.NewVector(2)
-		require.NoError(t, errors.Join(err, (*v).SetArray(Host, CopyValues, unsafe.Pointer(&[]float64{1, 2, 10, 20}[2*i]))))
+		require.NoError(t,
+			errors.Join(err, (*v).SetArray(Host, CopyValues, unsafe.Pointer(&[]float64{1, 2, 10, 20}[2*i]))))
 	}
 	t.Cleanup(func() {
 		require.NoError(t, releaseAll[Counted](ceed, qf, r, c.op, c.x, c.y))

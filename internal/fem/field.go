@@ -50,7 +50,8 @@ func (f *Field) numPoints() int {
 // check holds the restriction and the basis to the QFunction's field, and to each other.
 func (f *Field) check() error {
 	if (f.Restriction == nil) != (f.Mode == plan.EvalWeight) {
-		return Incompatible.Errorf("Field %q has mode %q. Weights take CEED_ELEMRESTRICTION_NONE, and nothing else does",
+		return Incompatible.Errorf("Field %q has mode %q. "+
+			"Weights, and only they, take CEED_ELEMRESTRICTION_NONE",
 			f.Name, f.Mode)
 	}
 	if (f.Basis == nil) != (f.Mode == plan.EvalNone) {
@@ -64,7 +65,8 @@ func (f *Field) check() error {
 	size := r.NumComp
 	if b := f.Basis; b != nil {
 		if r.Type == AtPoints {
-			return Unsupported.Errorf("Field %q has a CeedElemRestriction at points, so it has no nodes for a basis", f.Name)
+			return Unsupported.Errorf("Field %q has a CeedElemRestriction at points, so it has no nodes for a basis",
+				f.Name)
 		}
 		if err := b.checkMode(f.Mode); err != nil {
 			return inField(f.Name, err)
@@ -89,7 +91,8 @@ func (f *Field) checkAgainst(other *Field, onSameSide bool) error {
 	}
 	r, s := &f.Restriction.spec, &other.Restriction.spec
 	if r.NumElem != s.NumElem {
-		return Dimension.Errorf("Field %q has %d elements, but field %q has %d", f.Name, r.NumElem, other.Name, s.NumElem)
+		return Dimension.Errorf("Field %q has %d elements, but field %q has %d",
+			f.Name, r.NumElem, other.Name, s.NumElem)
 	}
 	if onSameSide && f.IsActive() && other.IsActive() && r.LSize != s.LSize {
 		return Incompatible.Errorf("Active field %q has an L-vector of %d values, but %q has one of %d",

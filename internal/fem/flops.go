@@ -98,8 +98,8 @@ func Flops(o Operator) (total int, err error) {
 
 func (t *Term) flops() (int, error) {
 	if t.qfunction.flops == unknownFlops {
-		return 0, Incomplete.Errorf("CeedQFunction %q has no FLOP estimate: set one with CeedQFunctionSetUserFlopsEstimate",
-			t.qfunction.Name())
+		return 0, Incomplete.Errorf("CeedQFunction %q has no FLOP estimate: "+
+			"set one with CeedQFunctionSetUserFlopsEstimate", t.qfunction.Name())
 	}
 	total, perElem := 0, t.kind.meanPoints()*t.qfunction.flops
 	for i, f := range t.fields {

@@ -33,7 +33,8 @@ var galleryEntries = func() map[string]galleryEntry {
 	qdata := func(size int) QFunctionField { return QFunctionField{"qdata", size, plan.EvalNone} }
 	weights := QFunctionField{"weights", 1, plan.EvalWeight}
 	for prefix, n := range map[string]int{"": 1, "Vector3": 3} {
-		add(prefix+"MassApply", n, QFunctionField{"u", n, plan.EvalInterp}, qdata(1), QFunctionField{"v", n, plan.EvalInterp})
+		add(prefix+"MassApply", n, QFunctionField{"u", n, plan.EvalInterp}, qdata(1),
+			QFunctionField{"v", n, plan.EvalInterp})
 		for i, flops := range [...]struct{ mass, poisson, apply int }{{1, 1, 1}, {4, 17, 6}, {15, 69, 15}} {
 			dim := i + 1
 			dx, metric := QFunctionField{"dx", dim * dim, plan.EvalGrad}, qdata(dim*(dim+1)/2)
@@ -77,7 +78,9 @@ func (q *QFunction) setSizeContext(size int) error {
 	ctx, value := q.ceed.NewContext(), int32(size)
 	return errors.Join(
 		ctx.SetData(Host, CopyValues, int(unsafe.Sizeof(value)), unsafe.Pointer(&value)),
-		ctx.Register(ContextField{Name: "size", Description: "the number of components to copy", Type: Int32, Count: 1}),
+		ctx.Register(ContextField{
+			Name: "size", Description: "the number of components to copy", Type: Int32, Count: 1,
+		}),
 		q.SetContext(ctx), Release(ctx))
 }
 
@@ -88,7 +91,8 @@ func (c *Ceed) NewIdentityQFunction(size int, in, out plan.EvalMode) (*QFunction
 		return nil, err
 	}
 	q.function.Identity = true
-	err = cmp.Or(q.AddInput(QFunctionField{"input", size, in}), q.AddOutput(QFunctionField{"output", size, out}), q.setSizeContext(size))
+	err = cmp.Or(q.AddInput(QFunctionField{"input", size, in}), q.AddOutput(QFunctionField{"output", size, out}),
+		q.setSizeContext(size))
 	if err != nil {
 		return nil, errors.Join(err, Release(q))
 	}
@@ -106,13 +110,15 @@ func (q *QFunction) checkGalleryUse() error {
 		numInputs = 2
 	}
 	if len(q.inputs) < numInputs || len(q.outputs) < 1 {
-		return Incomplete.Errorf("Gallery CeedQFunction %q needs %d inputs and an output, and has %d and %d", q.galleryName, numInputs, len(q.inputs), len(q.outputs))
+		return Incomplete.Errorf("Gallery CeedQFunction %q needs %d inputs and an output, and has %d and %d",
+			q.galleryName, numInputs, len(q.inputs), len(q.outputs))
 	}
 	if entry.function == "IdentityScalar" {
 		return nil
 	}
 	if q.contextShape().size < int(unsafe.Sizeof(int32(0))) {
-		return Incomplete.Errorf("Gallery CeedQFunction %q needs a context that holds the number of components", q.galleryName)
+		return Incomplete.Errorf("Gallery CeedQFunction %q needs a context that holds the number of components",
+			q.galleryName)
 	}
 	data, err := q.context.grant(Host, q.context.checkRead())
 	if err != nil {
@@ -124,7 +130,8 @@ func (q *QFunction) checkGalleryUse() error {
 	}
 	for _, f := range copied {
 		if f.Size < numComp {
-			return Dimension.Errorf("The context of gallery CeedQFunction %q asks for %d components, but field %q has %d", q.galleryName, numComp, f.Name, f.Size)
+			return Dimension.Errorf("The context of gallery CeedQFunction %q asks for %d components, "+
+				"but field %q has %d", q.galleryName, numComp, f.Name, f.Size)
 		}
 	}
 	return nil

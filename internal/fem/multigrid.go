@@ -17,7 +17,8 @@ func (t *Term) activeSpace() (*Restriction, *Basis, error) {
 	case err != nil:
 		return nil, nil, err
 	case len(spaces) != 1:
-		return nil, nil, Unsupported.Errorf("%v needs one active basis and restriction here, and has %d", t, len(spaces))
+		return nil, nil, Unsupported.Errorf("%v needs one active basis and restriction here, and has %d",
+			t, len(spaces))
 	case spaces[0].Basis == nil:
 		return nil, nil, Unsupported.Errorf("%v needs an active basis here, and has CEED_BASIS_NONE", t)
 	}

@@ -140,7 +140,8 @@ func (o *PointOperator) newLayout(size int) (*Restriction, error) {
 	spec := o.points.spec
 	spec.LSize, spec.NumComp = product(spec.LSize/spec.NumComp, size), size
 	if spec.LSize > math.MaxInt32 {
-		return nil, Dimension.Errorf("An assembled QFunction at points is limited to 2^31 values, and needs %d", spec.LSize)
+		return nil, Dimension.Errorf("An assembled QFunction at points is limited to 2^31 values, and needs %d",
+			spec.LSize)
 	}
 	spec.Tables[Offsets], spec.At, spec.Mode = nil, Host, CopyValues
 	if table := o.points.points.table; len(table) > 0 {

@@ -177,7 +177,8 @@ func (p *program) checkInput(v *Vector, arg argument, outputs []target, willHave
 	}
 	for i, out := range outputs {
 		if out.Vector == v && v.length > 0 {
-			return Incompatible.Errorf("One %v is both the input %q and the output %q", v, arg.field, p.outputs[i].field)
+			return Incompatible.Errorf("One %v is both the input %q and the output %q",
+				v, arg.field, p.outputs[i].field)
 		}
 	}
 	if err := cmp.Or(v.checkNoWriter(), p.checkValues(v, willHaveValues)); err != nil {
@@ -227,7 +228,8 @@ func (p *program) checkOverlap(o *operands) (err error) {
 		out.Len = p.extent(i, t)
 		for j, in := range p.call.Inputs {
 			if overlap(out.Array, in.Slice(0, p.inputs[j].length)) {
-				return Incompatible.Errorf("The input %q and the output %q share memory", p.inputs[j].field, p.outputs[i].field)
+				return Incompatible.Errorf("The input %q and the output %q share memory",
+					p.inputs[j].field, p.outputs[i].field)
 			}
 		}
 		for j, other := range p.call.Outputs[:i] {

@@ -44,7 +44,8 @@ func (c *Ceed) NewQFunction(vecLength int, f unsafe.Pointer, source string) (*QF
 	colon := strings.LastIndex(source, ":")
 	switch {
 	case colon < 0 && source != "":
-		return nil, Incomplete.Errorf("The source of a CeedQFunction is \"file:function\", and %q names no function", source)
+		return nil, Incomplete.Errorf("The source of a CeedQFunction is \"file:function\", and %q names no function",
+			source)
 	case vecLength < 1:
 		return nil, Dimension.Errorf("CeedQFunction %q cannot have the vector length %d", source, vecLength)
 	}
@@ -91,6 +92,7 @@ func (q *QFunction) AddOutput(f QFunctionField) error {
 }
 
 func (q *QFunction) addField(fields *[]*QFunctionField, f QFunctionField) error {
+	hasName := func(other *QFunctionField) bool { return other.Name == f.Name }
 	switch {
 	case q.IsImmutable():
 		return Major.Errorf("CeedQFunction %q is in use, so field %q cannot be added to it", q.Name(), f.Name)
@@ -99,8 +101,9 @@ func (q *QFunction) addField(fields *[]*QFunctionField, f QFunctionField) error 
 	case f.Mode.String() == "":
 		return Incompatible.Errorf("Field %q has mode %d, which is not a CeedEvalMode", f.Name, int(f.Mode))
 	case f.Size < 0 || f.Mode == plan.EvalWeight && f.Size != 1:
-		return Dimension.Errorf("Field %q of CeedQFunction %q, with mode %q, cannot have size %d", f.Name, q.Name(), f.Mode, f.Size)
-	case slices.ContainsFunc(slices.Concat(q.inputs, q.outputs), func(other *QFunctionField) bool { return other.Name == f.Name }):
+		return Dimension.Errorf("Field %q of CeedQFunction %q, with mode %q, cannot have size %d",
+			f.Name, q.Name(), f.Mode, f.Size)
+	case slices.ContainsFunc(q.inputs, hasName) || slices.ContainsFunc(q.outputs, hasName):
 		return Minor.Errorf("CeedQFunction %q already has a field %q", q.Name(), f.Name)
 	}
 	*fields = append(*fields, &f)
@@ -125,7 +128,7 @@ func (q *QFunction) Flops() int { return q.flops }
 // SetFlops sets the estimate for one point.
 func (q *QFunction) SetFlops(flops int) error {
 	if flops < 0 {
-		return Incompatible.Errorf("The FLOP estimate of CeedQFunction %q must be non-negative, and is %d", q.Name(), flops)
+		return Incompatible.Errorf("CeedQFunction %q cannot take %d FLOPs", q.Name(), flops)
 	}
 	q.flops = flops
 	return nil

@@ -74,7 +74,8 @@ func (q *QFunction) program(numPoints int) (*program, error) {
 	inputs, outputs := q.Fields()
 	for _, f := range slices.Concat(inputs, outputs) {
 		if f.Size == 0 {
-			return nil, Dimension.Errorf("CeedQFunction %q cannot be applied, because its field %q has size 0", q.Name(), f.Name)
+			return nil, Dimension.Errorf("CeedQFunction %q cannot be applied, because its field %q has size 0",
+				q.Name(), f.Name)
 		}
 	}
 	op := &plan.Operator{NumElem: min(numPoints, 1), NumPoints: numPoints, QFunction: q.plan()}

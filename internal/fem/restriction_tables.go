@@ -54,7 +54,8 @@ func (r *Restriction) load() error {
 			continue
 		}
 		if size > 0 && s.Tables[t] == nil {
-			return Incompatible.Errorf("The %s of a CeedElemRestriction of %d elements are NULL", tableNames[t], s.NumElem)
+			return Incompatible.Errorf("The %s of a CeedElemRestriction of %d elements are NULL",
+				tableNames[t], s.NumElem)
 		}
 		r.tables[t] = memory.NewBuffer(size, r.ceed.spaces)
 		if err := min(s.Mode, UsePointer).handOver(r.tables[t], s.At, s.Tables[t]); err != nil {

@@ -102,7 +102,8 @@ func (s *storage) checkValid() error {
 
 func (s *storage) checkNoWriter() error {
 	if k := s.kind; s.hasWriter() {
-		return k.lockCode.Errorf("Cannot grant %s read-only %s access, the access lock is already in use", k.name, k.contents)
+		return k.lockCode.Errorf("Cannot grant %s read-only %s access, the access lock is already in use",
+			k.name, k.contents)
 	}
 	return nil
 }

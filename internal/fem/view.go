@@ -77,7 +77,8 @@ func (v *Vector) ViewSpan(w io.Writer, span Span, format func(float64) string) e
 	if stop == -1 || stop > v.length {
 		stop = v.length
 	}
-	for i := min(span.Start, v.length); i >= 0 && (span.Step > 0 && i < stop || span.Step < 0 && i > stop); i += span.Step {
+	isBeforeStop := func(i int) bool { return span.Step > 0 && i < stop || span.Step < 0 && i > stop }
+	for i := min(span.Start, v.length); i >= 0 && isBeforeStop(i); i += span.Step {
 		if i < v.length {
 			p.line("  %s", format(array.Floats()[i]))
 		}

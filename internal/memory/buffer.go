@@ -58,7 +58,8 @@ func (b *Buffer) IsBorrowed(at Location) bool {
 // Reserve returns the start of the copy at a location, whatever it holds. An empty buffer may give nil.
 func (b *Buffer) Reserve(at Location) (unsafe.Pointer, error) {
 	c := &b.copies[at]
-	if space, ok := c.space.(DeviceSpace); ok && c.data != nil && !c.isShared && device.IsCapturing(space.Queue.Stream) {
+	if space, ok := c.space.(DeviceSpace); ok && c.data != nil && !c.isShared &&
+		device.IsCapturing(space.Queue.Stream) {
 		c.isShared = true // with a graph, which the program may launch at any time from now on
 	}
 	if c.data == nil && b.size > 0 {

@@ -54,7 +54,8 @@ func (s DeviceSpace) Alloc(size int) (unsafe.Pointer, error) {
 
 // Free implements Space.
 func (s DeviceSpace) Free(p unsafe.Pointer) error {
-	return errors.Join(trace.Drain(s.Queue.Stream, "freeing device memory"), s.Queue.Device.Free(p, device.DeviceMemory))
+	return errors.Join(trace.Drain(s.Queue.Stream, "freeing device memory"),
+		s.Queue.Device.Free(p, device.DeviceMemory))
 }
 
 // Copy implements Space.

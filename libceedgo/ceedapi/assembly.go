@@ -12,7 +12,9 @@ import (
 )
 
 //export CeedOperatorLinearAssembleQFunction
-func CeedOperatorLinearAssembleQFunction(op C.CeedOperator, assembled *C.CeedVector, rstr *C.CeedElemRestriction, _ *C.CeedRequest) C.int {
+func CeedOperatorLinearAssembleQFunction(op C.CeedOperator, assembled *C.CeedVector, rstr *C.CeedElemRestriction,
+	_ *C.CeedRequest,
+) C.int {
 	return call(op, func(o fem.Operator) error {
 		v, r, err := linear(o).AssembleQFunction(false)
 		if err == nil {
@@ -31,7 +33,9 @@ func replaceReference[T fem.Counted, H handle](out *H, object T) error {
 }
 
 //export CeedOperatorLinearAssembleQFunctionBuildOrUpdate
-func CeedOperatorLinearAssembleQFunctionBuildOrUpdate(op C.CeedOperator, assembled *C.CeedVector, rstr *C.CeedElemRestriction, _ *C.CeedRequest) C.int {
+func CeedOperatorLinearAssembleQFunctionBuildOrUpdate(op C.CeedOperator, assembled *C.CeedVector,
+	rstr *C.CeedElemRestriction, _ *C.CeedRequest,
+) C.int {
 	return call(op, func(o fem.Operator) error {
 		if *assembled == nil {
 			putAddress(rstr, nil)
@@ -92,13 +96,19 @@ func givePattern(p fem.Pattern, numEntries *C.CeedSize, rows, columns **C.CeedIn
 }
 
 //export CeedOperatorLinearAssemblePointBlockDiagonalSymbolic
-func CeedOperatorLinearAssemblePointBlockDiagonalSymbolic(op C.CeedOperator, numEntries *C.CeedSize, rows, columns **C.CeedInt) C.int {
-	return query(op, func(o fem.Operator) { givePattern(refusal.Must(fem.LocatePointBlocks(o)), numEntries, rows, columns) })
+func CeedOperatorLinearAssemblePointBlockDiagonalSymbolic(op C.CeedOperator, numEntries *C.CeedSize,
+	rows, columns **C.CeedInt,
+) C.int {
+	return query(op, func(o fem.Operator) {
+		givePattern(refusal.Must(fem.LocatePointBlocks(o)), numEntries, rows, columns)
+	})
 }
 
 //export CeedOperatorLinearAssembleSymbolic
 func CeedOperatorLinearAssembleSymbolic(op C.CeedOperator, numEntries *C.CeedSize, rows, columns **C.CeedInt) C.int {
-	return query(op, func(o fem.Operator) { givePattern(refusal.Must(fem.LocateEntries(o)), numEntries, rows, columns) })
+	return query(op, func(o fem.Operator) {
+		givePattern(refusal.Must(fem.LocateEntries(o)), numEntries, rows, columns)
+	})
 }
 
 //export CeedOperatorLinearAssembleGetNumEntries

@@ -37,11 +37,14 @@ func CeedQFunctionAssemblyDataIsUpdateNeeded(data C.CeedQFunctionAssemblyData, i
 }
 
 //export CeedQFunctionAssemblyDataGetObjects
-func CeedQFunctionAssemblyDataGetObjects(data C.CeedQFunctionAssemblyData, vec *C.CeedVector, rstr *C.CeedElemRestriction) C.int {
+func CeedQFunctionAssemblyDataGetObjects(data C.CeedQFunctionAssemblyData, vec *C.CeedVector,
+	rstr *C.CeedElemRestriction,
+) C.int {
 	return call(data, func(d member[qfunctionData]) error {
 		v, r := (*fem.Term)(d.value).StoredQFunction()
 		if v == nil {
-			return fem.Incomplete.Errorf("%v has no assembled QFunction: call CeedOperatorLinearAssembleQFunctionBuildOrUpdate", d.owner)
+			return fem.Incomplete.Errorf("%v has no assembled QFunction: "+
+				"call CeedOperatorLinearAssembleQFunctionBuildOrUpdate", d.owner)
 		}
 		return errors.Join(replaceReference(vec, fem.Retain(v)), replaceReference(rstr, fem.Retain(r)))
 	})
@@ -90,15 +93,18 @@ func lendArray[T any](s side, key any, n int, value func(i int) T) unsafe.Pointe
 // putEach lends an array with an address for each space, unless the client passed NULL for it.
 func putEach[P any](s side, what string, out *P, address func(key any, space fem.ActiveSpace) unsafe.Pointer) {
 	if out != nil {
-		putAddress(out, lendList(s.owner, s.name+" "+what, s.spaces, func(_ fem.Counted, space fem.ActiveSpace) unsafe.Pointer {
+		addressOf := func(_ fem.Counted, space fem.ActiveSpace) unsafe.Pointer {
 			return address([2]any{what, space.Field}, space)
-		}))
+		}
+		putAddress(out, lendList(s.owner, s.name+" "+what, s.spaces, addressOf))
 	}
 }
 
 func (s side) putModes(numSpaces *C.CeedInt, numModes **C.CeedInt, modes ***C.cmode, offsets ***C.CeedSize) {
 	put(numSpaces, len(s.spaces))
-	putAddress(numModes, lendArray(s, "counts", len(s.spaces), func(i int) C.CeedInt { return C.CeedInt(len(s.spaces[i].Parts())) }))
+	putAddress(numModes, lendArray(s, "counts", len(s.spaces), func(i int) C.CeedInt {
+		return C.CeedInt(len(s.spaces[i].Parts()))
+	}))
 	putEach(s, "modes", modes, func(key any, space fem.ActiveSpace) unsafe.Pointer {
 		parts := space.Parts()
 		return lendArray(s, key, len(parts), func(i int) C.CeedEvalMode { return C.CeedEvalMode(parts[i].Mode) })
@@ -142,8 +148,8 @@ func (s side) putBases(numSpaces *C.CeedInt, bases **C.CeedBasis, matrices ***C.
 }
 
 //export CeedOperatorAssemblyDataGetBases
-func CeedOperatorAssemblyDataGetBases(data C.CeedOperatorAssemblyData, numIn *C.CeedInt, basesIn **C.CeedBasis, matricesIn ***C.cscalar,
-	numOut *C.CeedInt, basesOut **C.CeedBasis, matricesOut ***C.cscalar,
+func CeedOperatorAssemblyDataGetBases(data C.CeedOperatorAssemblyData, numIn *C.CeedInt, basesIn **C.CeedBasis,
+	matricesIn ***C.cscalar, numOut *C.CeedInt, basesOut **C.CeedBasis, matricesOut ***C.cscalar,
 ) C.int {
 	return withSides(data, func(in, out side) {
 		in.putBases(numIn, basesIn, matricesIn)
@@ -153,12 +159,14 @@ func CeedOperatorAssemblyDataGetBases(data C.CeedOperatorAssemblyData, numIn *C.
 
 func (s side) putRestrictions(numSpaces *C.CeedInt, restrictions **C.CeedElemRestriction) {
 	put(numSpaces, len(s.spaces))
-	putEach(s, "restrictions", restrictions, func(_ any, space fem.ActiveSpace) unsafe.Pointer { return bind(space.Field.Restriction).handle })
+	putEach(s, "restrictions", restrictions, func(_ any, space fem.ActiveSpace) unsafe.Pointer {
+		return bind(space.Field.Restriction).handle
+	})
 }
 
 //export CeedOperatorAssemblyDataGetElemRestrictions
-func CeedOperatorAssemblyDataGetElemRestrictions(data C.CeedOperatorAssemblyData, numIn *C.CeedInt, in **C.CeedElemRestriction,
-	numOut *C.CeedInt, out **C.CeedElemRestriction,
+func CeedOperatorAssemblyDataGetElemRestrictions(data C.CeedOperatorAssemblyData, numIn *C.CeedInt,
+	in **C.CeedElemRestriction, numOut *C.CeedInt, out **C.CeedElemRestriction,
 ) C.int {
 	return withSides(data, func(inputs, outputs side) {
 		inputs.putRestrictions(numIn, in)

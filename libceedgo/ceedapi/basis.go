@@ -24,7 +24,9 @@ func pointCounts(numElem C.CeedInt, counts *C.cint) []int32 {
 }
 
 //export CeedBasisApply
-func CeedBasisApply(basis C.CeedBasis, numElem C.CeedInt, transpose C.CeedTransposeMode, mode C.CeedEvalMode, u, v C.CeedVector) C.int {
+func CeedBasisApply(basis C.CeedBasis, numElem C.CeedInt, transpose C.CeedTransposeMode, mode C.CeedEvalMode,
+	u, v C.CeedVector,
+) C.int {
 	return call(basis, func(b *fem.Basis) error {
 		return b.Apply(basisCall(transpose, mode, false), int(numElem), vectorOrNone(u), vector(v))
 	})
@@ -35,12 +37,15 @@ func CeedBasisApplyAtPoints(basis C.CeedBasis, numElem C.CeedInt, counts *C.cint
 	mode C.CeedEvalMode, x, u, v C.CeedVector,
 ) C.int {
 	return call(basis, func(b *fem.Basis) error {
-		return b.ApplyAtPoints(basisCall(transpose, mode, false), pointCounts(numElem, counts), vectorOrNone(x), vectorOrNone(u), vector(v))
+		return b.ApplyAtPoints(basisCall(transpose, mode, false), pointCounts(numElem, counts), vectorOrNone(x),
+			vectorOrNone(u), vector(v))
 	})
 }
 
 //export CeedBasisApplyAdd
-func CeedBasisApplyAdd(basis C.CeedBasis, numElem C.CeedInt, transpose C.CeedTransposeMode, mode C.CeedEvalMode, u, v C.CeedVector) C.int {
+func CeedBasisApplyAdd(basis C.CeedBasis, numElem C.CeedInt, transpose C.CeedTransposeMode, mode C.CeedEvalMode,
+	u, v C.CeedVector,
+) C.int {
 	return call(basis, func(b *fem.Basis) error {
 		return b.Apply(basisCall(transpose, mode, true), int(numElem), vectorOrNone(u), vector(v))
 	})
@@ -51,7 +56,8 @@ func CeedBasisApplyAddAtPoints(basis C.CeedBasis, numElem C.CeedInt, counts *C.c
 	mode C.CeedEvalMode, x, u, v C.CeedVector,
 ) C.int {
 	return call(basis, func(b *fem.Basis) error {
-		return b.ApplyAtPoints(basisCall(transpose, mode, true), pointCounts(numElem, counts), vectorOrNone(x), vectorOrNone(u), vector(v))
+		return b.ApplyAtPoints(basisCall(transpose, mode, true), pointCounts(numElem, counts), vectorOrNone(x),
+			vectorOrNone(u), vector(v))
 	})
 }
 
@@ -148,7 +154,9 @@ func CeedBasisGetInterp(basis C.CeedBasis, values **C.cscalar) C.int {
 
 //export CeedBasisGetGrad
 func CeedBasisGetGrad(basis C.CeedBasis, values **C.cscalar) C.int {
-	return query(basis, func(b *fem.Basis) { putAddress(values, memory.Address(refusal.Must(b.Matrix(plan.EvalGrad)))) })
+	return query(basis, func(b *fem.Basis) {
+		putAddress(values, memory.Address(refusal.Must(b.Matrix(plan.EvalGrad))))
+	})
 }
 
 //export CeedBasisGetDiv
@@ -158,7 +166,9 @@ func CeedBasisGetDiv(basis C.CeedBasis, values **C.cscalar) C.int {
 
 //export CeedBasisGetCurl
 func CeedBasisGetCurl(basis C.CeedBasis, values **C.cscalar) C.int {
-	return query(basis, func(b *fem.Basis) { putAddress(values, memory.Address(refusal.Must(b.Matrix(plan.EvalCurl)))) })
+	return query(basis, func(b *fem.Basis) {
+		putAddress(values, memory.Address(refusal.Must(b.Matrix(plan.EvalCurl))))
+	})
 }
 
 //export CeedBasisGetCollocatedGrad

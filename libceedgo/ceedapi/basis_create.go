@@ -32,7 +32,8 @@ func CeedLobattoQuadrature(n C.CeedInt, points, weights *C.CeedScalar) C.int {
 }
 
 //export CeedBasisCreateTensorH1Lagrange
-func CeedBasisCreateTensorH1Lagrange(ceed C.Ceed, dim, numComp, p, q C.CeedInt, mode C.CeedQuadMode, basis *C.CeedBasis) C.int {
+func CeedBasisCreateTensorH1Lagrange(ceed C.Ceed, dim, numComp, p, q C.CeedInt, mode C.CeedQuadMode, basis *C.CeedBasis,
+) C.int {
 	return call(ceed, func(c *fem.Ceed) error {
 		if mode > C.CEED_GAUSS_LOBATTO {
 			return fem.Incompatible.Errorf("%d is not a CeedQuadMode", mode)
@@ -53,7 +54,9 @@ func fromClient(interp, derivative, points, weights *C.cscalar) func(fem.BasisMa
 }
 
 //export CeedBasisCreateTensorH1
-func CeedBasisCreateTensorH1(ceed C.Ceed, dim, numComp, p, q C.CeedInt, interp, grad, points, weights *C.cscalar, basis *C.CeedBasis) C.int {
+func CeedBasisCreateTensorH1(ceed C.Ceed, dim, numComp, p, q C.CeedInt, interp, grad, points, weights *C.cscalar,
+	basis *C.CeedBasis,
+) C.int {
 	return call(ceed, func(c *fem.Ceed) error {
 		spec := refusal.Must(fem.TensorSpec(int(dim), int(numComp), int(p), int(q)))
 		return created(basis)(c.NewBasis(spec, fromClient(interp, grad, points, weights)))
@@ -63,7 +66,8 @@ func CeedBasisCreateTensorH1(ceed C.Ceed, dim, numComp, p, q C.CeedInt, interp, 
 func createBasis(ceed C.Ceed, space fem.Space, topology C.CeedElemTopology, numComp, numNodes, numPoints C.CeedInt,
 	fill func(fem.BasisMatrices), basis *C.CeedBasis,
 ) C.int {
-	spec := fem.BasisSpec{Space: space, Topology: fem.Topology(topology), NumComp: int(numComp), NumNodes: int(numNodes), NumPoints: int(numPoints)}
+	spec := fem.BasisSpec{Space: space, Topology: fem.Topology(topology), NumComp: int(numComp),
+		NumNodes: int(numNodes), NumPoints: int(numPoints)}
 	return call(ceed, func(c *fem.Ceed) error { return created(basis)(c.NewBasis(spec, fill)) })
 }
 
@@ -71,21 +75,24 @@ func createBasis(ceed C.Ceed, space fem.Space, topology C.CeedElemTopology, numC
 func CeedBasisCreateH1(ceed C.Ceed, topology C.CeedElemTopology, numComp, numNodes, numPoints C.CeedInt,
 	interp, grad, points, weights *C.cscalar, basis *C.CeedBasis,
 ) C.int {
-	return createBasis(ceed, fem.H1, topology, numComp, numNodes, numPoints, fromClient(interp, grad, points, weights), basis)
+	return createBasis(ceed, fem.H1, topology, numComp, numNodes, numPoints, fromClient(interp, grad, points, weights),
+		basis)
 }
 
 //export CeedBasisCreateHdiv
 func CeedBasisCreateHdiv(ceed C.Ceed, topology C.CeedElemTopology, numComp, numNodes, numPoints C.CeedInt,
 	interp, div, points, weights *C.cscalar, basis *C.CeedBasis,
 ) C.int {
-	return createBasis(ceed, fem.Hdiv, topology, numComp, numNodes, numPoints, fromClient(interp, div, points, weights), basis)
+	return createBasis(ceed, fem.Hdiv, topology, numComp, numNodes, numPoints,
+		fromClient(interp, div, points, weights), basis)
 }
 
 //export CeedBasisCreateHcurl
 func CeedBasisCreateHcurl(ceed C.Ceed, topology C.CeedElemTopology, numComp, numNodes, numPoints C.CeedInt,
 	interp, curl, points, weights *C.cscalar, basis *C.CeedBasis,
 ) C.int {
-	return createBasis(ceed, fem.Hcurl, topology, numComp, numNodes, numPoints, fromClient(interp, curl, points, weights), basis)
+	return createBasis(ceed, fem.Hcurl, topology, numComp, numNodes, numPoints,
+		fromClient(interp, curl, points, weights), basis)
 }
 
 //export CeedBasisCreateProjection

@@ -15,8 +15,12 @@ func CeedQFunctionContextCreate(ceed C.Ceed, ctx *C.CeedQFunctionContext) C.int 
 }
 
 //export CeedQFunctionContextSetData
-func CeedQFunctionContextSetData(ctx C.CeedQFunctionContext, memType C.CeedMemType, mode C.CeedCopyMode, size C.size_t, data unsafe.Pointer) C.int {
-	return call(ctx, func(c *fem.Context) error { return c.SetData(location(memType), fem.CopyMode(mode), int(size), data) })
+func CeedQFunctionContextSetData(ctx C.CeedQFunctionContext, memType C.CeedMemType, mode C.CeedCopyMode, size C.size_t,
+	data unsafe.Pointer,
+) C.int {
+	return call(ctx, func(c *fem.Context) error {
+		return c.SetData(location(memType), fem.CopyMode(mode), int(size), data)
+	})
 }
 
 //export CeedQFunctionContextTakeData
@@ -65,14 +69,18 @@ func CeedQFunctionContextHasBorrowedDataOfType(ctx C.CeedQFunctionContext, memTy
 }
 
 //export CeedQFunctionContextSetDataDestroy
-func CeedQFunctionContextSetDataDestroy(ctx C.CeedQFunctionContext, memType C.CeedMemType, f C.CeedQFunctionContextDataDestroyUser) C.int {
+func CeedQFunctionContextSetDataDestroy(ctx C.CeedQFunctionContext, memType C.CeedMemType,
+	f C.CeedQFunctionContextDataDestroyUser,
+) C.int {
 	return call(ctx, func(c *fem.Context) error {
 		return c.SetDestructor(fem.Destructor{At: location(memType), Func: unsafe.Pointer(f)})
 	})
 }
 
 //export CeedQFunctionContextGetDataDestroy
-func CeedQFunctionContextGetDataDestroy(ctx C.CeedQFunctionContext, memType *C.CeedMemType, f *C.CeedQFunctionContextDataDestroyUser) C.int {
+func CeedQFunctionContextGetDataDestroy(ctx C.CeedQFunctionContext, memType *C.CeedMemType,
+	f *C.CeedQFunctionContextDataDestroyUser,
+) C.int {
 	return query(ctx, func(c *fem.Context) {
 		put(memType, c.Destructor().At)
 		putAddress(f, c.Destructor().Func)

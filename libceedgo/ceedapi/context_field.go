@@ -25,13 +25,17 @@ func putLabel(label *C.CeedContextFieldLabel, f *fem.ContextField) {
 	}
 }
 
-func register(ctx C.CeedQFunctionContext, t fem.ValueType, name *C.cchar, offset, count C.size_t, description *C.cchar) C.int {
-	field := fem.ContextField{Name: text(name), Description: text(description), Type: t, Offset: int(offset), Count: int(count)}
+func register(ctx C.CeedQFunctionContext, t fem.ValueType, name *C.cchar, offset, count C.size_t, description *C.cchar,
+) C.int {
+	field := fem.ContextField{
+		Name: text(name), Description: text(description), Type: t, Offset: int(offset), Count: int(count),
+	}
 	return call(ctx, func(c *fem.Context) error { return c.Register(field) })
 }
 
 //export CeedQFunctionContextGetFieldLabel
-func CeedQFunctionContextGetFieldLabel(ctx C.CeedQFunctionContext, name *C.cchar, label *C.CeedContextFieldLabel) C.int {
+func CeedQFunctionContextGetFieldLabel(ctx C.CeedQFunctionContext, name *C.cchar, label *C.CeedContextFieldLabel,
+) C.int {
 	return query(ctx, func(c *fem.Context) { putLabel(label, c.Field(text(name))) })
 }
 
@@ -62,13 +66,15 @@ func CeedContextFieldLabelGetDescription(label C.CeedContextFieldLabel, name **C
 }
 
 //export CeedQFunctionContextSetGeneric
-func CeedQFunctionContextSetGeneric(ctx C.CeedQFunctionContext, label C.CeedContextFieldLabel, t C.CeedContextFieldType, values unsafe.Pointer) C.int {
+func CeedQFunctionContextSetGeneric(ctx C.CeedQFunctionContext, label C.CeedContextFieldLabel,
+	t C.CeedContextFieldType, values unsafe.Pointer,
+) C.int {
 	return call(ctx, func(c *fem.Context) error { return c.SetField(contextField(label), fem.ValueType(t), values) })
 }
 
 //export CeedQFunctionContextGetGenericRead
-func CeedQFunctionContextGetGenericRead(ctx C.CeedQFunctionContext, label C.CeedContextFieldLabel, t C.CeedContextFieldType,
-	count *C.size_t, values unsafe.Pointer,
+func CeedQFunctionContextGetGenericRead(ctx C.CeedQFunctionContext, label C.CeedContextFieldLabel,
+	t C.CeedContextFieldType, count *C.size_t, values unsafe.Pointer,
 ) C.int {
 	return call(ctx, func(c *fem.Context) error {
 		return openField(c, contextField(label), fem.ValueType(t), count, slot(values))
@@ -76,7 +82,9 @@ func CeedQFunctionContextGetGenericRead(ctx C.CeedQFunctionContext, label C.Ceed
 }
 
 //export CeedQFunctionContextRestoreGenericRead
-func CeedQFunctionContextRestoreGenericRead(ctx C.CeedQFunctionContext, label C.CeedContextFieldLabel, t C.CeedContextFieldType, values unsafe.Pointer) C.int {
+func CeedQFunctionContextRestoreGenericRead(ctx C.CeedQFunctionContext, label C.CeedContextFieldLabel,
+	t C.CeedContextFieldType, values unsafe.Pointer,
+) C.int {
 	return call(ctx, func(c *fem.Context) error {
 		return closed(slot(values), c.CloseField(contextField(label), fem.ValueType(t)))
 	})
@@ -93,7 +101,9 @@ func setThroughOperator[V any](op C.CeedOperator, label C.CeedContextFieldLabel,
 	})
 }
 
-func openThroughOperator[P any](op C.CeedOperator, label C.CeedContextFieldLabel, t fem.ValueType, count *C.size_t, values *P) C.int {
+func openThroughOperator[P any](op C.CeedOperator, label C.CeedContextFieldLabel, t fem.ValueType, count *C.size_t,
+	values *P,
+) C.int {
 	return call(op, func(o fem.Operator) error {
 		c, f, err := fem.ContextOf(o, contextField(label))
 		if err != nil {
@@ -114,7 +124,9 @@ func closeThroughOperator[P any](op C.CeedOperator, label C.CeedContextFieldLabe
 }
 
 //export CeedQFunctionContextRegisterDouble
-func CeedQFunctionContextRegisterDouble(ctx C.CeedQFunctionContext, name *C.cchar, offset, count C.size_t, description *C.cchar) C.int {
+func CeedQFunctionContextRegisterDouble(ctx C.CeedQFunctionContext, name *C.cchar, offset, count C.size_t,
+	description *C.cchar,
+) C.int {
 	return register(ctx, fem.Double, name, offset, count, description)
 }
 
@@ -124,12 +136,16 @@ func CeedQFunctionContextSetDouble(ctx C.CeedQFunctionContext, label C.CeedConte
 }
 
 //export CeedQFunctionContextGetDoubleRead
-func CeedQFunctionContextGetDoubleRead(ctx C.CeedQFunctionContext, label C.CeedContextFieldLabel, count *C.size_t, values **C.cscalar) C.int {
+func CeedQFunctionContextGetDoubleRead(ctx C.CeedQFunctionContext, label C.CeedContextFieldLabel, count *C.size_t,
+	values **C.cscalar,
+) C.int {
 	return CeedQFunctionContextGetGenericRead(ctx, label, C.CEED_CONTEXT_FIELD_DOUBLE, count, unsafe.Pointer(values))
 }
 
 //export CeedQFunctionContextRestoreDoubleRead
-func CeedQFunctionContextRestoreDoubleRead(ctx C.CeedQFunctionContext, label C.CeedContextFieldLabel, values **C.cscalar) C.int {
+func CeedQFunctionContextRestoreDoubleRead(ctx C.CeedQFunctionContext, label C.CeedContextFieldLabel,
+	values **C.cscalar,
+) C.int {
 	return CeedQFunctionContextRestoreGenericRead(ctx, label, C.CEED_CONTEXT_FIELD_DOUBLE, unsafe.Pointer(values))
 }
 
@@ -139,7 +155,9 @@ func CeedOperatorSetContextDouble(op C.CeedOperator, label C.CeedContextFieldLab
 }
 
 //export CeedOperatorGetContextDoubleRead
-func CeedOperatorGetContextDoubleRead(op C.CeedOperator, label C.CeedContextFieldLabel, count *C.size_t, values **C.cscalar) C.int {
+func CeedOperatorGetContextDoubleRead(op C.CeedOperator, label C.CeedContextFieldLabel, count *C.size_t,
+	values **C.cscalar,
+) C.int {
 	return openThroughOperator(op, label, fem.Double, count, values)
 }
 
@@ -149,7 +167,9 @@ func CeedOperatorRestoreContextDoubleRead(op C.CeedOperator, label C.CeedContext
 }
 
 //export CeedQFunctionContextRegisterInt32
-func CeedQFunctionContextRegisterInt32(ctx C.CeedQFunctionContext, name *C.cchar, offset, count C.size_t, description *C.cchar) C.int {
+func CeedQFunctionContextRegisterInt32(ctx C.CeedQFunctionContext, name *C.cchar, offset, count C.size_t,
+	description *C.cchar,
+) C.int {
 	return register(ctx, fem.Int32, name, offset, count, description)
 }
 
@@ -159,12 +179,15 @@ func CeedQFunctionContextSetInt32(ctx C.CeedQFunctionContext, label C.CeedContex
 }
 
 //export CeedQFunctionContextGetInt32Read
-func CeedQFunctionContextGetInt32Read(ctx C.CeedQFunctionContext, label C.CeedContextFieldLabel, count *C.size_t, values **C.cint) C.int {
+func CeedQFunctionContextGetInt32Read(ctx C.CeedQFunctionContext, label C.CeedContextFieldLabel, count *C.size_t,
+	values **C.cint,
+) C.int {
 	return CeedQFunctionContextGetGenericRead(ctx, label, C.CEED_CONTEXT_FIELD_INT32, count, unsafe.Pointer(values))
 }
 
 //export CeedQFunctionContextRestoreInt32Read
-func CeedQFunctionContextRestoreInt32Read(ctx C.CeedQFunctionContext, label C.CeedContextFieldLabel, values **C.cint) C.int {
+func CeedQFunctionContextRestoreInt32Read(ctx C.CeedQFunctionContext, label C.CeedContextFieldLabel, values **C.cint,
+) C.int {
 	return CeedQFunctionContextRestoreGenericRead(ctx, label, C.CEED_CONTEXT_FIELD_INT32, unsafe.Pointer(values))
 }
 
@@ -174,7 +197,8 @@ func CeedOperatorSetContextInt32(op C.CeedOperator, label C.CeedContextFieldLabe
 }
 
 //export CeedOperatorGetContextInt32Read
-func CeedOperatorGetContextInt32Read(op C.CeedOperator, label C.CeedContextFieldLabel, count *C.size_t, values **C.cint) C.int {
+func CeedOperatorGetContextInt32Read(op C.CeedOperator, label C.CeedContextFieldLabel, count *C.size_t, values **C.cint,
+) C.int {
 	return openThroughOperator(op, label, fem.Int32, count, values)
 }
 
@@ -184,7 +208,9 @@ func CeedOperatorRestoreContextInt32Read(op C.CeedOperator, label C.CeedContextF
 }
 
 //export CeedQFunctionContextRegisterBoolean
-func CeedQFunctionContextRegisterBoolean(ctx C.CeedQFunctionContext, name *C.cchar, offset, count C.size_t, description *C.cchar) C.int {
+func CeedQFunctionContextRegisterBoolean(ctx C.CeedQFunctionContext, name *C.cchar, offset, count C.size_t,
+	description *C.cchar,
+) C.int {
 	return register(ctx, fem.Bool, name, offset, count, description)
 }
 
@@ -194,12 +220,15 @@ func CeedQFunctionContextSetBoolean(ctx C.CeedQFunctionContext, label C.CeedCont
 }
 
 //export CeedQFunctionContextGetBooleanRead
-func CeedQFunctionContextGetBooleanRead(ctx C.CeedQFunctionContext, label C.CeedContextFieldLabel, count *C.size_t, values **C.cbool) C.int {
+func CeedQFunctionContextGetBooleanRead(ctx C.CeedQFunctionContext, label C.CeedContextFieldLabel, count *C.size_t,
+	values **C.cbool,
+) C.int {
 	return CeedQFunctionContextGetGenericRead(ctx, label, C.CEED_CONTEXT_FIELD_BOOL, count, unsafe.Pointer(values))
 }
 
 //export CeedQFunctionContextRestoreBooleanRead
-func CeedQFunctionContextRestoreBooleanRead(ctx C.CeedQFunctionContext, label C.CeedContextFieldLabel, values **C.cbool) C.int {
+func CeedQFunctionContextRestoreBooleanRead(ctx C.CeedQFunctionContext, label C.CeedContextFieldLabel, values **C.cbool,
+) C.int {
 	return CeedQFunctionContextRestoreGenericRead(ctx, label, C.CEED_CONTEXT_FIELD_BOOL, unsafe.Pointer(values))
 }
 
@@ -209,7 +238,9 @@ func CeedOperatorSetContextBoolean(op C.CeedOperator, label C.CeedContextFieldLa
 }
 
 //export CeedOperatorGetContextBooleanRead
-func CeedOperatorGetContextBooleanRead(op C.CeedOperator, label C.CeedContextFieldLabel, count *C.size_t, values **C.cbool) C.int {
+func CeedOperatorGetContextBooleanRead(op C.CeedOperator, label C.CeedContextFieldLabel, count *C.size_t,
+	values **C.cbool,
+) C.int {
 	return openThroughOperator(op, label, fem.Bool, count, values)
 }
 

@@ -12,7 +12,8 @@ import (
 func matrix(values *C.CeedScalar, rows, columns C.CeedInt) []float64 {
 	const maxSide = 1 << 13
 	if min(rows, columns) < 1 || max(rows, columns) > maxSide {
-		refuse(fem.Dimension, "A dense matrix has from 1 to %d rows and columns, and this one is %d × %d", maxSide, rows, columns)
+		refuse(fem.Dimension, "A dense matrix has from 1 to %d rows and columns, and this one is %d × %d",
+			maxSide, rows, columns)
 	}
 	return scalars(values, int(rows*columns))
 }
@@ -37,10 +38,13 @@ func CeedQRFactorization(ceed C.Ceed, a, tau *C.CeedScalar, m, n C.CeedInt) C.in
 }
 
 //export CeedHouseholderApplyQ
-func CeedHouseholderApplyQ(a *C.CeedScalar, factors, tau *C.cscalar, mode C.CeedTransposeMode, m, n, k, row, column C.CeedInt) C.int {
+func CeedHouseholderApplyQ(a *C.CeedScalar, factors, tau *C.cscalar, mode C.CeedTransposeMode,
+	m, n, k, row, column C.CeedInt,
+) C.int {
 	return run(func() error {
 		if k > m || min(m, n, row, column) < 1 {
-			return fem.Dimension.Errorf("Cannot apply %d reflections to a %d × %d matrix with strides %d and %d", k, m, n, row, column)
+			return fem.Dimension.Errorf("Cannot apply %d reflections to a %d × %d matrix with strides %d and %d",
+				k, m, n, row, column)
 		}
 		s := dense.Strided{Rows: int(m), Columns: int(n), RowStride: int(row), ColumnStride: int(column)}
 		s.Data = scalars(a, (s.Rows-1)*s.RowStride+(s.Columns-1)*s.ColumnStride+1)

@@ -175,7 +175,8 @@ func share[T counted, H handle](out *H, object T, none H) {
 func takeBack(object fem.Counted) {
 	if refs := &bind(object).clientRefs; refs.Add(-1) < 0 {
 		refs.Add(1)
-		refuse(fem.Incompatible, "The %s was destroyed already, or was only lent. Other objects still use it", object.Kind())
+		refuse(fem.Incompatible, "The %s was destroyed already, or was only lent. Other objects still use it",
+			object.Kind())
 	}
 }
 
@@ -226,7 +227,8 @@ type list struct {
 
 // lendList returns an array with an address for each item. The name tells the owner's lists apart. A list only ever
 // grows, and an array that it outgrows stays lent.
-func lendList[T any](owner fem.Counted, name string, items []T, addressOf func(fem.Counted, T) unsafe.Pointer) unsafe.Pointer {
+func lendList[T any](owner fem.Counted, name string, items []T, addressOf func(fem.Counted, T) unsafe.Pointer,
+) unsafe.Pointer {
 	b, capacity := bind(owner), 1<<bits.Len(uint(len(items)))
 	array := b.cached(&b.memory, list{name, capacity}, func() unsafe.Pointer {
 		return memory.Address(refusal.Must(memory.Alloc[uintptr](capacity)))

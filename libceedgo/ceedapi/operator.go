@@ -38,13 +38,16 @@ func CeedOperatorCreateComposite(ceed C.Ceed, op *C.CeedOperator) C.int {
 }
 
 //export CeedOperatorSetField
-func CeedOperatorSetField(op C.CeedOperator, name *C.cchar, rstr C.CeedElemRestriction, basis C.CeedBasis, vec C.CeedVector) C.int {
+func CeedOperatorSetField(op C.CeedOperator, name *C.cchar, rstr C.CeedElemRestriction, basis C.CeedBasis,
+	vec C.CeedVector,
+) C.int {
 	return call(op, func(o fem.Operator) error {
 		v := fem.Active
 		if vec != C.CEED_VECTOR_ACTIVE {
 			v = optional[*fem.Vector](vec, C.CEED_VECTOR_NONE)
 		}
-		r, b := optional[*fem.Restriction](rstr, C.CEED_ELEMRESTRICTION_NONE), optional[*fem.Basis](basis, C.CEED_BASIS_NONE)
+		r := optional[*fem.Restriction](rstr, C.CEED_ELEMRESTRICTION_NONE)
+		b := optional[*fem.Basis](basis, C.CEED_BASIS_NONE)
 		return refusal.Must(fem.TermOf(o, fem.Incompatible)).SetField(text(name), r, b, v)
 	})
 }
@@ -64,17 +67,23 @@ func CeedOperatorCheckReady(op C.CeedOperator) C.int { return call(op, fem.Opera
 
 //export CeedOperatorApply
 func CeedOperatorApply(op C.CeedOperator, in, out C.CeedVector, _ *C.CeedRequest) C.int {
-	return call(op, func(o fem.Operator) error { return fem.Apply(o, vectorOrNone(in), vectorOrNone(out), fem.ReplaceAll) })
+	return call(op, func(o fem.Operator) error {
+		return fem.Apply(o, vectorOrNone(in), vectorOrNone(out), fem.ReplaceAll)
+	})
 }
 
 //export CeedOperatorApplyAdd
 func CeedOperatorApplyAdd(op C.CeedOperator, in, out C.CeedVector, _ *C.CeedRequest) C.int {
-	return call(op, func(o fem.Operator) error { return fem.Apply(o, vectorOrNone(in), vectorOrNone(out), fem.AddToAll) })
+	return call(op, func(o fem.Operator) error {
+		return fem.Apply(o, vectorOrNone(in), vectorOrNone(out), fem.AddToAll)
+	})
 }
 
 //export CeedOperatorApplyAddActive
 func CeedOperatorApplyAddActive(op C.CeedOperator, in, out C.CeedVector, _ *C.CeedRequest) C.int {
-	return call(op, func(o fem.Operator) error { return fem.Apply(o, vectorOrNone(in), vectorOrNone(out), fem.AddToActive) })
+	return call(op, func(o fem.Operator) error {
+		return fem.Apply(o, vectorOrNone(in), vectorOrNone(out), fem.AddToActive)
+	})
 }
 
 //export CeedOperatorViewTerse

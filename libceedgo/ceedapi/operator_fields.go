@@ -45,7 +45,9 @@ func CeedOperatorHasTensorBases(op C.CeedOperator, has *C.bool) C.int {
 }
 
 //export CeedOperatorFieldGetData
-func CeedOperatorFieldGetData(field C.CeedOperatorField, name **C.cchar, rstr *C.CeedElemRestriction, basis *C.CeedBasis, vec *C.CeedVector) C.int {
+func CeedOperatorFieldGetData(field C.CeedOperatorField, name **C.cchar, rstr *C.CeedElemRestriction,
+	basis *C.CeedBasis, vec *C.CeedVector,
+) C.int {
 	return query(field, func(f member[fem.Field]) {
 		putAddress(name, lendString(f.owner, f.value.Name))
 		share(rstr, f.value.Restriction, C.CEED_ELEMRESTRICTION_NONE)
@@ -107,7 +109,8 @@ func CeedOperatorGetActiveBasis(op C.CeedOperator, basis *C.CeedBasis) C.int {
 
 //export CeedOperatorGetActiveElemRestrictions
 func CeedOperatorGetActiveElemRestrictions(op C.CeedOperator, input, output *C.CeedElemRestriction) C.int {
-	return shareActive(op, func(f *fem.Field) *fem.Restriction { return f.Restriction }, C.CEED_ELEMRESTRICTION_NONE, input, output)
+	restrictionOf := func(f *fem.Field) *fem.Restriction { return f.Restriction }
+	return shareActive(op, restrictionOf, C.CEED_ELEMRESTRICTION_NONE, input, output)
 }
 
 //export CeedOperatorGetActiveElemRestriction

@@ -12,7 +12,9 @@ import (
 )
 
 //export CeedOperatorCompositeGetMultiplicity
-func CeedOperatorCompositeGetMultiplicity(op C.CeedOperator, numSkipped C.CeedInt, skipped *C.CeedInt, multiplicity C.CeedVector) C.int {
+func CeedOperatorCompositeGetMultiplicity(op C.CeedOperator, numSkipped C.CeedInt, skipped *C.CeedInt,
+	multiplicity C.CeedVector,
+) C.int {
 	return call(op, func(o fem.Operator) error {
 		if numSkipped < 0 || numSkipped > 0 && skipped == nil {
 			return fem.Incompatible.Errorf("Cannot skip %d parts that are listed at %p", numSkipped, skipped)
@@ -40,7 +42,7 @@ func (l level) create(op C.CeedOperator, interpolate interpolator) C.int {
 			return created(l.coarse)(fine.Coarsened(r, b))
 		}
 		if l.multiplicity == nil {
-			return fem.Incompatible.Errorf("The transfers between levels are weighted by the fine multiplicity, which is NULL")
+			return fem.Incompatible.Errorf("Transfers are weighted by the fine multiplicity, which is NULL")
 		}
 		multiplicity := vector(l.multiplicity)
 		interpolation := refusal.Must(interpolate(r, b, refusal.Must(fine.ActiveBasis())))
@@ -59,15 +61,17 @@ func (l level) create(op C.CeedOperator, interpolate interpolator) C.int {
 func givenInterpolation(matrix *C.cscalar, isTensor bool) interpolator {
 	return func(r *fem.Restriction, _, fine *fem.Basis) (*fem.Basis, error) {
 		if matrix == nil {
-			return nil, fem.Incompatible.Errorf("The transfers between levels apply the interpolation matrix, which is NULL")
+			return nil, fem.Incompatible.Errorf("Transfers apply the interpolation matrix, which is NULL")
 		}
-		return fem.NewInterpolation(r, fine, isTensor, func(interp []float64) { copy(interp, scalars(matrix, len(interp))) })
+		return fem.NewInterpolation(r, fine, isTensor, func(interp []float64) {
+			copy(interp, scalars(matrix, len(interp)))
+		})
 	}
 }
 
 //export CeedOperatorMultigridLevelCreate
-func CeedOperatorMultigridLevelCreate(op C.CeedOperator, multiplicity C.CeedVector, rstr C.CeedElemRestriction, basis C.CeedBasis,
-	coarse, prolong, restriction *C.CeedOperator,
+func CeedOperatorMultigridLevelCreate(op C.CeedOperator, multiplicity C.CeedVector, rstr C.CeedElemRestriction,
+	basis C.CeedBasis, coarse, prolong, restriction *C.CeedOperator,
 ) C.int {
 	project := func(_ *fem.Restriction, coarse, fine *fem.Basis) (*fem.Basis, error) {
 		return coarse.ProjectedOnto(fine)
@@ -76,15 +80,15 @@ func CeedOperatorMultigridLevelCreate(op C.CeedOperator, multiplicity C.CeedVect
 }
 
 //export CeedOperatorMultigridLevelCreateTensorH1
-func CeedOperatorMultigridLevelCreateTensorH1(op C.CeedOperator, multiplicity C.CeedVector, rstr C.CeedElemRestriction, basis C.CeedBasis,
-	interp *C.cscalar, coarse, prolong, restriction *C.CeedOperator,
+func CeedOperatorMultigridLevelCreateTensorH1(op C.CeedOperator, multiplicity C.CeedVector, rstr C.CeedElemRestriction,
+	basis C.CeedBasis, interp *C.cscalar, coarse, prolong, restriction *C.CeedOperator,
 ) C.int {
 	return level{multiplicity, rstr, basis, coarse, prolong, restriction}.create(op, givenInterpolation(interp, true))
 }
 
 //export CeedOperatorMultigridLevelCreateH1
-func CeedOperatorMultigridLevelCreateH1(op C.CeedOperator, multiplicity C.CeedVector, rstr C.CeedElemRestriction, basis C.CeedBasis,
-	interp *C.cscalar, coarse, prolong, restriction *C.CeedOperator,
+func CeedOperatorMultigridLevelCreateH1(op C.CeedOperator, multiplicity C.CeedVector, rstr C.CeedElemRestriction,
+	basis C.CeedBasis, interp *C.cscalar, coarse, prolong, restriction *C.CeedOperator,
 ) C.int {
 	return level{multiplicity, rstr, basis, coarse, prolong, restriction}.create(op, givenInterpolation(interp, false))
 }

@@ -11,7 +11,9 @@ import (
 )
 
 //export CeedQFunctionCreateInterior
-func CeedQFunctionCreateInterior(ceed C.Ceed, vecLength C.CeedInt, f C.CeedQFunctionUser, source *C.cchar, qf *C.CeedQFunction) C.int {
+func CeedQFunctionCreateInterior(ceed C.Ceed, vecLength C.CeedInt, f C.CeedQFunctionUser, source *C.cchar,
+	qf *C.CeedQFunction,
+) C.int {
 	return call(ceed, func(c *fem.Ceed) error {
 		return created(qf)(c.NewQFunction(int(vecLength), unsafe.Pointer(f), text(source)))
 	})
@@ -159,7 +161,8 @@ func CeedQFunctionGetFields(qf C.CeedQFunction, numInputs *C.CeedInt, inputs **C
 }
 
 //export CeedQFunctionFieldGetData
-func CeedQFunctionFieldGetData(field C.CeedQFunctionField, name **C.cchar, size *C.CeedInt, mode *C.CeedEvalMode) C.int {
+func CeedQFunctionFieldGetData(field C.CeedQFunctionField, name **C.cchar, size *C.CeedInt, mode *C.CeedEvalMode,
+) C.int {
 	return query(field, func(f member[fem.QFunctionField]) {
 		putAddress(name, lendString(f.owner, f.value.Name))
 		put(size, f.value.Size)

@@ -9,19 +9,24 @@ import (
 )
 
 //export CeedElemRestrictionApply
-func CeedElemRestrictionApply(rstr C.CeedElemRestriction, mode C.CeedTransposeMode, u, v C.CeedVector, _ *C.CeedRequest) C.int {
+func CeedElemRestrictionApply(rstr C.CeedElemRestriction, mode C.CeedTransposeMode, u, v C.CeedVector, _ *C.CeedRequest,
+) C.int {
 	return call(rstr, func(r *fem.Restriction) error { return r.Apply(isTranspose(mode), vector(u), vector(v)) })
 }
 
 //export CeedElemRestrictionApplyBlock
-func CeedElemRestrictionApplyBlock(rstr C.CeedElemRestriction, block C.CeedInt, mode C.CeedTransposeMode, u, v C.CeedVector, _ *C.CeedRequest) C.int {
+func CeedElemRestrictionApplyBlock(rstr C.CeedElemRestriction, block C.CeedInt, mode C.CeedTransposeMode,
+	u, v C.CeedVector, _ *C.CeedRequest,
+) C.int {
 	return call(rstr, func(r *fem.Restriction) error {
 		return r.ApplyBlock(int(block), isTranspose(mode), vector(u), vector(v))
 	})
 }
 
 //export CeedElemRestrictionApplyAtPointsInElement
-func CeedElemRestrictionApplyAtPointsInElement(rstr C.CeedElemRestriction, elem C.CeedInt, mode C.CeedTransposeMode, u, v C.CeedVector, _ *C.CeedRequest) C.int {
+func CeedElemRestrictionApplyAtPointsInElement(rstr C.CeedElemRestriction, elem C.CeedInt, mode C.CeedTransposeMode,
+	u, v C.CeedVector, _ *C.CeedRequest,
+) C.int {
 	return call(rstr, func(r *fem.Restriction) error {
 		return r.ApplyInElement(int(elem), isTranspose(mode), vector(u), vector(v))
 	})
@@ -69,7 +74,9 @@ func CeedElemRestrictionGetNumComponents(rstr C.CeedElemRestriction, n *C.CeedIn
 
 //export CeedElemRestrictionGetCompStride
 func CeedElemRestrictionGetCompStride(rstr C.CeedElemRestriction, stride *C.CeedInt) C.int {
-	return getSize(rstr, C.CEED_ELEMRESTRICTION_NONE, stride, func(r *fem.Restriction) int { return r.Spec().CompStride })
+	return getSize(rstr, C.CEED_ELEMRESTRICTION_NONE, stride, func(r *fem.Restriction) int {
+		return r.Spec().CompStride
+	})
 }
 
 //export CeedElemRestrictionGetLVectorSize
@@ -111,13 +118,16 @@ func CeedElemRestrictionGetELayout(rstr C.CeedElemRestriction, layout *C.CeedInt
 }
 
 //export CeedElemRestrictionGetFlopsEstimate
-func CeedElemRestrictionGetFlopsEstimate(rstr C.CeedElemRestriction, mode C.CeedTransposeMode, flops *C.CeedSize) C.int {
+func CeedElemRestrictionGetFlopsEstimate(rstr C.CeedElemRestriction, mode C.CeedTransposeMode, flops *C.CeedSize,
+) C.int {
 	return query(rstr, func(r *fem.Restriction) { put(flops, r.Flops(isTranspose(mode))) })
 }
 
 //export CeedElemRestrictionGetOffsets
 func CeedElemRestrictionGetOffsets(rstr C.CeedElemRestriction, memType C.CeedMemType, table **C.cint) C.int {
-	return call(rstr, func(r *fem.Restriction) error { return opened(table)(r.OpenTable(fem.Offsets, location(memType))) })
+	return call(rstr, func(r *fem.Restriction) error {
+		return opened(table)(r.OpenTable(fem.Offsets, location(memType)))
+	})
 }
 
 //export CeedElemRestrictionRestoreOffsets
@@ -127,7 +137,9 @@ func CeedElemRestrictionRestoreOffsets(rstr C.CeedElemRestriction, table **C.cin
 
 //export CeedElemRestrictionGetOrientations
 func CeedElemRestrictionGetOrientations(rstr C.CeedElemRestriction, memType C.CeedMemType, table **C.cbool) C.int {
-	return call(rstr, func(r *fem.Restriction) error { return opened(table)(r.OpenTable(fem.Orients, location(memType))) })
+	return call(rstr, func(r *fem.Restriction) error {
+		return opened(table)(r.OpenTable(fem.Orients, location(memType)))
+	})
 }
 
 //export CeedElemRestrictionRestoreOrientations
@@ -137,7 +149,9 @@ func CeedElemRestrictionRestoreOrientations(rstr C.CeedElemRestriction, table **
 
 //export CeedElemRestrictionGetCurlOrientations
 func CeedElemRestrictionGetCurlOrientations(rstr C.CeedElemRestriction, memType C.CeedMemType, table **C.cint8) C.int {
-	return call(rstr, func(r *fem.Restriction) error { return opened(table)(r.OpenTable(fem.CurlOrients, location(memType))) })
+	return call(rstr, func(r *fem.Restriction) error {
+		return opened(table)(r.OpenTable(fem.CurlOrients, location(memType)))
+	})
 }
 
 //export CeedElemRestrictionRestoreCurlOrientations

@@ -22,11 +22,13 @@ type tables struct {
 
 func createRestriction(ceed C.Ceed, spec fem.RestrictionSpec, t tables, rstr *C.CeedElemRestriction) C.int {
 	spec.At, spec.Mode = location(t.memType), fem.CopyMode(t.mode)
-	spec.Tables = [...]unsafe.Pointer{unsafe.Pointer(t.offsets), unsafe.Pointer(t.orients), unsafe.Pointer(t.curlOrients)}
+	spec.Tables = [...]unsafe.Pointer{unsafe.Pointer(t.offsets), unsafe.Pointer(t.orients),
+		unsafe.Pointer(t.curlOrients)}
 	return call(ceed, func(c *fem.Ceed) error { return created(rstr)(c.NewRestriction(spec)) })
 }
 
-func shape(t fem.RestrictionType, numElem, elemSize, blockSize, numComp, compStride C.CeedInt, lSize C.CeedSize) fem.RestrictionSpec {
+func shape(t fem.RestrictionType, numElem, elemSize, blockSize, numComp, compStride C.CeedInt, lSize C.CeedSize,
+) fem.RestrictionSpec {
 	return fem.RestrictionSpec{
 		Type: t, NumElem: int(numElem), ElemSize: int(elemSize), BlockSize: int(blockSize),
 		NumComp: int(numComp), CompStride: int(compStride), LSize: int(lSize),
@@ -50,7 +52,8 @@ func CeedElemRestrictionCreateOriented(ceed C.Ceed, numElem, elemSize, numComp, 
 }
 
 //export CeedElemRestrictionCreateCurlOriented
-func CeedElemRestrictionCreateCurlOriented(ceed C.Ceed, numElem, elemSize, numComp, compStride C.CeedInt, lSize C.CeedSize,
+func CeedElemRestrictionCreateCurlOriented(ceed C.Ceed, numElem, elemSize, numComp, compStride C.CeedInt,
+	lSize C.CeedSize,
 	memType C.CeedMemType, mode C.CeedCopyMode, offsets *C.cint, curlOrients *C.cint8, rstr *C.CeedElemRestriction,
 ) C.int {
 	spec := shape(fem.CurlOriented, numElem, elemSize, 1, numComp, compStride, lSize)
@@ -58,15 +61,16 @@ func CeedElemRestrictionCreateCurlOriented(ceed C.Ceed, numElem, elemSize, numCo
 }
 
 //export CeedElemRestrictionCreateBlocked
-func CeedElemRestrictionCreateBlocked(ceed C.Ceed, numElem, elemSize, blockSize, numComp, compStride C.CeedInt, lSize C.CeedSize,
-	memType C.CeedMemType, mode C.CeedCopyMode, offsets *C.cint, rstr *C.CeedElemRestriction,
+func CeedElemRestrictionCreateBlocked(ceed C.Ceed, numElem, elemSize, blockSize, numComp, compStride C.CeedInt,
+	lSize C.CeedSize, memType C.CeedMemType, mode C.CeedCopyMode, offsets *C.cint, rstr *C.CeedElemRestriction,
 ) C.int {
 	spec := shape(fem.Standard, numElem, elemSize, blockSize, numComp, compStride, lSize)
 	return createRestriction(ceed, spec, tables{memType, mode, offsets, nil, nil}, rstr)
 }
 
 //export CeedElemRestrictionCreateBlockedOriented
-func CeedElemRestrictionCreateBlockedOriented(ceed C.Ceed, numElem, elemSize, blockSize, numComp, compStride C.CeedInt, lSize C.CeedSize,
+func CeedElemRestrictionCreateBlockedOriented(ceed C.Ceed, numElem, elemSize, blockSize, numComp, compStride C.CeedInt,
+	lSize C.CeedSize,
 	memType C.CeedMemType, mode C.CeedCopyMode, offsets *C.cint, orients *C.cbool, rstr *C.CeedElemRestriction,
 ) C.int {
 	spec := shape(fem.Oriented, numElem, elemSize, blockSize, numComp, compStride, lSize)
@@ -74,7 +78,8 @@ func CeedElemRestrictionCreateBlockedOriented(ceed C.Ceed, numElem, elemSize, bl
 }
 
 //export CeedElemRestrictionCreateBlockedCurlOriented
-func CeedElemRestrictionCreateBlockedCurlOriented(ceed C.Ceed, numElem, elemSize, blockSize, numComp, compStride C.CeedInt, lSize C.CeedSize,
+func CeedElemRestrictionCreateBlockedCurlOriented(ceed C.Ceed,
+	numElem, elemSize, blockSize, numComp, compStride C.CeedInt, lSize C.CeedSize,
 	memType C.CeedMemType, mode C.CeedCopyMode, offsets *C.cint, curlOrients *C.cint8, rstr *C.CeedElemRestriction,
 ) C.int {
 	spec := shape(fem.CurlOriented, numElem, elemSize, blockSize, numComp, compStride, lSize)
@@ -89,8 +94,8 @@ func CeedElemRestrictionCreateStrided(ceed C.Ceed, numElem, elemSize, numComp C.
 }
 
 //export CeedElemRestrictionCreateBlockedStrided
-func CeedElemRestrictionCreateBlockedStrided(ceed C.Ceed, numElem, elemSize, blockSize, numComp C.CeedInt, lSize C.CeedSize,
-	strides *C.cint, rstr *C.CeedElemRestriction,
+func CeedElemRestrictionCreateBlockedStrided(ceed C.Ceed, numElem, elemSize, blockSize, numComp C.CeedInt,
+	lSize C.CeedSize, strides *C.cint, rstr *C.CeedElemRestriction,
 ) C.int {
 	spec, s := shape(fem.Strided, numElem, elemSize, blockSize, numComp, 0, lSize), unsafe.Slice(strides, 3)
 	spec.Strides = plan.Strides{Node: int(s[0]), Comp: int(s[1]), Elem: int(s[2])}

@@ -164,7 +164,8 @@ func viewSpan(v *fem.Vector, s fem.Span, format *C.cchar, stream *C.FILE) error 
 	buffer := make([]byte, len(text(format))+2048)
 	return printTo(stream, func(w io.Writer) error {
 		return v.ViewSpan(w, s, func(x float64) string {
-			return string(buffer[:C.format_scalar((*C.char)(memory.Address(buffer)), C.size_t(len(buffer)), format, C.double(x))])
+			n := C.format_scalar((*C.char)(memory.Address(buffer)), C.size_t(len(buffer)), format, C.double(x))
+			return string(buffer[:n])
 		})
 	})
 }
@@ -175,6 +176,9 @@ func CeedVectorView(vec C.CeedVector, format *C.cchar, stream *C.FILE) C.int {
 }
 
 //export CeedVectorViewRange
-func CeedVectorViewRange(vec C.CeedVector, start, stop C.CeedSize, step C.CeedInt, format *C.cchar, stream *C.FILE) C.int {
-	return call(vec, func(v *fem.Vector) error { return viewSpan(v, span(start, stop, C.CeedSize(step)), format, stream) })
+func CeedVectorViewRange(vec C.CeedVector, start, stop C.CeedSize, step C.CeedInt, format *C.cchar, stream *C.FILE,
+) C.int {
+	return call(vec, func(v *fem.Vector) error {
+		return viewSpan(v, span(start, stop, C.CeedSize(step)), format, stream)
+	})
 }

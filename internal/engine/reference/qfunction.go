@@ -52,7 +52,9 @@ func newQFunction(op *plan.Operator, checked bool) (*qfunction, error) {
 		return nil, err
 	}
 	vecLength := max(op.QFunction.VecLength, 1)
-	q := &qfunction{op: op, function: function, checked: checked, padded: (op.NumPoints + vecLength - 1) / vecLength * vecLength}
+	q := &qfunction{
+		op: op, function: function, checked: checked, padded: (op.NumPoints + vecLength - 1) / vecLength * vecLength,
+	}
 	fields := slices.Concat(op.Inputs, op.Outputs)
 
 	if q.storage, err = memory.Alloc[float64](totalSize(fields) * q.padded); err != nil {
@@ -101,7 +103,8 @@ func (q *qfunction) call(context unsafe.Pointer, elem int) error {
 		q.storage[i] = blank
 	}
 
-	code := hostthread.CallQFunction(q.function.Address, q.function.Argument(context), q.padded, q.addresses, len(q.inputs))
+	code := hostthread.CallQFunction(q.function.Address, q.function.Argument(context), q.padded, q.addresses,
+		len(q.inputs))
 	if code != 0 {
 		return &engine.QFunctionError{Name: q.op.QFunction.Source.Name, Code: code}
 	}
@@ -124,7 +127,9 @@ func (q *qfunction) checkAccesses(elem int) error {
 	}
 	for i, out := range q.outputs {
 		for row := range q.op.Outputs[i].Size {
-			point := slices.IndexFunc(out.row(row), func(v float64) bool { return math.Float64bits(math.Abs(v)) == unwritten })
+			point := slices.IndexFunc(out.row(row), func(v float64) bool {
+				return math.Float64bits(math.Abs(v)) == unwritten
+			})
 			if point >= 0 {
 				return fmt.Errorf("QFunction %q left its output %q unwritten, at entry %d of point %d in element %d",
 					name, q.op.Outputs[i].Name, row, point, elem)

@@ -36,7 +36,9 @@ func (e hostEngine) Prepare(op *plan.Operator) (engine.Operator, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &operator{qfunction: qf, inputs: newFields(op.Inputs), outputs: newFields(op.Outputs), numElem: op.NumElem}, nil
+	return &operator{
+		qfunction: qf, inputs: newFields(op.Inputs), outputs: newFields(op.Outputs), numElem: op.NumElem,
+	}, nil
 }
 
 type operator struct {

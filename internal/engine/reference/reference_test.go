@@ -15,7 +15,9 @@ import (
 )
 
 func TestCheckedEnginePassesTheSuite(t *testing.T) {
-	enginetest.Run(t, reference.NewChecked(), enginetest.Options{RefusesUnwrittenOutputs: true, RandomPlans: 100, Degrees: []int{1, 2}})
+	enginetest.Run(t, reference.NewChecked(), enginetest.Options{
+		RefusesUnwrittenOutputs: true, RandomPlans: 100, Degrees: []int{1, 2},
+	})
 }
 
 func TestAlgebraByHand(t *testing.T) {

@@ -35,7 +35,8 @@ var ErrNoDiagonal = errors.New("its diagonal cannot be assembled")
 
 // Couplings lists the shares of the diagonal. For a space, targetOf says where its nodes go, with no orientation.
 // The arena gets the couplings' tables.
-func (o *Operator) Couplings(targetOf func(*Space) (*plan.Restriction, error), arena *memory.Arena) ([]Coupling, error) {
+func (o *Operator) Couplings(targetOf func(*Space) (*plan.Restriction, error), arena *memory.Arena,
+) ([]Coupling, error) {
 	var couplings []Coupling
 	for _, in := range o.In.Spaces {
 		for _, out := range o.Out.Spaces {
@@ -79,7 +80,8 @@ func checkApart(a, b *plan.Restriction) error {
 		}
 		for index := range b.Indices(group, group+ofB) {
 			if reached[index] {
-				return fmt.Errorf("%w: an active input and output share unknowns through different restrictions", ErrNoDiagonal)
+				return fmt.Errorf("%w: an active input and output share unknowns through different restrictions",
+					ErrNoDiagonal)
 			}
 		}
 		for index := range a.Indices(group, group+ofA) {

@@ -34,7 +34,9 @@ func (o *Operator) Diagonal(couplings []Coupling, stored *plan.Restriction) (*pl
 				})
 				if field < 0 {
 					field = len(p.Outputs)
-					p.Outputs = append(p.Outputs, plan.Field{Name: "diagonal", Mode: mode, Restriction: c.Target, Basis: basis})
+					p.Outputs = append(p.Outputs, plan.Field{
+						Name: "diagonal", Mode: mode, Restriction: c.Target, Basis: basis,
+					})
 				}
 				p.Outputs[field].Size = max(p.Outputs[field].Size, (part+1)*numComp)
 				for comp := range numComp {

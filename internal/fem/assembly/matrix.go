@@ -163,7 +163,8 @@ func (r *Rows) addSeeds() (shapeRow func(field, part, row int) plan.Row) {
 		return func(field, part, row int) plan.Row { return plan.Row{Field: field, Index: part*r.perPass + row} }
 	}
 	numParts := len(out.Parts())
-	table := plan.Strided(r.plan.NumElem, r.plan.NumPoints, r.perPass*numParts, plan.Strides{Node: 1, Comp: r.plan.NumPoints})
+	numPoints := r.plan.NumPoints
+	table := plan.Strided(r.plan.NumElem, numPoints, r.perPass*numParts, plan.Strides{Node: 1, Comp: numPoints})
 	r.plan.Inputs = []plan.Field{{Name: "shape functions", Size: table.NumComp, Restriction: table}}
 	return func(field, part, row int) plan.Row {
 		for _, earlier := range out.Fields[:field] {
@@ -202,7 +203,9 @@ func (r *Rows) Run(d, coordinates, entries engine.Array) error {
 	}
 	from := func(a engine.Array, start int) engine.Array { return a.Slice(start, a.Len) }
 	for pair := range pairs {
-		call := engine.Call{Inputs: make([]engine.Input, 1), Outputs: make([]engine.Output, 1), Coordinates: coordinates}
+		call := engine.Call{
+			Inputs: make([]engine.Input, 1), Outputs: make([]engine.Output, 1), Coordinates: coordinates,
+		}
 		for _, inPart := range r.block.In.Parts() {
 			for _, outField := range r.block.Out.Fields {
 				first := r.operator.entry(inPart, pair/out.NumComp, outField.Parts[0], pair%out.NumComp)
@@ -211,7 +214,9 @@ func (r *Rows) Run(d, coordinates, entries engine.Array) error {
 		}
 		for row := 0; row < out.ElemSize; row += r.perPass {
 			call.Inputs[0].Array = from(r.seeds.Array, row*r.seedLen())
-			call.Outputs[0] = engine.Output{Array: from(entries, (pair*out.ElemSize+row)*in.ElemSize), Overwrite: onePass}
+			call.Outputs[0] = engine.Output{
+				Array: from(entries, (pair*out.ElemSize+row)*in.ElemSize), Overwrite: onePass,
+			}
 			if err := r.prepared.Apply(&call); err != nil {
 				return err
 			}

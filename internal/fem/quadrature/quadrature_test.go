@@ -18,7 +18,8 @@ func TestRulesAreExactToTheirDegree(t *testing.T) {
 				for i, x := range points {
 					sum += weights[i] * math.Pow(x, float64(degree))
 				}
-				assert.InDelta(t, float64(2*((degree+1)%2))/float64(degree+1), sum, 1e-14, "%d points, degree %d", n, degree)
+				assert.InDelta(t, float64(2*((degree+1)%2))/float64(degree+1), sum, 1e-14, "%d points, degree %d", n,
+					degree)
 			}
 		}
 	}

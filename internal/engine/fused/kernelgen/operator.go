@@ -51,7 +51,7 @@ const (
 	Output                    // an output vector
 	Overwrite                 // whether to store to that output, which has one writer for each entry, and not add
 	Offsets                   // the Restriction's arrays
-	Pattern                   // in place of regular Offsets: the first element's, and then each element's shift from them
+	Pattern                   // for structured Offsets: the first element's, and each element's shift from them
 	Flips
 	Tridiagonal
 	Table // the Values
@@ -176,7 +176,8 @@ func groupFields(prefix string, fields []plan.Field) []*space {
 // parameter adds a parameter, unless it is an array that the kernel has already, and returns its name.
 func (o *Operator) parameter(p Parameter) string {
 	for _, known := range o.Parameters {
-		if p.Kind != Integer && p.Kind != Table && known.Kind == p.Kind && known.Number == p.Number && known.Restriction == p.Restriction {
+		if p.Kind != Integer && p.Kind != Table && known.Kind == p.Kind && known.Number == p.Number &&
+			known.Restriction == p.Restriction {
 			return known.name
 		}
 	}
@@ -241,7 +242,8 @@ func (o *Operator) bindRestriction(r *plan.Restriction) access {
 	case isByComponent(r) && !o.IsPointwise():
 		a.NodeStride, a.CompStride, a.ElemStride = "1", stride(r.Strides.Comp), fmt.Sprint(r.ElemSize)
 	default:
-		a.NodeStride, a.CompStride, a.ElemStride = stride(r.Strides.Node), stride(r.Strides.Comp), stride(r.Strides.Elem)
+		s := r.Strides
+		a.NodeStride, a.CompStride, a.ElemStride = stride(s.Node), stride(s.Comp), stride(s.Elem)
 	}
 	if r.Flips != nil {
 		a.Flips = array(Flips)
