@@ -29,7 +29,7 @@ import (
 var Header string
 
 //export goAttachThread
-func goAttachThread() { stack.Grow() }
+func goAttachThread(stackBytes int) { stack.Grow(stackBytes) }
 
 func init() { trace.AddExitHandler = func() { C.ceedgo_collect_trace_at_exit() } }
 

@@ -3,6 +3,8 @@
 #include <stdint.h>
 #include <stdlib.h>
 #include <sys/resource.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 #include "_cgo_export.h"
 #include "internal.h"
@@ -24,6 +26,17 @@ void __wrap_x_cgo_getstackbound(uintptr_t bounds[2]) {
   bounds[1] = INTPTR_MAX;
 }
 
+// A program with hundreds of threads gives them small stacks, and may have no address space for more. The main thread's
+// stack counts as large.
+static size_t stack_bytes(void) {
+  size_t size = INTPTR_MAX;
+  pthread_attr_t attributes;
+  if (syscall(SYS_gettid) == getpid() || pthread_getattr_np(pthread_self(), &attributes)) return size;
+  pthread_attr_getstacksize(&attributes, &size);
+  pthread_attr_destroy(&attributes);
+  return size;
+}
+
 void ceedgo_attach_thread(void) {
   // The goroutine's stack is too small for a handler until it has grown. Go also gives the thread an alternate stack,
   // on which the host's handlers would have less room than they expect.
@@ -32,7 +45,7 @@ void ceedgo_attach_thread(void) {
   sigaltstack(NULL, &alternate);
   const unsigned mxcsr = _mm_getcsr();
   _mm_setcsr(CEEDGO_GO_MXCSR);
-  goAttachThread();
+  goAttachThread(stack_bytes());
   _mm_setcsr(mxcsr);
   if (alternate.ss_flags & SS_DISABLE) sigaltstack(&alternate, NULL);
   ceedgo_thread.place = CEEDGO_IN_HOST;

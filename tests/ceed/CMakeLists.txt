@@ -47,7 +47,7 @@ ceedgo_ceed_test(exceptions.cpp /cpu/self)
 
 # The harness would use the library too soon for this one.
 add_executable(ceed_first_use first_use.c)
-target_link_libraries(ceed_first_use PRIVATE ceedgo::ceedgo)
+target_link_libraries(ceed_first_use PRIVATE ceedgo::ceedgo Threads::Threads)
 add_test(NAME ceed/first_use COMMAND ceed_first_use)
 set_tests_properties(ceed/first_use PROPERTIES TIMEOUT 300)
 

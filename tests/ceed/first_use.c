@@ -1,6 +1,8 @@
 // Each case runs in a child that is forked before the library's first use, and changes the process before that use.
 #include <ceed.h>
 #include <dirent.h>
+#include <malloc.h>
+#include <pthread.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -96,6 +98,26 @@ static void AGigabyteOfAddressSpaceIsEnough(void) {
   Compute(3);
 }
 
+static void *ComputeAndWait(void *barrier) {
+  Compute(3);
+  pthread_barrier_wait(barrier);
+  return NULL;
+}
+
+static void SmallThreadsTakeLittleAddressSpace(void) {
+  enum { NUM_THREADS = 400 };
+  pthread_t threads[NUM_THREADS];
+  pthread_attr_t attributes;
+  pthread_barrier_t barrier;
+  SetLimit(RLIMIT_AS, (rlim_t)3 << 30);
+  mallopt(M_ARENA_MAX, 1);  // each has 64 MiB
+  pthread_attr_init(&attributes);
+  pthread_attr_setstacksize(&attributes, 128 << 10);
+  pthread_barrier_init(&barrier, NULL, NUM_THREADS);
+  for (int i = 0; i < NUM_THREADS; i++) EXPECT(!pthread_create(&threads[i], &attributes, ComputeAndWait, &barrier));
+  for (int i = 0; i < NUM_THREADS; i++) pthread_join(threads[i], NULL);
+}
+
 static void TooLittleAddressSpaceIsAnError(void) {
   SetLimit(RLIMIT_AS, 200 << 20);
   ExpectRefusal("ulimit -v");
@@ -116,9 +138,9 @@ static void HelpersHaveLargeStacksWhereThereIsNoLimit(void) {
 }
 
 int main(void) {
-  void (*const cases[])(void) = {TheProcessStaysAsItWas, AGigabyteOfAddressSpaceIsEnough,
-                                 TooLittleAddressSpaceIsAnError, TooFewThreadsIsAnError,
-                                 HelpersHaveLargeStacksWhereThereIsNoLimit};
+  void (*const cases[])(void) = {
+      TheProcessStaysAsItWas,         AGigabyteOfAddressSpaceIsEnough, SmallThreadsTakeLittleAddressSpace,
+      TooLittleAddressSpaceIsAnError, TooFewThreadsIsAnError,          HelpersHaveLargeStacksWhereThereIsNoLimit};
   EXPECT(CountEntries("/proc/self/task") == 1);
   for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
     int status;
