@@ -21,3 +21,7 @@ foreach(threads 1 3)
   add_test(NAME bench/checksums:threads=${threads} COMMAND bench /cpu/self check ${CMAKE_CURRENT_SOURCE_DIR}/checksums.txt)
   set_tests_properties(bench/checksums:threads=${threads} PROPERTIES ENVIRONMENT CEEDGO_THREADS=${threads})
 endforeach()
+
+add_test(NAME bench/checksums:compiled COMMAND bench /cpu/self check ${CMAKE_CURRENT_SOURCE_DIR}/checksums.txt)
+set_tests_properties(bench/checksums:compiled PROPERTIES
+  ENVIRONMENT "CEEDGO_COMPILE=always;CEEDGO_CACHE=${PROJECT_BINARY_DIR}/kernel-cache")

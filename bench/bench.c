@@ -13,12 +13,13 @@ static const char usage[] =
     "usage: bench RESOURCE PROBLEM DEGREE DOFS [SECONDS [NUMBERING]]  prints one line of key=value pairs\n"
     "       bench RESOURCE bandwidth                                  prints the rate at which a norm reads memory\n"
     "       bench RESOURCE check FILE                                 compares the checksums in a file, untimed\n"
-    "PROBLEM is bp1 to bp6, flow, tet, or the diagonal or the matrix of bp3.\n"
+    "PROBLEM is bp1 to bp6, flow, tet, solid, solid-jacobian, gas, or the diagonal or the matrix of bp3.\n"
     "NUMBERING is lexicographic, shuffled or entities.\n";
 
-static const char *const problems[] = {"bp1",  "bp2", "bp3",      "bp4",    "bp5", "bp6",
-                                       "flow", "tet", "diagonal", "matrix", NULL};
-typedef enum { BP1, BP3 = 2, FLOW = 6, TET, DIAGONAL, MATRIX } Kind;
+static const char *const problems[] = {"bp1", "bp2",      "bp3",    "bp4",   "bp5",
+                                       "bp6", "flow",     "tet",    "solid", "solid-jacobian",
+                                       "gas", "diagonal", "matrix", NULL};
+typedef enum { BP1, BP3 = 2, FLOW = 6, TET, SOLID, SOLID_JACOBIAN, GAS, DIAGONAL, MATRIX } Kind;
 
 static const char *const numberings[] = {"lexicographic", "shuffled", "entities", NULL};
 
@@ -47,13 +48,19 @@ typedef struct {
   CeedInt *rows, *columns;  // of a matrix's entries
 } Run;
 
+static Problem problem_of(Ceed ceed, Kind kind, int degree, double dofs, Numbering numbering) {
+  if (kind == FLOW) return flow_problem(ceed, degree, dofs, numbering);
+  if (kind == TET) return tetrahedral_problem(ceed, degree, dofs, numbering);
+  if (kind == GAS) return gas_problem(ceed, degree, dofs, numbering);
+  if (kind == SOLID || kind == SOLID_JACOBIAN) return solid_problem(ceed, kind != SOLID, degree, dofs, numbering);
+  return bakeoff_problem(ceed, 1 + (kind < FLOW ? kind : BP3), degree, dofs, numbering);
+}
+
 static Run start(Ceed ceed, Kind kind, int degree, double dofs, Numbering numbering) {
-  Run run = {.kind = kind};
-  run.problem = kind == FLOW  ? flow_problem(ceed, degree, dofs, numbering)
-                : kind == TET ? tetrahedral_problem(ceed, degree, dofs, numbering)
-                              : bakeoff_problem(ceed, 1 + (kind < FLOW ? kind : BP3), degree, dofs, numbering);
+  Run run = {.kind = kind, .problem = problem_of(ceed, kind, degree, dofs, numbering)};
   unsigned long long state = 2026;
-  run.u = noisy_vector(ceed, run.problem.dofs, &state), run.w = noisy_vector(ceed, run.problem.dofs, &state);
+  run.u = noisy_vector(ceed, run.problem.dofs, run.problem.input, &state);
+  run.w = noisy_vector(ceed, run.problem.dofs, (Range){0, 1}, &state);
   CeedSize length = run.problem.dofs;
   if (kind == MATRIX) CeedOperatorLinearAssembleSymbolic(run.problem.op, &length, &run.rows, &run.columns);
   // Assembly reads no vector, and writes its result.

@@ -2,14 +2,19 @@
 
 #include <math.h>
 
+#include "gas.h"
 #include "qfunctions.h"
+#include "solids.h"
 
 typedef struct {
   CeedQFunctionUser function;
   const char *source;
+  void *context;
+  size_t context_size;
 } Physics;
 
-#define PHYSICS(name) ((Physics){name, name##_loc})
+#define PHYSICS(name) ((Physics){name, name##_loc, NULL, 0})
+#define PHYSICS_WITH(name, context) ((Physics){name, name##_loc, &context, sizeof context})
 
 typedef struct {
   CeedElemRestriction restriction;
@@ -32,6 +37,13 @@ static CeedOperator create_operator(Ceed ceed, Physics physics, const Field *inp
   CeedQFunctionCreateInterior(ceed, 1, physics.function, physics.source, &qf);
   for (const Field *f = inputs; f->name; f++) CeedQFunctionAddInput(qf, f->name, f->size, f->mode);
   for (const Field *f = outputs; f->name; f++) CeedQFunctionAddOutput(qf, f->name, f->size, f->mode);
+  if (physics.context) {
+    CeedQFunctionContext context;
+    CeedQFunctionContextCreate(ceed, &context);
+    CeedQFunctionContextSetData(context, CEED_MEM_HOST, CEED_COPY_VALUES, physics.context_size, physics.context);
+    CeedQFunctionSetContext(qf, context);
+    CeedQFunctionContextDestroy(&context);
+  }
   CeedOperatorCreate(ceed, qf, CEED_QFUNCTION_NONE, CEED_QFUNCTION_NONE, &op);
   for (const Field *f = inputs; f->name; f++)
     CeedOperatorSetField(op, f->name, f->space.restriction, f->space.basis, f->vector);
@@ -65,7 +77,7 @@ static Field geometry(Ceed ceed, Mesh mesh, Physics setup, int size, int points,
 }
 
 static Problem create_problem(Ceed ceed, Physics physics, size_t dofs, const Field *inputs, const Field *outputs) {
-  Problem problem = {create_operator(ceed, physics, inputs, outputs), dofs, 16.0 * dofs};
+  Problem problem = {create_operator(ceed, physics, inputs, outputs), dofs, 16.0 * dofs, {0, 1}};
   for (const Field *f = inputs; f->name; f++) {
     CeedSize length = 0;
     if (f->vector != CEED_VECTOR_ACTIVE) CeedVectorGetLength(f->vector, &length);
@@ -120,7 +132,7 @@ Problem flow_problem(Ceed ceed, int degree, double wanted_dofs, Numbering number
                 2,
                 CEED_EVAL_INTERP,
                 {mesh_restriction(ceed, mesh, degree + 1, 2, 0, velocities), u.basis},
-                noisy_vector(ceed, velocities, &state)};
+                noisy_vector(ceed, velocities, (Range){0, 1}, &state)};
 
   const Field inputs[] = {{"u", 2, CEED_EVAL_INTERP, u, CEED_VECTOR_ACTIVE},
                           {"du", 4, CEED_EVAL_GRAD, u, CEED_VECTOR_ACTIVE},
@@ -138,12 +150,55 @@ Problem flow_problem(Ceed ceed, int degree, double wanted_dofs, Numbering number
   return problem;
 }
 
-CeedVector noisy_vector(Ceed ceed, size_t length, unsigned long long *state) {
+Problem solid_problem(Ceed ceed, bool jacobian, int degree, double wanted_dofs, Numbering numbering) {
+  const Mesh mesh = {3, cells_along(cbrt(wanted_dofs / 3), degree), false, numbering};
+  const size_t dofs = 3 * mesh_num_nodes(mesh, degree);
+  const Range small = {0, 0.02 / (mesh.cells * degree * degree)};  // so that no element folds
+  unsigned long long state = 1;
+  Material steel = {1.15, 0.77};
+  Field stored = geometry(ceed, mesh, PHYSICS(GradientSetup), 10, degree + 1, CEED_GAUSS);
+  const Space u = {mesh_restriction(ceed, mesh, degree, 3, 0, dofs),
+                   mesh_basis(ceed, mesh, degree, 3, degree + 1, CEED_GAUSS)};
+  CeedVector displacement = noisy_vector(ceed, dofs, small, &state);
+
+  const Field inputs[] = {{"du", 9, CEED_EVAL_GRAD, u, CEED_VECTOR_ACTIVE},
+                          stored,
+                          {jacobian ? "displacement" : NULL, 9, CEED_EVAL_GRAD, u, displacement},
+                          {0}};
+  const Field outputs[] = {{"dv", 9, CEED_EVAL_GRAD, u, CEED_VECTOR_ACTIVE}, {0}};
+  const Physics physics = jacobian ? PHYSICS_WITH(NeoHookeanJacobian, steel) : PHYSICS_WITH(NeoHookean, steel);
+  Problem problem = create_problem(ceed, physics, dofs, inputs, outputs);
+  problem.input = small;
+  destroy_space(u), destroy_space(stored.space), CeedVectorDestroy(&stored.vector), CeedVectorDestroy(&displacement);
+  return problem;
+}
+
+Problem gas_problem(Ceed ceed, int degree, double wanted_dofs, Numbering numbering) {
+  const Mesh mesh = {3, cells_along(cbrt(wanted_dofs / 5), degree), false, numbering};
+  const size_t dofs = 5 * mesh_num_nodes(mesh, degree);
+  static Gas air = {1.4, 0.71, 0.05, 0.01, 0.4, {0, 0, -1}, SUTHERLAND, true};
+  Field stored = geometry(ceed, mesh, PHYSICS(GradientSetup), 10, degree + 1, CEED_GAUSS);
+  const Space q = {mesh_restriction(ceed, mesh, degree, 5, 0, dofs),
+                   mesh_basis(ceed, mesh, degree, 5, degree + 1, CEED_GAUSS)};
+
+  const Field inputs[] = {{"q", 5, CEED_EVAL_INTERP, q, CEED_VECTOR_ACTIVE},
+                          {"dq", 15, CEED_EVAL_GRAD, q, CEED_VECTOR_ACTIVE},
+                          stored,
+                          {0}};
+  const Field outputs[] = {
+      {"v", 5, CEED_EVAL_INTERP, q, CEED_VECTOR_ACTIVE}, {"dv", 15, CEED_EVAL_GRAD, q, CEED_VECTOR_ACTIVE}, {0}};
+  Problem problem = create_problem(ceed, PHYSICS_WITH(NavierStokes, air), dofs, inputs, outputs);
+  problem.input = (Range){1, 0.02};
+  destroy_space(q), destroy_space(stored.space), CeedVectorDestroy(&stored.vector);
+  return problem;
+}
+
+CeedVector noisy_vector(Ceed ceed, size_t length, Range range, unsigned long long *state) {
   CeedVector vector;
   CeedScalar *values;
   CeedVectorCreate(ceed, length, &vector);
   CeedVectorGetArrayWrite(vector, CEED_MEM_HOST, &values);
-  for (size_t i = 0; i < length; i++) values[i] = noise(state);
+  for (size_t i = 0; i < length; i++) values[i] = range.centre + range.radius * noise(state);
   CeedVectorRestoreArray(vector, &values);
   return vector;
 }

@@ -4,10 +4,15 @@
 #include "mesh.h"
 
 typedef struct {
+  double centre, radius;
+} Range;
+
+typedef struct {
   CeedOperator op;
   size_t dofs;
   // The least that an apply moves: its input, its output and its passive inputs, each once.
   double bytes;
+  Range input;
 } Problem;
 
 // The CEED bake-off problems: mass (1, 2), Poisson (3, 4) and collocated Poisson (5, 6). Even ones have 3 components.
@@ -19,4 +24,10 @@ Problem tetrahedral_problem(Ceed, int degree, double dofs, Numbering);
 // Oseen flow on quadrilaterals, with five inputs and three outputs. The velocity is one degree above the pressure.
 Problem flow_problem(Ceed, int degree, double dofs, Numbering);
 
-CeedVector noisy_vector(Ceed, size_t length, unsigned long long *state);
+// The residual of Neo-Hookean elasticity on hexahedra, or its Jacobian.
+Problem solid_problem(Ceed, bool jacobian, int degree, double dofs, Numbering);
+
+// The residual of compressible Navier-Stokes on hexahedra. Its context has flags, as an application's does.
+Problem gas_problem(Ceed, int degree, double dofs, Numbering);
+
+CeedVector noisy_vector(Ceed, size_t length, Range, unsigned long long *state);

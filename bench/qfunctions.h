@@ -1,17 +1,7 @@
 // The benchmark's pointwise physics: mass and Poisson with one or three components, and a linearised flow.
 #include <ceed/types.h>
 
-// Fills cof with the cofactors of the Jacobian at point i, cof[r][c] = det * dX_r/dx_c, and returns det.
-CEED_QFUNCTION_HELPER CeedScalar Cofactors(const CeedScalar *jac, CeedInt Q, CeedInt i, CeedScalar cof[3][3]) {
-  CeedScalar t[3][3];  // t[r][c] = dx_c/dX_r
-  for (CeedInt r = 0; r < 3; r++)
-    for (CeedInt c = 0; c < 3; c++) t[r][c] = jac[(3 * r + c) * Q + i];
-  for (CeedInt r = 0; r < 3; r++)
-    for (CeedInt c = 0; c < 3; c++)
-      cof[r][c] = t[(r + 1) % 3][(c + 1) % 3] * t[(r + 2) % 3][(c + 2) % 3] -
-                  t[(r + 1) % 3][(c + 2) % 3] * t[(r + 2) % 3][(c + 1) % 3];
-  return t[0][0] * cof[0][0] + t[0][1] * cof[0][1] + t[0][2] * cof[0][2];
-}
+#include "gradients.h"
 
 CEED_QFUNCTION(MassSetup)(void *ctx, const CeedInt Q, const CeedScalar *const *in, CeedScalar *const *out) {
   CeedPragmaSIMD for (CeedInt i = 0; i < Q; i++) {
