@@ -47,8 +47,13 @@ func AsPlainC(s plan.Source, lanes int, asDevice bool) (Plain, error) {
 	if err != nil {
 		return Plain{}, err
 	}
-	declarations := withoutUncalled(splitDeclarations(tokens), s.Name)
+	tokens = lowerTemplates(tokens)
+	renameOverloads(tokens)
+	declarations := withBareTags(withoutUncalled(splitDeclarations(tokens), s.Name))
 	tokens = slices.Concat(declarations...)
+	if err := checkSameInC(tokens); err != nil {
+		return Plain{}, err
+	}
 	types, _ := library.types().neededBy(tokens, definedNames(declarations))
 	var text printer
 	text.print(slices.DeleteFunc(slices.Concat(types, tokens), isHint))
@@ -98,71 +103,4 @@ func withoutUncalled(declarations []declaration, root string) []declaration {
 	}
 	call(root)
 	return slices.DeleteFunc(declarations, func(d declaration) bool { return !isCalled[nameOf(d)] })
-}
-
-// A directive is the words of a line that starts with #. Any other line has none.
-type directive []string
-
-func directivesOf(text string) (directives []directive) {
-	for _, line := range logicalLines(text) {
-		var d directive
-		if rest, isDirective := strings.CutPrefix(line, "#"); isDirective {
-			d = strings.FieldsFunc(rest, func(r rune) bool { return !isWordRune(r) })
-		}
-		directives = append(directives, d)
-	}
-	return directives
-}
-
-func (d directive) is(names ...string) bool { return len(d) > 0 && isOneOf(d[0], names...) }
-
-// startsGuard reports whether directives open with the "#ifndef X, #define X" that keeps a text from being read twice.
-func startsGuard(directives []directive) bool {
-	if len(directives) < 2 || !directives[0].is("ifndef") || !directives[1].is("define") ||
-		!slices.Equal(directives[0][1:], directives[1][1:]) {
-		return false
-	}
-	depth := 0
-	for _, d := range directives {
-		switch {
-		case d.is("if", "ifdef", "ifndef"):
-			depth++
-		case depth == 1 && d.is("else", "elif", "elifdef", "elifndef", "endif"):
-			return d.is("endif")
-		case d.is("endif"):
-			depth--
-		}
-	}
-	return false
-}
-
-// unsettledMacros takes a macro for settled if it is ours, or a guard, or defined under no condition but guards.
-func unsettledMacros(texts []string, ours string) []string {
-	tested, settled := map[string]bool{}, map[string]bool{"defined": true, "CEED_RUNNING_JIT_PASS": true}
-	for _, d := range directivesOf(ours) {
-		if d.is("define") {
-			settled[d[1]] = true
-		}
-	}
-	for _, text := range texts {
-		var isCondition []bool
-		directives := directivesOf(text)
-		for i, d := range directives {
-			switch {
-			case d.is("if", "ifdef", "ifndef"):
-				isCondition = append(isCondition, !startsGuard(directives[i:]))
-			case d.is("endif") && len(isCondition) > 0:
-				isCondition = isCondition[:len(isCondition)-1]
-			case d.is("define") && len(d) > 1 && !slices.Contains(isCondition, true):
-				settled[d[1]] = true
-			}
-			if d.is("if", "ifdef", "ifndef", "elif", "elifdef", "elifndef") {
-				for _, word := range d[1:] {
-					tested[word] = !isDigit(word[0])
-				}
-			}
-		}
-	}
-	maps.DeleteFunc(tested, func(name string, isName bool) bool { return !isName || settled[name] })
-	return slices.Sorted(maps.Keys(tested))
 }

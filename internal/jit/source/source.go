@@ -10,7 +10,8 @@
 //	library.go       adds the functions and types of C's library that they name
 //	opencl.go        gives them C's meaning in OpenCL C, and variables.go does so for those of static storage
 //	cxx.go           does the little that CUDA and HIP need, whose language is C++
-//	plain.go         leaves them as C, for package symbolic
+//	plain.go         leaves them as C, for package symbolic, and lower.go brings the commonest C++ to that
+//	macros.go        finds the macros that a build could have set
 //	recent.go        spares all that while the files stay the same
 //
 // The text depends on no other file and on no macro, so it is the cache's key for everything that was included.

@@ -2,6 +2,7 @@ package symbolic
 
 import (
 	"math"
+	"slices"
 
 	"modernc.org/cc/v4"
 
@@ -149,11 +150,25 @@ func (m *machine) negate(v value) value {
 	return m.fitted(m.Negate(v.node), v.cType)
 }
 
+// checkEnumOperand refuses an operation that could show whether an enum is promoted to unsigned, as in C, or to int, as
+// in C++. The source may be either.
+func (m *machine) checkEnumOperand(operator string, v, other value) {
+	if !v.isNumber() || v.cType.Kind() != cc.Enum || isSigned(v.cType) || !other.isNumber() {
+		return
+	}
+	isOrder := slices.Contains([]string{"<", "<=", ">", ">=", "&"}, operator) && other.kind == integer && other.number >= 0
+	if cc.IsIntegerType(other.cType) && !isOrder && operator != "==" && operator != "!=" {
+		m.refuse("it computes with an enum, which C and C++ promote differently: cast it to int")
+	}
+}
+
 // binary applies any of C's operators that evaluate both sides.
 func (m *machine) binary(operator string, x, y value) value {
 	if x.kind == pointer || y.kind == pointer {
 		return m.binaryOnPointers(operator, x, y)
 	}
+	m.checkEnumOperand(operator, x, y)
+	m.checkEnumOperand(operator, y, x)
 	x, y = m.promote(x), m.promote(y)
 	if operator != "<<" && operator != ">>" {
 		t := cc.UsualArithmeticConversions(x.cType, y.cType)

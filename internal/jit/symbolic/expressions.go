@@ -121,7 +121,11 @@ func (m *machine) literal(e cc.ExpressionNode) value {
 func (m *machine) primary(e *cc.PrimaryExpression) value {
 	switch _, isEnumerator := e.ResolvedTo().(*cc.Enumerator); {
 	case isEnumerator:
-		return m.convert(m.literal(e), m.ast.Int)
+		v := m.literal(e)
+		if int64(int32(m.known(v))) != v.number {
+			m.refuse("an enumerator is too large for an int")
+		}
+		return m.convert(v, m.ast.Int)
 	case e.Case == cc.PrimaryExpressionIdent:
 		return m.load(m.address(e))
 	case e.Case == cc.PrimaryExpressionExpr:
@@ -176,7 +180,9 @@ func (m *machine) unary(e *cc.UnaryExpression) value {
 	case cc.UnaryExpressionPlus:
 		return m.promote(m.evaluate(e.CastExpression))
 	case cc.UnaryExpressionMinus:
-		return m.negate(m.promote(m.evaluate(e.CastExpression)))
+		v := m.evaluate(e.CastExpression)
+		m.checkEnumOperand("-", v, m.integer(0, m.ast.Int))
+		return m.negate(m.promote(v))
 	case cc.UnaryExpressionCpl:
 		v := m.promote(m.evaluate(e.CastExpression))
 		return m.integer(^m.known(v), v.cType)

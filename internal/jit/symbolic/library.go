@@ -1,6 +1,7 @@
 package symbolic
 
 import (
+	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -25,10 +26,15 @@ func prototypes() (text string) {
 	for count := 1; count < len(functions); count++ {
 		parameters := "double" + strings.Repeat(", double", count-1)
 		for _, name := range slices.Concat(functions[count], safeFunctions[count]) {
-			text += "double " + name + "(" + parameters + ");\n"
+			text += fmt.Sprintf("double %s(%s), __builtin_%[1]s(%[2]s);\n", name, parameters)
 		}
 	}
-	return text + "double fmax(double, double), fmin(double, double);\nlong labs(long);\nfloat __builtin_inff(void);\n"
+	return text + `double fmax(double, double), __builtin_fmax(double, double);
+		double fmin(double, double), __builtin_fmin(double, double);
+		long labs(long);
+		float __builtin_inff(void);
+		typedef int wchar_t;
+	`
 }
 
 func (m *machine) callLibrary(name string, arguments []value) value {

@@ -60,6 +60,7 @@ const (
 )
 
 func (m *machine) sizeOf(t cc.Type) int64 {
+	m.checkLayout(t)
 	size := t.Size()
 	if array, isArray := t.(*cc.ArrayType); isArray {
 		size = m.lengthOf(array) * m.sizeOf(array.Elem())
@@ -68,6 +69,23 @@ func (m *machine) sizeOf(t cc.Type) int64 {
 		m.refuse("an object of type %v is too large, or has no size", t)
 	}
 	return size
+}
+
+// checkLayout refuses a member whose length is a constant only in C++. The parser gives that the size of a pointer.
+func (m *machine) checkLayout(t cc.Type) {
+	record, isRecord := t.(interface {
+		NumFields() int
+		FieldByIndex(int) *cc.Field
+	})
+	for i := 0; isRecord && i < record.NumFields(); i++ {
+		member := record.FieldByIndex(i).Type()
+		for array, isArray := member.(*cc.ArrayType); isArray; array, isArray = member.(*cc.ArrayType) {
+			if member = array.Elem(); array.IsVLA() && array.SizeExpression() != nil {
+				m.refuse("a member's length is not a constant in C: make it a macro or an enumerator")
+			}
+		}
+		m.checkLayout(member)
+	}
 }
 
 func (m *machine) lengthOf(array *cc.ArrayType) int64 {
@@ -117,6 +135,7 @@ func (m *machine) field(p value, f *cc.Field) value {
 	if f == nil || f.IsBitfield() {
 		m.refuse("it uses a bit-field")
 	}
+	m.checkLayout(p.cType)
 	return p.member(f.Offset(), f.Type())
 }
 
@@ -248,6 +267,9 @@ func (m *machine) loadIndexed(p value) value {
 
 // store converts a value to the type that a pointer points to, writes it, and returns it.
 func (m *machine) store(p, v value) value {
+	if p.kind != pointer {
+		m.checkAccess(p)
+	}
 	if v.kind != aggregate {
 		v = m.convert(v, p.cType)
 		m.storeScalar(p, v)
@@ -320,10 +342,14 @@ func (m *machine) noteContextStore(p, v value) {
 
 // initialise fills an object. What the initialiser leaves out is zero.
 func (m *machine) initialise(p value, list *cc.InitializerList) {
+	m.zero(p)
+	m.initialiseEach(p, list)
+}
+
+func (m *machine) zero(p value) {
 	for _, address := range m.scalars(p) {
 		m.store(address, m.integer(0, m.ast.Int))
 	}
-	m.initialiseEach(p, list)
 }
 
 func (m *machine) initialiseEach(p value, list *cc.InitializerList) {
@@ -331,6 +357,7 @@ func (m *machine) initialiseEach(p value, list *cc.InitializerList) {
 		if item := list.Initializer; item.Case == cc.InitializerExpr {
 			m.store(p.member(item.Offset(), item.Type()), m.evaluate(item.AssignmentExpression))
 		} else {
+			m.zero(p.member(item.Offset(), item.Type())) // An earlier designator may have set a part of it.
 			m.initialiseEach(p, item.InitializerList)
 		}
 	}

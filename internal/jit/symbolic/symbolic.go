@@ -50,6 +50,9 @@ func Parse(text string) (p *Program, err error) {
 	p = &Program{ast, map[string]*cc.FunctionDefinition{}, map[string]*cc.InitDeclarator{}}
 	for unit := ast.TranslationUnit; unit != nil; unit = unit.TranslationUnit {
 		if f := unit.ExternalDeclaration.FunctionDefinition; f != nil {
+			if p.functions[f.Declarator.Name()] != nil {
+				return nil, fmt.Errorf("the source is not C: it overloads %s", f.Declarator.Name())
+			}
 			p.functions[f.Declarator.Name()] = f
 		} else if d := unit.ExternalDeclaration.Declaration; d != nil {
 			for list := d.InitDeclaratorList; list != nil; list = list.InitDeclaratorList {
