@@ -8,6 +8,7 @@ foreach(area vector context restriction basis qfunction operator points refusals
   ceedgo_ceed_test(${area}.c)
 endforeach()
 ceedgo_ceed_test(threads.c /cpu/self /gpu/opencl/gen)
+ceedgo_ceed_test(compiled.c /cpu/self)
 ceedgo_ceed_test(composite.c /cpu/self)
 ceedgo_ceed_test(clients.c /cpu/self)
 ceedgo_ceed_test(determinism.c /cpu/self /gpu/opencl/shared /gpu/cuda/shared /gpu/hip/shared)

@@ -27,6 +27,11 @@ add_fortran_test(fields /cpu/self /cpu/self/memcheck /gpu/opencl/gen)
 add_fortran_test(operators /cpu/self /cpu/self/memcheck /gpu/opencl/gen)
 add_fortran_test(threads /cpu/self)
 
+# A subroutine and its C source are different things, so the source is never compiled in its place.
+ceedgo_add_test(fortran/not-compiled EXPECT "it is Fortran's" COMMAND $<TARGET_FILE:fortran_operators> /cpu/self)
+set_tests_properties(fortran/not-compiled PROPERTIES
+  WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR} ENVIRONMENT "CEEDGO_COMPILE=always;CEEDGO_LOG=info;CEEDGO_CACHE=off")
+
 # The handler "exit" ends the program with the error's code.
 function(expect_output case handler text)
   set(status 0)
