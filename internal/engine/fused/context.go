@@ -2,6 +2,7 @@ package fused
 
 import (
 	"bytes"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"unsafe"
@@ -73,7 +74,8 @@ func withoutFormula(op *plan.Operator) *plan.Operator {
 	return inner
 }
 
-// tryOutContext runs the kernel on a copy of the context. A store leaves that the same the second time, and a sum not.
+// tryOutContext runs the kernel on copies of the context. A store gives the same whatever was there, and a sum or a
+// maximum does not.
 func (o *kernelOperator) tryOutContext(call *engine.Call) (err error) {
 	spare := new(o.engine.newResources())
 	defer func() { err = errors.Join(err, spare.Close()) }()
@@ -82,21 +84,55 @@ func (o *kernelOperator) tryOutContext(call *engine.Call) (err error) {
 		return spare.Err
 	}
 	before, err := o.download(trial.Context)
-	for runs := 0; runs < 2 && err == nil; runs++ {
-		var after []byte
-		if err = o.run(o.kernel, trial); err == nil {
-			after, err = o.download(trial.Context)
-		}
-		if err == nil && bytes.Equal(before, after) {
-			o.contextUse = stores
-			return nil
-		}
-		before = after
-	}
 	if err != nil {
 		return err
 	}
-	return fmt.Errorf("QFunction %q cannot run here: it updates its context at every apply, and %s", o.name, cannotUpdate)
+	after, err := o.contextAfter(trial, before)
+	if err != nil {
+		return err
+	}
+	for step := -1; step <= 1 && !bytes.Equal(before, after); step++ {
+		again, err := o.contextAfter(trial, nudged(before, after, step))
+		if err != nil {
+			return err
+		}
+		if !bytes.Equal(after, again) {
+			const format = "QFunction %q cannot run here: it updates its context at every apply, and %s"
+			return fmt.Errorf(format, o.name, cannotUpdate)
+		}
+	}
+	o.contextUse = stores
+	return nil
+}
+
+// nudged moves the last bit of each double that has changed in both its halves, as a flag or a count does not.
+func nudged(before, after []byte, step int) []byte {
+	context := bytes.Clone(after)
+	for at := 0; at+8 <= len(context); at += 8 {
+		word := binary.NativeEndian.Uint64(after[at:])
+		if change := word ^ binary.NativeEndian.Uint64(before[at:]); change>>32 != 0 && change<<32 != 0 {
+			binary.NativeEndian.PutUint64(context[at:], word+uint64(step))
+		}
+	}
+	return context
+}
+
+// contextAfter runs a trial that starts from a context, and returns what it leaves there.
+func (o *kernelOperator) contextAfter(trial *engine.Call, start []byte) ([]byte, error) {
+	buffer, err := memory.Alloc[byte](len(start))
+	if err != nil {
+		return nil, err
+	}
+	defer memory.Free(buffer)
+	copy(buffer, start)
+	space := memory.DeviceSpace{Queue: o.engine.queue}
+	if err := space.Copy(trial.Context, memory.Address(buffer), len(buffer), device.HostToDevice); err != nil {
+		return nil, err
+	}
+	if err := o.run(o.kernel, trial); err != nil {
+		return nil, err
+	}
+	return o.download(trial.Context)
 }
 
 // download waits for the stream, and returns a context's bytes.

@@ -69,17 +69,19 @@ func (e *deviceEngine) prepareKernel(analysed *kernelgen.Operator, variant kerne
 
 func (o *kernelOperator) loadGeneralKernel(start kernelgen.Variant) (err error) {
 	e := o.engine
-	// The compiler may be at work in the background meanwhile.
-	if o.contextUse, err = e.contextUseOf(o.Operator); err != nil {
-		return err
-	}
-	o.specialised = e.planSpecialisation(o.Operator, o.contextUse)
 	var program kernelgen.Program
 	if program, o.tuning, err = e.bestProgram(o.Operator, start); err != nil {
 		return err
 	}
-	o.kernel, err = o.load(program)
-	return err
+	if o.kernel, err = o.load(program); err != nil {
+		return err
+	}
+	// Only a source that compiles is traced, since a malformed declaration can crash C's parser.
+	if o.contextUse, err = e.contextUseOf(o.Operator); err != nil {
+		return err
+	}
+	o.specialised = e.planSpecialisation(o.Operator, o.contextUse)
+	return nil
 }
 
 func (o *kernelOperator) load(program kernelgen.Program) (*kernel, error) {
