@@ -101,16 +101,35 @@ func (tr trial) check(t *testing.T) {
 var traceable = []form{
 	{"Arithmetic", "", "r = c[0] * x - y / c[1] + x / (2 + y) - y / (2 + y) + -x * 0.5f;"},
 	{"Branches", "", "if (x < -0.5) r = 1; else if (x < y && y > 0 || !(x < 0.7)) r = y; else r = x > 0 ? x : -y;"},
-	{"GuardedDomain", "", "r = (c[0] ? 1 : sqrt(x)) / 2; r += x > 0 ? log(x) + sqrt(x) + pow(x, c[1]) : 0; if ((int)(2 * y)) r += 1. / (int)(2 * y);"},
-	{"Library", "", "r = exp(x) * tanh(y) + atan2(x, y) + fmax(x, y) * fabs(x) - floor(3 * y) + tgamma(2 + x) + round(5 * x);"},
+	{
+		"GuardedDomain", "",
+		"r = (c[0] ? 1 : sqrt(x)) / 2; r += x > 0 ? log(x) + sqrt(x) + pow(x, c[1]) : 0; " +
+			"if ((int)(2 * y)) r += 1. / (int)(2 * y);",
+	},
+	{
+		"Library", "",
+		"r = exp(x) * tanh(y) + atan2(x, y) + fmax(x, y) * fabs(x) - floor(3 * y) + tgamma(2 + x) + round(5 * x);",
+	},
 	{
 		"EarlyReturn", "static double Clamp(double v, double b) { if (v < -b) return -b; if (v > b) return b; return v; }",
 		"if (y > 0.8) continue; r = Clamp(x, 0.3);",
 	},
-	{"Newton", "", "r = 2; for (int n = 0; n < 50; n++) { double s = (r * r - 2 - x) / (2 * r); r -= s; if (fabs(s) < 1e-9) break; }"},
+	{
+		"Newton", "",
+		"r = 2; for (int n = 0; n < 50; n++) { double s = (r * r - 2 - x) / (2 * r); r -= s; " +
+			"if (fabs(s) < 1e-9) break; }",
+	},
 	{"While", "", "r = 1 + fabs(40 * x); while (r > 2) r /= 2; do r *= 1.5; while (r < 3);"},
-	{"Switch", "", "switch ((int)(3 * x)) { case -1: r = y; case 0: r += 2; break; case 1: case 2: r = 7; break; default: r = -1; }"},
-	{"Integers", "", "int k = (int)(20 * x); unsigned u = 7u - 9u; r = k / 3 + k % 3 + abs(k) + (int)(u >> 28) + ((x > 0) & (y > 0)) + -7 / 2;"},
+	{
+		"Switch", "",
+		"switch ((int)(3 * x)) { case -1: r = y; case 0: r += 2; break; case 1: case 2: r = 7; break; " +
+			"default: r = -1; }",
+	},
+	{
+		"Integers", "",
+		"int k = (int)(20 * x); unsigned u = 7u - 9u; " +
+			"r = k / 3 + k % 3 + abs(k) + (int)(u >> 28) + ((x > 0) & (y > 0)) + -7 / 2;",
+	},
 	{"Table", "static const double table[] = {2, 3, 5, 7};", "int k = (int)(3.9 * fabs(x)); r = table[k] + c[4 + k];"},
 	{
 		"Structs", `typedef struct { double v[2]; struct { int n; double w; } in; } S;
@@ -223,7 +242,8 @@ func TestSharedReciprocalsGiveTheBitsOfDivision(t *testing.T) {
 					random := rand.New(rand.NewPCG(1, 2))
 					for i := range inputs { // Runs of ones and zeros make the hard cases.
 						mantissa := random.Uint64() >> random.IntN(53) << random.IntN(53) & (1<<52 - 1)
-						inputs[i] = math.Float64frombits(uint64(random.IntN(2))<<63 | 1023<<52 | mantissa ^ uint64(random.IntN(2))*(1<<52-1))
+						sign, flips := uint64(random.IntN(2))<<63, uint64(random.IntN(2))*(1<<52-1)
+						inputs[i] = math.Float64frombits(sign | 1023<<52 | mantissa ^ flips)
 					}
 				})
 				want, got := tr.want.Results(t), tr.got.Results(t)

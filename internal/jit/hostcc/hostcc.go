@@ -53,7 +53,8 @@ func Find() (Compiler, error) {
 	candidates := []string{name}
 	if !strings.Contains(name, "/") {
 		// exec.LookPath would search the PATH from before the host's setenv.
-		candidates = slices.DeleteFunc(filepath.SplitList(env.Get("PATH")), func(dir string) bool { return !filepath.IsAbs(dir) })
+		isRelative := func(directory string) bool { return !filepath.IsAbs(directory) }
+		candidates = slices.DeleteFunc(filepath.SplitList(env.Get("PATH")), isRelative)
 		for i := range candidates {
 			candidates[i] = filepath.Join(candidates[i], name)
 		}

@@ -66,7 +66,8 @@ func passTemplateArguments(tokens []token, i *int, defaults map[string][][]token
 	t, rest := tokens[*i], tokens[*i+1:]
 	values, list := defaults[t.text], 0
 	var arguments [][]token
-	if end := slices.IndexFunc(rest, func(t token) bool { return values == nil || t.is(">") }); end > 0 && rest[0].is("<") {
+	if values != nil && at(rest, 0).is("<") {
+		end := max(slices.IndexFunc(rest, func(t token) bool { return t.is(">") }), 1)
 		arguments, list = splitAtCommas(rest[1:end]), end+1
 	}
 	if values == nil || !at(rest, list).is("(") || len(arguments) > len(values) {

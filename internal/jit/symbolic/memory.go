@@ -222,7 +222,8 @@ func (m *machine) loadContext(p value) value {
 	for i := start; i < end; i++ {
 		m.wasRead[i] = true
 	}
-	if isSteady == nil || slices.Contains(isSteady[start:end], false) || m.arguments.RealsVary && !cc.IsIntegerType(p.cType) {
+	hasChanged := isSteady == nil || slices.Contains(isSteady[start:end], false)
+	if hasChanged || m.arguments.RealsVary && !cc.IsIntegerType(p.cType) {
 		return m.fitted(m.Word(name, start), p.cType)
 	}
 	for i := start; i < end; i++ {

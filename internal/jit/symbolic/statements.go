@@ -28,7 +28,8 @@ func (m *machine) call(f *cc.FunctionDefinition, arguments []value) value {
 	if caller != nil {
 		callee.depth = caller.depth + 1
 	}
-	if !isFunction || signature.IsVariadic() || len(arguments) > len(signature.Parameters()) || callee.depth > maxCallDepth {
+	takesArguments := isFunction && !signature.IsVariadic() && len(arguments) <= len(signature.Parameters())
+	if !takesArguments || callee.depth > maxCallDepth {
 		m.refuse("it calls %s with a variable number of arguments, or recursively", f.Declarator.Name())
 	}
 	m.frame = callee
