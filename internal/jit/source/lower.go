@@ -187,7 +187,8 @@ func areTwoTypes(a, b token) bool {
 	case isInteger(a) && isInteger(b):
 		isSize := func(t token) bool { return t.is("char", "short", "long") }
 		isSign := func(t token) bool { return t.is("signed", "unsigned") }
-		return !(a.is("long") && b.is("long")) && (a.text == b.text || isSize(a) && isSize(b) || isSign(a) && isSign(b))
+		isLongLong := a.is("long") && b.is("long")
+		return !isLongLong && (a.text == b.text || isSize(a) && isSize(b) || isSign(a) && isSign(b))
 	default:
 		return !a.is("long") || !b.is("double")
 	}

@@ -45,7 +45,7 @@ func Parse(text string) (p *Program, err error) {
 		{Name: "<predefined>", Value: "int __predefined_declarator;\n" + prototypes()}, {Name: "<source>", Value: text},
 	})
 	if err != nil {
-		return nil, fmt.Errorf("the source is not C: %.200s", err)
+		return nil, fmt.Errorf("the source is not C: %.200s", err.Error())
 	}
 	p = &Program{ast, map[string]*cc.FunctionDefinition{}, map[string]*cc.InitDeclarator{}}
 	for unit := ast.TranslationUnit; unit != nil; unit = unit.TranslationUnit {
