@@ -95,6 +95,11 @@ type Operator interface {
 	Close() error
 }
 
+// ApplyTo applies an operator that has one input and one output, and cannot fail in its QFunction.
+func ApplyTo(op Operator, in Array, out Output) error {
+	return op.Apply(&Call{Inputs: []Input{{Array: in}}, Outputs: []Output{out}})
+}
+
 // A Call holds the arguments of one apply. No output overlaps an input or another output.
 type Call struct {
 	// Inputs and Outputs are indexed by plan.Field.Vector. Each is at least as long as its restrictions' LSize.

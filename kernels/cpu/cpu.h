@@ -214,14 +214,7 @@ typedef struct {
 
 int cpu_run_task(const Job *, const Task *, int thread, void *context);
 
-// These and cpu_run_with_helpers compute in the host's floating-point environment.
+// These compute in the host's floating-point environment.
 int cpu_run_alone(const Job *, void *context);
 int cpu_run_blocks(const Job *, int64_t first_block, int64_t end_block, void *context);
 double cpu_run_algebra(Algebra, ptrdiff_t n, void *w, void *x, void *y, double alpha, double beta);
-
-typedef struct {
-  int error;
-  int64_t alone_ns;  // what the job would take the caller by itself on a free core, going by its share
-} Outcome;
-
-Outcome cpu_run_with_helpers(const Job *, void *context);

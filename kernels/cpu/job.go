@@ -3,10 +3,7 @@ package cpu
 // #include "cpu.h"
 import "C"
 
-import (
-	"time"
-	"unsafe"
-)
+import "unsafe"
 
 // A Task is a run of blocks, and the earlier tasks that write where it does.
 type Task struct {
@@ -18,7 +15,6 @@ type Task struct {
 type Job struct {
 	job     *C.Job
 	vectors []C.Vector
-	helpers ledger
 }
 
 // Job finishes the program. Each of the threads gets an equal share of scratch, which is aligned to a cache line.
@@ -34,8 +30,9 @@ func (p *Program) Job(tasks []Task, numThreads, numVectors int, scratch []float6
 	vectors := make([]C.Vector, numVectors)
 	return Job{vectors: vectors, job: pinOne(p, C.Job{
 		program: p.program, vectors: pin(p, vectors), tasks: pin(p, list), num_tasks: C.int32_t(len(list)),
-		num_threads: C.int32_t(numThreads),
-		scratch:     (*C.char)(unsafe.Pointer(pin(p, scratch))), scratch_bytes: C.int64_t(8 * len(scratch) / numThreads),
+		num_threads:   C.int32_t(numThreads),
+		scratch:       (*C.char)(unsafe.Pointer(pin(p, scratch))),
+		scratch_bytes: C.int64_t(8 * len(scratch) / numThreads),
 	})}
 }
 
@@ -44,29 +41,16 @@ func (j *Job) Bind(vector int, data unsafe.Pointer, overwrite bool) {
 	j.vectors[vector] = C.Vector{data: (*C.double)(data), overwrite: C.bool(overwrite)}
 }
 
-// IsThreaded reports whether Run may use other threads.
+// Address is that of the Job in cpu.h.
+func (j *Job) Address() unsafe.Pointer { return unsafe.Pointer(j.job) }
+
+// IsThreaded reports whether the job has scratch memory for several threads.
 func (j *Job) IsThreaded() bool { return j.job.num_threads > 1 }
 
-// RunAlone is Run on the calling thread, with the same result.
+// RunAlone runs the tasks in order. It returns zero, or the code of a QFunction that failed.
 func (j *Job) RunAlone(context unsafe.Pointer) int { return int(C.cpu_run_alone(j.job, context)) }
 
 // RunBlocks is RunAlone on some of the blocks.
 func (j *Job) RunBlocks(first, end int, context unsafe.Pointer) int {
 	return int(C.cpu_run_blocks(j.job, C.int64_t(first), C.int64_t(end), context))
-}
-
-// Run returns zero, or the code of a QFunction that failed.
-func (j *Job) Run(context unsafe.Pointer) int {
-	if !j.IsThreaded() {
-		return j.RunAlone(context)
-	}
-	start := time.Now()
-	if !j.helpers.wantsHelp() {
-		code := j.RunAlone(context)
-		j.helpers.ranAlone(time.Since(start))
-		return code
-	}
-	outcome := C.cpu_run_with_helpers(j.job, context)
-	j.helpers.ranWithHelp(time.Since(start), time.Duration(outcome.alone_ns))
-	return int(outcome.error)
 }

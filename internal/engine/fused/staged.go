@@ -12,29 +12,32 @@ import (
 	"ceedgo/internal/plan/analysis"
 )
 
-// A stagedOperator is too large for one kernel, and goes through E- and Q-vectors in device memory. Its restrictions
-// and its QFunction are operators with no basis, which always fit, and its bases are contractions of any size.
+// A stagedOperator is too large for one kernel, and goes through vectors in device memory:
+//
+//	L-vector  → restriction →  E-vector  → contractions →  Q-vector  → QFunction → …and back
+//
+// Its restrictions and its QFunction are operators with no basis, which always fit. A contraction has any size.
 type stagedOperator struct {
 	resources
+	plan            *plan.Operator
 	inputs, outputs []stagedField
-	qfunction       engine.Operator
-	numElem         int
-	// The QFunction's vectors are so many of the call's, and then the fields' Q-vectors.
-	numInputs, numOutputs int
-	// work holds an E-vector, and then the values between one direction's contraction and the next.
-	work [3]engine.Array
+	// qfunction takes the call's vectors, and after them the fields' Q-vectors.
+	qfunction engine.Operator
+	// The fields use these in turn. The contraction along direction d reads before[d], so the first is the E-vector.
+	before [3]engine.Array
 }
 
 // A stagedField is a field that has a basis.
 type stagedField struct {
-	vector       int
-	restriction  engine.Operator
-	nodal        engine.Array
-	points       engine.Array
-	contractions []contraction
+	vector           int
+	restriction      engine.Operator
+	eVector, qVector engine.Array
+	contractions     []contraction
 }
 
-// A contraction is one launch of the kernel in contract.h.
+// A contraction is one launch of the kernel in contract.h. For each element,
+//
+//	out[outer][row][inner] = Σ matrix[column][row] in[outer][column][inner]
 type contraction struct {
 	outers, rows, columns, inners int
 	matrix                        unsafe.Pointer
@@ -51,18 +54,18 @@ type elementArray struct {
 func hasBasis(f plan.Field) bool { return f.Mode != plan.EvalNone && f.Mode != plan.EvalWeight }
 
 func (e *deviceEngine) prepareStaged(op *plan.Operator) (engine.Operator, error) {
-	o := &stagedOperator{resources: e.newResources(), numElem: op.NumElem, numInputs: analysis.NumVectors(op.Inputs), numOutputs: analysis.NumVectors(op.Outputs)}
-	o.allocateWork(op)
-	inner := *op
-	inner.Inputs, o.inputs = o.stageFields(op.Inputs, o.numInputs, false)
-	inner.Outputs, o.outputs = o.stageFields(op.Outputs, o.numOutputs, true)
-	o.qfunction = o.Prepare(&inner)
+	o := &stagedOperator{resources: e.newResources(), plan: op}
+	o.allocateWork()
+	atPoints := *op
+	atPoints.Inputs, o.inputs = o.stageFields(op.Inputs, false)
+	atPoints.Outputs, o.outputs = o.stageFields(op.Outputs, true)
+	o.qfunction = o.Prepare(&atPoints)
 	return o.Finish(o)
 }
 
-func (o *stagedOperator) allocateWork(op *plan.Operator) {
-	var sizes [len(o.work)]int
-	for _, f := range slices.Concat(op.Inputs, op.Outputs) {
+func (o *stagedOperator) allocateWork() {
+	var sizes [len(o.before)]int
+	for _, f := range slices.Concat(o.plan.Inputs, o.plan.Outputs) {
 		if !hasBasis(f) {
 			continue
 		}
@@ -72,66 +75,66 @@ func (o *stagedOperator) allocateWork(op *plan.Operator) {
 			sizes[d] = max(sizes[d], comps*max(b.NumNodes, b.NumPoints))
 		}
 	}
-	for i, size := range sizes {
-		o.work[i] = o.Scratch(op.NumElem * size)
+	for d, size := range sizes {
+		o.before[d] = o.Scratch(o.plan.NumElem * size)
 	}
 }
 
 // stageFields returns the fields as the QFunction's stage sees them, and the stages that lead there or back.
-func (o *stagedOperator) stageFields(fields []plan.Field, firstVector int, isOutput bool) ([]plan.Field, []stagedField) {
-	atPoints := slices.Clone(fields)
-	var stages []stagedField
-	for i, f := range fields {
-		if !hasBasis(f) {
-			continue
+func (o *stagedOperator) stageFields(fields []plan.Field, isOutput bool) (atPoints []plan.Field, staged []stagedField) {
+	for _, f := range fields {
+		if hasBasis(f) {
+			staged = append(staged, o.stageField(f, isOutput))
+			f = plan.Stored(f.Name, packed(o.plan.NumElem, f.Basis.NumPoints, f.Size))
+			f.Vector = analysis.NumVectors(fields) + len(staged) - 1
 		}
-		r := f.Restriction
-		eVector, qVector := packed(r.NumElem, r.ElemSize, r.NumComp), packed(r.NumElem, f.Basis.NumPoints, f.Size)
-		from, to := []plan.Field{{Size: r.NumComp, Restriction: r}}, []plan.Field{{Size: r.NumComp, Restriction: eVector}}
-		if isOutput {
-			from, to = to, from
-		}
-		stage := stagedField{vector: f.Vector, nodal: o.work[0].Slice(0, eVector.LSize), points: o.Scratch(qVector.LSize)}
-		stage.restriction = o.Prepare(&plan.Operator{
-			NumElem: r.NumElem, NumPoints: r.ElemSize, QFunction: plan.QFunction{Identity: true}, Inputs: from, Outputs: to,
-		})
-		for part := range f.Size / r.NumComp {
-			stage.contractions = append(stage.contractions, o.contractionsOf(f, part, stage.points, isOutput)...)
-		}
-		atPoints[i] = plan.Field{Name: f.Name, Size: f.Size, Restriction: qVector, Vector: firstVector + len(stages)}
-		stages = append(stages, stage)
+		atPoints = append(atPoints, f)
 	}
-	return atPoints, stages
+	return atPoints, staged
 }
 
-// contractionsOf takes the E-vector to one part of a field's Q-vector, a direction at a time, or else adds it back.
-func (o *stagedOperator) contractionsOf(f plan.Field, part int, points engine.Array, isOutput bool) []contraction {
-	b, comps := f.Basis, f.Restriction.NumComp
-	directions, rows, columns := b.Dim, b.Q1D, b.P1D
-	if !b.IsTensor() {
-		directions, rows, columns = 1, b.NumPoints, b.NumNodes
+func (o *stagedOperator) stageField(f plan.Field, isOutput bool) stagedField {
+	r := f.Restriction
+	nodal := packed(r.NumElem, r.ElemSize, r.NumComp)
+	from, to := plan.Stored(f.Name, r), plan.Stored(f.Name, nodal)
+	if isOutput {
+		from, to = to, from
 	}
-	var steps []contraction
-	c := contraction{outers: comps * b.NumNodes / columns, rows: rows, columns: columns, inners: 1}
-	c.out = elementArray{o.work[0].Data, comps * b.NumNodes}
-	for d := range directions {
-		c.in, c.out = c.out, elementArray{unsafe.Add(points.Data, 8*part*comps*b.NumPoints), f.Size * b.NumPoints}
-		if d+1 < directions {
-			c.out = elementArray{o.work[d+1].Data, c.outers * rows * c.inners}
+	s := stagedField{
+		vector:      f.Vector,
+		restriction: o.Prepare(plan.Copy(r.NumElem, r.ElemSize, from, to)),
+		eVector:     o.before[0].Slice(0, nodal.LSize),
+		qVector:     o.Scratch(r.NumElem * f.Basis.NumPoints * f.Size),
+	}
+	for part := range f.Size / r.NumComp {
+		start := unsafe.Add(s.qVector.Data, 8*part*r.NumComp*f.Basis.NumPoints)
+		steps := o.contractionsOf(f, part, elementArray{start, f.Size * f.Basis.NumPoints}, isOutput)
+		s.contractions = append(s.contractions, steps...)
+	}
+	return s
+}
+
+// contractionsOf takes the E-vector to one part of a field's Q-vector, a direction at a time. An output takes the
+// transposes in reverse, and its parts add up in the E-vector.
+func (o *stagedOperator) contractionsOf(f plan.Field, part int, points elementArray, isOutput bool) []contraction {
+	factors := factorsOf(f, part)
+	steps := make([]contraction, len(factors))
+	// Of an element's values, inners have been through a factor, and the rest are still nodal.
+	in, inners := elementArray{o.before[0].Data, f.Restriction.NumComp * f.Basis.NumNodes}, 1
+	for d, m := range factors {
+		c := contraction{outers: in.stride / (m.Columns * inners), rows: m.Rows, columns: m.Columns, inners: inners}
+		c.in, c.out = in, points
+		if d+1 < len(factors) {
+			c.out = elementArray{o.before[d+1].Data, c.outers * m.Rows * inners}
 		}
-		matrix := b.Factor(f.Mode, part, d)
-		if !b.IsTensor() {
-			matrix = b.Matrix(f.Mode)[part*rows*columns:][:rows*columns]
-		}
-		step := c
+		in, inners = c.out, inners*m.Rows
 		if isOutput {
-			step.rows, step.columns, step.in, step.out, step.adds = columns, rows, c.out, c.in, d == 0 && part > 0
+			c.rows, c.columns, c.in, c.out = c.columns, c.rows, c.out, c.in
+			c.matrix, c.adds = o.upload(bytesOf(m.Entries)), d == 0 && part > 0
 		} else {
-			matrix = dense.Transpose(matrix, rows)
+			c.matrix = o.upload(bytesOf(dense.Transpose(m.Entries, m.Rows)))
 		}
-		step.matrix = o.upload(bytesOf(matrix))
-		steps = append(steps, step)
-		c.outers, c.inners = c.outers/columns, c.inners*rows
+		steps[d] = c
 	}
 	if isOutput {
 		slices.Reverse(steps)
@@ -139,34 +142,45 @@ func (o *stagedOperator) contractionsOf(f plan.Field, part int, points engine.Ar
 	return steps
 }
 
+// factorsOf is one part of a field's basis: a matrix for each direction, or just one if it is no tensor product.
+func factorsOf(f plan.Field, part int) []*analysis.Matrix {
+	if !f.Basis.IsTensor() {
+		return []*analysis.Matrix{analysis.Part(f.Basis, f.Mode, part)}
+	}
+	factors := slices.Repeat([]*analysis.Matrix{analysis.Factor(f.Basis, plan.EvalInterp)}, f.Basis.Dim)
+	factors[part] = analysis.Factor(f.Basis, f.Mode)
+	return factors
+}
+
 func (o *stagedOperator) Apply(call *engine.Call) error {
 	outputs, err := o.engine.clearOutputs(call)
 	if err != nil {
 		return err
 	}
-	inner := *call
-	inner.Inputs, inner.Outputs = slices.Clone(call.Inputs[:o.numInputs]), slices.Clone(outputs[:o.numOutputs])
+	atPoints := *call
+	atPoints.Inputs = slices.Clone(call.Inputs[:analysis.NumVectors(o.plan.Inputs)])
+	atPoints.Outputs = slices.Clone(outputs[:analysis.NumVectors(o.plan.Outputs)])
 	for _, f := range o.inputs {
-		gather := engine.Call{Inputs: call.Inputs[f.vector:][:1], Outputs: []engine.Output{{Array: f.nodal, Overwrite: true}}}
-		if err := f.restriction.Apply(&gather); err != nil {
+		eVector := engine.Output{Array: f.eVector, Overwrite: true}
+		if err := engine.ApplyTo(f.restriction, call.Inputs[f.vector].Array, eVector); err != nil {
 			return err
 		}
 		if err := o.contract(f); err != nil {
 			return err
 		}
-		inner.Inputs = append(inner.Inputs, engine.Input{Array: f.points})
+		atPoints.Inputs = append(atPoints.Inputs, engine.Input{Array: f.qVector})
 	}
 	for _, f := range o.outputs {
-		inner.Outputs = append(inner.Outputs, engine.Output{Array: f.points, Overwrite: true})
+		atPoints.Outputs = append(atPoints.Outputs, engine.Output{Array: f.qVector, Overwrite: true})
 	}
-	if err := o.qfunction.Apply(&inner); err != nil {
+	if err := o.qfunction.Apply(&atPoints); err != nil {
 		return err
 	}
 	for _, f := range o.outputs {
 		if err := o.contract(f); err != nil {
 			return err
 		}
-		if err := f.restriction.Apply(&engine.Call{Inputs: []engine.Input{{Array: f.nodal}}, Outputs: outputs[f.vector:][:1]}); err != nil {
+		if err := engine.ApplyTo(f.restriction, f.eVector, outputs[f.vector]); err != nil {
 			return err
 		}
 	}
@@ -175,9 +189,10 @@ func (o *stagedOperator) Apply(call *engine.Call) error {
 
 func (o *stagedOperator) contract(f stagedField) error {
 	for _, c := range f.contractions {
-		err := o.engine.run(kernelgen.Contract, o.numElem*c.outers*c.rows*c.inners,
-			device.Int(c.outers), device.Int(c.rows), device.Int(c.columns), device.Int(c.inners), device.Pointer(c.matrix),
-			device.Pointer(c.in.data), device.Int(c.in.stride), device.Pointer(c.out.data), device.Int(c.out.stride), flag(c.adds))
+		err := o.engine.run(kernelgen.Contract, o.plan.NumElem*c.outers*c.rows*c.inners,
+			device.Int(c.outers), device.Int(c.rows), device.Int(c.columns), device.Int(c.inners),
+			device.Pointer(c.matrix), device.Pointer(c.in.data), device.Int(c.in.stride),
+			device.Pointer(c.out.data), device.Int(c.out.stride), flag(c.adds))
 		if err != nil {
 			return err
 		}

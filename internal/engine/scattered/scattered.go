@@ -148,13 +148,9 @@ func (o *operator) Apply(call *engine.Call) error {
 	return nil
 }
 
-func run(op engine.Operator, in engine.Array, out engine.Output) error {
-	return op.Apply(&engine.Call{Inputs: []engine.Input{{Array: in}}, Outputs: []engine.Output{out}})
-}
-
 // gather brings the result of a restriction to the host.
 func gather(restriction engine.Operator, u engine.Array, result engine.Mirror) error {
-	if err := run(restriction, u, engine.Output{Array: result.Array, Overwrite: true}); err != nil {
+	if err := engine.ApplyTo(restriction, u, engine.Output{Array: result.Array, Overwrite: true}); err != nil {
 		return err
 	}
 	return result.Download()
@@ -180,7 +176,7 @@ func (o *operator) integrate(f field, v engine.Array) error {
 	if err := nodal.Upload(); err != nil {
 		return err
 	}
-	return run(f.restriction, nodal.Array, engine.Output{Array: v})
+	return engine.ApplyTo(f.restriction, nodal.Array, engine.Output{Array: v})
 }
 
 func (o *operator) applyBasis(f field, transpose bool) {

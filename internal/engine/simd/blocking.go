@@ -59,7 +59,8 @@ func newBlocking(op *plan.Operator, lanes int) blocking {
 			}
 		}
 	}
-	if lanes > 1 && hexahedral > 0 && other == 0 && pointBytes*op.NumPoints > callBytes {
+	onlyStores := op.QFunction.Identity && op.Outputs[0].Basis == nil
+	if lanes > 1 && !onlyStores && hexahedral > 0 && other == 0 && pointBytes*op.NumPoints > callBytes {
 		k.slabs = hexahedral
 	}
 	k.slabPoints = op.NumPoints / k.slabs

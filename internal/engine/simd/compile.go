@@ -100,8 +100,7 @@ func (c *compiler) compileSlab(inputs, outputs side, packed []packedField, k int
 		arguments[p.field] = c.unpack(p, k)
 	}
 	if op.QFunction.Identity {
-		result := outputs.ofField[0].results[op.Outputs[0].Mode]
-		c.program.Copy(result.slab(k).base, arguments[0], c.callVectors(op.Inputs[0]))
+		c.compileCopy(inputs.ofField[0], outputs.ofField[0], arguments[0], k)
 		return
 	}
 	call := cpu.Call{
@@ -119,6 +118,15 @@ func (c *compiler) compileSlab(inputs, outputs side, packed []packedField, k int
 		call.Room = c.scratch.temporary(extent{1, 1, vectors + 1}).base
 	}
 	c.program.Call(call)
+}
+
+// compileCopy stands for the identity's call. Where the result is only stored, the scatter takes it from where it is.
+func (c *compiler) compileCopy(from, to *space, values cpu.Argument, slab int) {
+	if from != nil && to.first.Basis == nil && c.slabs == 1 {
+		to.nodal.base = from.results[from.first.Mode].base
+		return
+	}
+	c.program.Copy(to.results[to.first.Mode].slab(slab).base, values, c.callVectors(to.first))
 }
 
 func (c *compiler) newSide(fields []plan.Field, output bool, wanted func(field int) bool) side {
@@ -157,7 +165,8 @@ func (c *compiler) arguments(fields []plan.Field, s side, slab int) []cpu.Argume
 func (c *compiler) forward(contractions []contraction) {
 	for _, t := range contractions {
 		c.emit(cpu.Contraction{
-			Shape: t.shape, Matrix: c.set.Matrix(t.matrix, false), In: t.in, Out: t.out, InStride: t.inStride, OutStride: t.outStride,
+			Shape: t.shape, Matrix: c.set.Matrix(t.matrix, false),
+			In: t.in, Out: t.out, InStride: t.inStride, OutStride: t.outStride,
 		}, merge(t.loops))
 	}
 }
@@ -172,7 +181,8 @@ func (c *compiler) backward(contractions []contraction) {
 			t.shape = cpu.GradientTranspose
 		}
 		c.emit(cpu.Contraction{
-			Shape: t.shape, Matrix: c.set.Matrix(t.matrix, true), In: t.out, Out: t.in, InStride: t.outStride, OutStride: t.inStride, Add: t.shared,
+			Shape: t.shape, Matrix: c.set.Matrix(t.matrix, true),
+			In: t.out, Out: t.in, InStride: t.outStride, OutStride: t.inStride, Add: t.shared,
 		}, loops)
 	}
 }

@@ -30,7 +30,7 @@ func (o *operator) runGuardingContext(r *routine, call *engine.Call) (code int, 
 	if err != nil {
 		return 0, err
 	}
-	code = r.job.Run(call.Context)
+	code = r.run(call.Context)
 	if bytes.Equal(before, context) {
 		return code, nil
 	}

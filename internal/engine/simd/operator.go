@@ -5,9 +5,11 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"unsafe"
 
 	"ceedgo/internal/engine"
 	"ceedgo/internal/engine/hostfunc"
+	"ceedgo/internal/engine/simd/pool"
 	"ceedgo/internal/jit"
 	"ceedgo/internal/memory"
 	"ceedgo/internal/plan"
@@ -63,6 +65,7 @@ func allocate[T any](o *operator, n int) ([]T, error) {
 type routine struct {
 	program *cpu.Program
 	job     cpu.Job
+	threads pool.Runner
 	scratch []float64
 	// overwrites is the length of the start of each output that the program can overwrite by itself.
 	overwrites []int
@@ -172,7 +175,7 @@ func (o *operator) run(r *routine, call *engine.Call) (code int, err error) {
 	case r.job.IsThreaded() && o.plan.QFunction.ContextWritable && call.Context != nil:
 		return o.runGuardingContext(r, call)
 	default:
-		return r.job.Run(call.Context), nil
+		return r.run(call.Context), nil
 	}
 }
 
@@ -241,7 +244,7 @@ func (o *operator) repack(call *engine.Call) error {
 		return err
 	}
 	o.bindInputs(&o.pack, call)
-	o.pack.job.Run(nil)
+	o.pack.run(nil)
 	s.record(s.packed, call.Inputs)
 	return nil
 }
@@ -265,9 +268,11 @@ func (o *operator) compile(r *routine, write func(*compiler)) error {
 		return err
 	}
 	job := c.program.Job(o.tasks, threads, o.numInputs+o.numOutputs, scratch)
-	*r = routine{c.program, job, scratch, slices.Clone(o.exclusive)}
+	*r = routine{program: c.program, job: job, scratch: scratch, overwrites: slices.Clone(o.exclusive)}
 	return nil
 }
+
+func (r *routine) run(context unsafe.Pointer) int { return r.threads.Run(&r.job, context) }
 
 func (r *routine) close() {
 	if r.program != nil {

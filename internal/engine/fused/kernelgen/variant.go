@@ -31,8 +31,36 @@ type Variant struct {
 // this many values of one space at a point.
 const maxLineLength, maxUnrolled = 20, 128
 
-// What a multiprocessor of NVIDIA's data-centre GPUs holds. Its four schedulers share the registers equally.
-const registerFile, residentThreads, residentBlocks = 64 << 10, 2048, 32
+// What a multiprocessor of NVIDIA's data-centre GPUs holds. Its four schedulers share the registers equally, so a
+// block takes them for a multiple of four warps.
+const (
+	registerFile, residentThreads, residentBlocks = 64 << 10, 2048, 32
+	registerGrain                                 = 4 * 32 // threads
+)
+
+// These come from timing the bake-off problems on an NVIDIA H200. Other vendors' devices start from them too, for want
+// of measurements, and tuning then tries the neighbours.
+const (
+	// defaultThreads is the size of block to aim for.
+	defaultThreads = 128
+	// manyValues at a point, in all of its fields, is the sign of a long QFunction.
+	manyValues = 32
+	// leastEarlyValues at a point make it worthwhile to load them early.
+	leastEarlyValues = 2
+	// A Rolled kernel with more than maxDirectSide points along a side is faster if it is Collocated.
+	maxDirectSide = 6
+	// defaultStack lets a thread use each entry of a dense matrix for so many elements.
+	defaultStack = 2
+
+	// With more live registers than these, a thread's column is too large to load data early, to differentiate without
+	// collocation, to leave the cap to the compiler, and to be worth a trial.
+	maxLiveEarly, maxLiveDirect, maxLiveUncapped, maxLiveTried = 130, 110, 64, 199
+	// spareRegisters is the least that a cap leaves beside the live ones, and capsTried is how many get a trial.
+	spareRegisters, capsTried = 4, 3
+)
+
+// occupancyCaps are the numbers of registers at which one more warp fits each of a multiprocessor's schedulers.
+var occupancyCaps = []int{56, 72, 80, 96, 128, 168}
 
 // sharedLimit leaves a little for what a driver keeps there.
 func (t Target) sharedLimit() int { return t.MaxSharedSize - 64 }
@@ -43,7 +71,8 @@ func (o *Operator) defiesFusion(s *space) bool {
 		return true
 	}
 	b := s.Basis
-	return s.isTensor() && (b.Dim != o.dim || max(b.P1D, b.Q1D) > maxLineLength || !allFinite(slices.Concat(b.Interp, b.Grad)))
+	return s.isTensor() && (b.Dim != o.dim || max(b.P1D, b.Q1D) > maxLineLength ||
+		!allFinite(slices.Concat(b.Interp, b.Grad)))
 }
 
 // Fits reports whether the device can run a variant.
@@ -53,7 +82,7 @@ func (o *Operator) Fits(v Variant) bool {
 	}
 	k := o.newKernel(v)
 	return k.Threads <= o.Target.MaxBlockSize && k.SharedBytes <= o.Target.sharedLimit() &&
-		v.MaxRegisters*ceilDiv(k.Threads, 128)*128 <= registerFile
+		v.MaxRegisters*ceilDiv(k.Threads, registerGrain)*registerGrain <= registerFile
 }
 
 func totalSize(fields []plan.Field) (total int) {
@@ -90,9 +119,7 @@ func (o *Operator) liveRegisters(v Variant) int {
 }
 
 // Default is the variant to start with. If there is none, the operator is too large for one kernel.
-// Its thresholds come from timing the bake-off problems on an H200.
 func (o *Operator) Default() (Variant, bool) {
-	const blockSize, manyValues = 128, 32
 	v := Variant{Elems: 1, Stack: 1, Early: true, KeepOffsets: true, AcrossElements: true}
 	if o.IsPointwise() {
 		return v, true
@@ -104,15 +131,16 @@ func (o *Operator) Default() (Variant, bool) {
 	// what counts is the time to compile it.
 	isSetUp := !o.Plan.QFunction.Identity && !slices.ContainsFunc(o.outputs, (*space).hasBasis)
 	v.Rolled = isSetUp || totalSize(o.Plan.Inputs)+totalSize(o.Plan.Outputs) > manyValues
-	if v.Rolled || o.dataSize() < 2 || o.liveRegisters(v) > 130 {
+	if v.Rolled || o.dataSize() < leastEarlyValues || o.liveRegisters(v) > maxLiveEarly {
 		v.Early = false
-		v.Collocated = o.liveRegisters(v) > 110 || v.Rolled && !isSetUp && o.Side > 6
+		v.Collocated = o.liveRegisters(v) > maxLiveDirect || v.Rolled && !isSetUp && o.Side > maxDirectSide
 	}
 	if o.dim == 0 && !v.Rolled {
-		v.Stack = 2
+		v.Stack = defaultStack
 	}
-	for groups := max(1, blockSize/o.columns()); groups > 0; groups /= 2 {
-		if v.Elems = groups * v.Stack; o.Fits(v) {
+	for groups := max(1, defaultThreads/o.columns()); groups > 0; groups /= 2 {
+		v.Elems = groups * v.Stack
+		if o.Fits(v) {
 			return v, true
 		}
 	}
@@ -120,29 +148,35 @@ func (o *Operator) Default() (Variant, bool) {
 	return leanest, o.Fits(leanest)
 }
 
-// NumRounds is the number of steps in the search for an operator's best variant.
-const NumRounds = 3
+// The steps in the search for an operator's best variant, from the choices that matter most.
+const (
+	placeValues = iota
+	capRegisters
+	shapeBlock
+	NumRounds
+)
 
-// Neighbours returns the variants to try against the best so far, in one round of the search. The rounds go from the
-// choices that matter most: where values wait, how many registers there are for them, and the shape of a block.
+// Neighbours returns the variants to try against the best so far, in one round of the search.
 func (o *Operator) Neighbours(best Variant, round int) []Variant {
 	var all []Variant
 	try := func(change func(*Variant)) {
 		v := best
-		if change(&v); v != best && !slices.Contains(all, v) && o.Fits(v) && o.liveRegisters(v) < 200 {
+		change(&v)
+		if v != best && !slices.Contains(all, v) && o.Fits(v) && o.liveRegisters(v) <= maxLiveTried {
 			all = append(all, v)
 		}
 	}
 	switch round {
-	case 0:
+	case placeValues:
 		canCollocate := slices.ContainsFunc(o.spaces(), func(s *space) bool {
-			return s.isTensor() && o.dim == 3 && s.hasGradient() && !analysis.Factor(s.Basis, plan.EvalInterp).IsIdentity
+			return s.isTensor() && o.dim == 3 && s.hasGradient() &&
+				!analysis.Factor(s.Basis, plan.EvalInterp).IsIdentity
 		})
 		for _, collocated := range []bool{false, canCollocate} {
 			try(func(v *Variant) { v.Collocated, v.Rolled, v.Early = collocated, false, false })
 			try(func(v *Variant) {
 				v.Collocated, v.Rolled, v.Early = collocated, false, true
-				if caps := o.registerCaps(*v); len(caps) > 0 && o.liveRegisters(*v) > 64 {
+				if caps := o.registerCaps(*v); len(caps) > 0 && o.liveRegisters(*v) > maxLiveUncapped {
 					v.MaxRegisters = caps[0]
 				}
 			})
@@ -150,13 +184,13 @@ func (o *Operator) Neighbours(best Variant, round int) []Variant {
 		try(func(v *Variant) { v.Collocated, v.Rolled, v.Early = canCollocate, o.dim == 3, false })
 		try(func(v *Variant) { v.Stack, v.Elems = 2*v.Stack, 2*v.Elems })
 		try(func(v *Variant) { v.Stack, v.Elems = v.Stack/2, v.Elems/2 })
-	case 1:
+	case capRegisters:
 		caps := o.registerCaps(best)
-		for _, limit := range append(caps[max(0, len(caps)-3):], 0) {
+		for _, limit := range append(caps[max(0, len(caps)-capsTried):], 0) {
 			try(func(v *Variant) { v.MaxRegisters = limit })
 		}
 		try(func(v *Variant) { v.KeepOffsets = !v.KeepOffsets })
-	case 2:
+	case shapeBlock:
 		groups := best.Elems / best.Stack
 		for _, n := range []int{groups / 2, 2 * groups, 3 * groups} {
 			try(func(v *Variant) { v.Elems = n * v.Stack })
@@ -168,7 +202,7 @@ func (o *Operator) Neighbours(best Variant, round int) []Variant {
 	return all
 }
 
-// registerCaps are the caps worth trying, of those at which one more warp fits each of a multiprocessor's schedulers.
+// registerCaps are the occupancyCaps worth trying.
 func (o *Operator) registerCaps(v Variant) []int {
 	if o.Target.Vendor != device.NVIDIA {
 		return nil
@@ -176,7 +210,7 @@ func (o *Operator) registerCaps(v Variant) []int {
 	live := o.liveRegisters(v)
 	v.Rolled, v.Early = false, true
 	most := 2 * o.liveRegisters(v)
-	return filter([]int{56, 72, 80, 96, 128, 168}, func(limit int) bool { return live+4 <= limit && limit <= most })
+	return filter(occupancyCaps, func(limit int) bool { return live+spareRegisters <= limit && limit <= most })
 }
 
 func allFinite(values []float64) bool {

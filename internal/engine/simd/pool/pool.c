@@ -2,6 +2,8 @@
 //
 // The caller works through the tasks itself, and helpers join in when they get a core. So a helper that is slow to
 // start costs nothing, and a caller that finds the pool in use gets the same result alone.
+#include "pool.h"
+
 #include <fenv.h>
 #include <limits.h>
 #include <linux/futex.h>
@@ -11,8 +13,7 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "../../internal/hostthread/hostthread.h"
-#include "cpu.h"
+#include "../../../hostthread/hostthread.h"
 
 #define LOAD(word) __atomic_load_n(word, __ATOMIC_SEQ_CST)
 #define ADD(word, n) __atomic_fetch_add(word, n, __ATOMIC_SEQ_CST)
@@ -114,7 +115,7 @@ static int lead_helpers(void *alone_ns) {
   return pool.error;
 }
 
-Outcome cpu_run_with_helpers(const Job *job, void *context) {
+Outcome pool_run(const Job *job, void *context) {
   if (pthread_mutex_trylock(&pool.in_use)) {
     const int64_t start = nanoseconds(CLOCK_THREAD_CPUTIME_ID);
     const int error = cpu_run_alone(job, context);

@@ -1,4 +1,4 @@
-package cpu
+package pool
 
 import (
 	"testing"
@@ -8,7 +8,7 @@ import (
 )
 
 // simulate returns the time of some runs over their time alone. With help, run i takes helped(i).
-func simulate(l *ledger, runs int, helped func(i int) time.Duration) float64 {
+func simulate(l *savings, runs int, helped func(i int) time.Duration) float64 {
 	const alone = time.Millisecond
 	var total time.Duration
 	for i := range runs {
@@ -24,7 +24,7 @@ func simulate(l *ledger, runs int, helped func(i int) time.Duration) float64 {
 }
 
 func TestHelpersAreUsedWhileTheyPay(t *testing.T) {
-	var l ledger
+	var l savings
 	quiet := func(i int) time.Duration {
 		if i%200 == 199 {
 			return 10 * time.Millisecond
