@@ -74,6 +74,9 @@ func (b *Buffer) Reserve(at Location) (unsafe.Pointer, error) {
 
 // Read is Reserve with r brought up to date. The cause goes into the trace of any transfer.
 func (b *Buffer) Read(at Location, r Range, cause string) (unsafe.Pointer, error) {
+	if at == Host && b.valid.IsOnlyAt(Host, r) {
+		return b.copies[Host].data, nil
+	}
 	data, err := b.Reserve(at)
 	if err != nil {
 		return nil, err

@@ -69,8 +69,18 @@ func (c *Coherence) Needs(at Location, r Range) []Transfer {
 	return transfers
 }
 
+// isOneSpan is the quick case: a solver uses its vectors whole.
+func (c *Coherence) isOneSpan(r Range) bool { return len(c.spans) == 1 && c.spans[0].Range == r }
+
+// IsOnlyAt reports whether r is all that is defined, and only one location has it.
+func (c *Coherence) IsOnlyAt(at Location, r Range) bool {
+	return c.isOneSpan(r) && c.spans[0].holders == only(at)
+}
+
 // Defined reports whether every byte of r is valid somewhere.
-func (c *Coherence) Defined(r Range) bool {
+func (c *Coherence) Defined(r Range) bool { return c.isOneSpan(r) || c.covers(r) }
+
+func (c *Coherence) covers(r Range) bool {
 	next := r.Start
 	for _, s := range c.overlapping(r) {
 		if s.Start > next {
@@ -88,7 +98,10 @@ func (c *Coherence) Copied(t Transfer) {
 
 // Wrote records that a location has the only valid copy of r.
 func (c *Coherence) Wrote(at Location, r Range) {
-	// A solver writes the same vectors in the same place over and over.
+	if c.IsOnlyAt(at, r) {
+		return
+	}
+	// A program writes the same part of a buffer in the same place over and over.
 	if s := c.overlapping(r); len(s) == 1 && s[0].holders == only(at) && s[0].Start <= r.Start && r.End <= s[0].End {
 		return
 	}
@@ -115,9 +128,6 @@ func (c *Coherence) bounds(r Range) (first, last int) {
 }
 
 func (c *Coherence) overlapping(r Range) []span {
-	if len(c.spans) == 1 && c.spans[0].Range == r {
-		return c.spans // A vector is always used whole.
-	}
 	first, last := c.bounds(r)
 	return c.spans[first:last]
 }
