@@ -114,8 +114,8 @@ func openCompiler(file *dl.Library, driverMajor int) (*nvrtc, error) {
 	for _, arch := range archs[:C.get_archs(queries, &archs[0])] {
 		n.archs = append(n.archs, int(arch))
 	}
-	// NVRTC opens its built-ins by their bare name, and pip's has no run path to find them by. Where they are not beside
-	// it, the loader has to know them, and a compilation says so if it does not.
+	// NVRTC opens its built-ins by their bare name, and pip's has no run path to find them by. Where they are not
+	// beside it, the loader has to know them, and a compilation says so if it does not.
 	builtins := fmt.Sprintf("libnvrtc-builtins.so.%d.%d", library.Version[0], library.Version[1])
 	_, _ = dl.Open("NVRTC's built-ins", filepath.Join(filepath.Dir(file.Path()), builtins))
 	return n, nil

@@ -108,7 +108,8 @@ func (d *driver) find(index int) (C.CUdevice, device.Info, error) {
 		name   [256]C.char
 		bytes  C.size_t
 	)
-	err := d.Check(fmt.Sprint("finding CUDA device ", index), int(C.find(d.queries, C.int(index), &handle, &name[0], &bytes)))
+	err := d.Check(fmt.Sprint("finding CUDA device ", index),
+		int(C.find(d.queries, C.int(index), &handle, &name[0], &bytes)))
 	attribute := func(which C.CUdevice_attribute) int {
 		var value C.int
 		err = cmp.Or(err, d.Check("cuDeviceGetAttribute", int(C.get_attribute(d.queries, &value, which, handle))))
@@ -116,7 +117,8 @@ func (d *driver) find(index int) (C.CUdevice, device.Info, error) {
 	}
 	info := device.Info{
 		Backend: "cuda", Name: C.GoString(&name[0]), Vendor: device.NVIDIA, IsGPU: true, MemoryBytes: int(bytes),
-		Arch:              fmt.Sprintf("sm_%d%d", attribute(C.CUDA_COMPUTE_CAPABILITY_MAJOR), attribute(C.CUDA_COMPUTE_CAPABILITY_MINOR)),
+		Arch: fmt.Sprintf("sm_%d%d", attribute(C.CUDA_COMPUTE_CAPABILITY_MAJOR),
+			attribute(C.CUDA_COMPUTE_CAPABILITY_MINOR)),
 		ComputeUnits:      attribute(C.CUDA_MULTIPROCESSOR_COUNT),
 		WarpSize:          attribute(C.CUDA_WARP_SIZE),
 		MaxBlockSize:      attribute(C.CUDA_MAX_THREADS_PER_BLOCK),

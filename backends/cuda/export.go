@@ -25,18 +25,21 @@ static void unmap(const cuda_exports *x, const exported *e) {
 }
 
 static CUresult create(const cuda_exports *x, exported *e) {
-  CUmemAllocationProp properties = {CUDA_ALLOCATION_TYPE_PINNED, CUDA_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR, {CUDA_LOCATION_TYPE_DEVICE, 0}, NULL, {0}};
+  CUmemAllocationProp properties = {CUDA_ALLOCATION_TYPE_PINNED, CUDA_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR,
+                                    {CUDA_LOCATION_TYPE_DEVICE, 0}, NULL, {0}};
   CUmemGenericAllocationHandle handle;
   size_t grain;
   CUresult status = x->cuCtxGetDevice(&properties.location.id);
-  if (status || (status = x->cuMemGetAllocationGranularity(&grain, &properties, CUDA_ALLOC_GRANULARITY_MINIMUM))) return status;
+  if (!status) status = x->cuMemGetAllocationGranularity(&grain, &properties, CUDA_ALLOC_GRANULARITY_MINIMUM);
+  if (status) return status;
   e->size = (e->size + grain - 1) / grain * grain;
   if ((status = x->cuMemCreate(&handle, e->size, &properties, 0))) return status;
   if (!(status = x->cuMemAddressReserve(&e->address, e->size, 0, 0, 0))) {
     const CUmemAccessDesc access = {properties.location, CUDA_ACCESS_FLAGS_PROT_READWRITE};
     status = x->cuMemMap(e->address, e->size, 0, handle, 0);
     if (!status) status = x->cuMemSetAccess(e->address, e->size, &access, 1);
-    if (!status) status = x->cuMemExportToShareableHandle(&e->descriptor, handle, CUDA_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR, 0);
+    if (!status)
+      status = x->cuMemExportToShareableHandle(&e->descriptor, handle, CUDA_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR, 0);
     if (status) unmap(x, e);
   }
   x->cuMemRelease(handle); // The mapping keeps the memory.

@@ -50,7 +50,8 @@ var loadRuntime = sync.OnceValues(func() (*runtime, error) {
 	}
 	var count C.int
 	if status := C.get_count(r.queries, &count); status != 0 || count == 0 {
-		return nil, fmt.Errorf("HIP is %w: %s found no device (%s)", device.ErrUnavailable, library.Path(), describe(int(status)))
+		return nil, fmt.Errorf("HIP is %w: %s found no device (%s)",
+			device.ErrUnavailable, library.Path(), describe(int(status)))
 	}
 	r.count = int(count)
 	return r, nil
@@ -89,7 +90,8 @@ func (backend) Open(index int) (device.Device, error) {
 		return nil, err
 	}
 	info := device.Info{
-		Backend: "hip", Name: C.GoString(&p.name[0]), Arch: C.GoString(&p.gcnArchName[0]), Vendor: device.AMD, IsGPU: true,
+		Backend: "hip", Name: C.GoString(&p.name[0]), Arch: C.GoString(&p.gcnArchName[0]),
+		Vendor: device.AMD, IsGPU: true,
 		MemoryBytes:  int(p.totalGlobalMem),
 		ComputeUnits: int(p.multiProcessorCount),
 		WarpSize:     int(p.warpSize),

@@ -108,9 +108,11 @@ func (r *runtime) start() error {
 	}
 	s := survey{runtime: r}
 	var frequency uint64
-	s.note("hsa_system_get_info", C.hsa_system_get_info(r.api, C.HSA_SYSTEM_INFO_TIMESTAMP_FREQUENCY, unsafe.Pointer(&frequency)))
+	s.note("hsa_system_get_info",
+		C.hsa_system_get_info(r.api, C.HSA_SYSTEM_INFO_TIMESTAMP_FREQUENCY, unsafe.Pointer(&frequency)))
 	r.ticksPerSecond = frequency
-	for _, handle := range s.list("hsa_iterate_agents", func(l *C.handle_list) C.hsa_status_t { return C.hsa_iterate_agents(r.api, l) }) {
+	listAgents := func(l *C.handle_list) C.hsa_status_t { return C.hsa_iterate_agents(r.api, l) }
+	for _, handle := range s.list("hsa_iterate_agents", listAgents) {
 		switch kind := s.agentNumber(handle, C.HSA_AGENT_INFO_DEVICE); {
 		case kind == C.HSA_DEVICE_TYPE_GPU:
 			r.gpus = append(r.gpus, s.withPools(handle))
@@ -126,11 +128,13 @@ func (s *survey) withPools(handle C.hsa_agent_t) agent {
 	for _, pool := range s.list("hsa_amd_agent_iterate_memory_pools", func(l *C.handle_list) C.hsa_status_t {
 		return C.hsa_amd_agent_iterate_memory_pools(s.api, handle, l)
 	}) {
-		segment, size := s.poolNumber(pool, C.HSA_AMD_MEMORY_POOL_INFO_SEGMENT), s.poolNumber(pool, C.HSA_AMD_MEMORY_POOL_INFO_SIZE)
+		segment := s.poolNumber(pool, C.HSA_AMD_MEMORY_POOL_INFO_SEGMENT)
+		size := s.poolNumber(pool, C.HSA_AMD_MEMORY_POOL_INFO_SIZE)
 		if segment == C.HSA_AMD_SEGMENT_GROUP {
 			a.groupSize = size
 		}
-		if segment != C.HSA_AMD_SEGMENT_GLOBAL || size == 0 || s.poolNumber(pool, C.HSA_AMD_MEMORY_POOL_INFO_RUNTIME_ALLOC_ALLOWED) == 0 {
+		if segment != C.HSA_AMD_SEGMENT_GLOBAL || size == 0 ||
+			s.poolNumber(pool, C.HSA_AMD_MEMORY_POOL_INFO_RUNTIME_ALLOC_ALLOWED) == 0 {
 			continue
 		}
 		switch flags := s.poolNumber(pool, C.HSA_AMD_MEMORY_POOL_INFO_GLOBAL_FLAGS); {
@@ -148,15 +152,19 @@ func (s *survey) withPools(handle C.hsa_agent_t) agent {
 
 // target is the agent's own instruction set. Any later ones are generic.
 func (s *survey) target(a C.hsa_agent_t) codeobject.TargetID {
-	isas := s.list("hsa_agent_iterate_isas", func(l *C.handle_list) C.hsa_status_t { return C.hsa_agent_iterate_isas(s.api, a, l) })
+	isas := s.list("hsa_agent_iterate_isas", func(l *C.handle_list) C.hsa_status_t {
+		return C.hsa_agent_iterate_isas(s.api, a, l)
+	})
 	if len(isas) == 0 {
 		return codeobject.TargetID{Processor: "unknown"}
 	}
 	var length uint32
-	s.note("hsa_isa_get_info_alt", C.hsa_isa_get_info_alt(s.api, isas[0], C.HSA_ISA_INFO_NAME_LENGTH, unsafe.Pointer(&length)))
+	s.note("hsa_isa_get_info_alt",
+		C.hsa_isa_get_info_alt(s.api, isas[0], C.HSA_ISA_INFO_NAME_LENGTH, unsafe.Pointer(&length)))
 	name := make([]C.char, length+1) // Releases differ on whether the length counts the terminator.
 	if s.err == nil {
-		s.note("hsa_isa_get_info_alt", C.hsa_isa_get_info_alt(s.api, isas[0], C.HSA_ISA_INFO_NAME, unsafe.Pointer(&name[0])))
+		s.note("hsa_isa_get_info_alt",
+			C.hsa_isa_get_info_alt(s.api, isas[0], C.HSA_ISA_INFO_NAME, unsafe.Pointer(&name[0])))
 	}
 	return codeobject.ParseTargetID(C.GoString(&name[0]))
 }
@@ -181,7 +189,8 @@ func (backend) Describe(index int) (device.Info, error) {
 	}
 	s, a := survey{runtime: r}, r.gpus[index]
 	var name [65]C.char
-	s.note("hsa_agent_get_info", C.hsa_agent_get_info(r.api, a.handle, C.HSA_AMD_AGENT_INFO_PRODUCT_NAME, unsafe.Pointer(&name[0])))
+	s.note("hsa_agent_get_info",
+		C.hsa_agent_get_info(r.api, a.handle, C.HSA_AMD_AGENT_INFO_PRODUCT_NAME, unsafe.Pointer(&name[0])))
 	var reachesHost bool // and a runtime that does not know the attribute has no such access
 	C.hsa_system_get_info(r.api, C.HSA_AMD_SYSTEM_INFO_SVM_ACCESSIBLE_BY_DEFAULT, unsafe.Pointer(&reachesHost))
 	maxBlockSize := s.agentNumber(a.handle, C.HSA_AGENT_INFO_WORKGROUP_MAX_SIZE)

@@ -133,7 +133,9 @@ func LaunchOperator(
 	if !Enabled() {
 		return s.Launch(kernel, geometry, args)
 	}
-	return enqueue(s, Kernel, name, Args{Operator: what}, func(s device.Stream) error { return s.Launch(kernel, geometry, args) })
+	return enqueue(s, Kernel, name, Args{Operator: what}, func(s device.Stream) error {
+		return s.Launch(kernel, geometry, args)
+	})
 }
 
 // Copy is s.Copy, with a span.

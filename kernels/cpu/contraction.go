@@ -156,7 +156,8 @@ func (p *Program) Contract(c Contraction) {
 	m, kernels := c.Matrix, p.set.kernels
 	step := C.Step{
 		data: unsafe.Pointer(pin(p, m.entries)), rows: C.int32_t(m.rows), cols: C.int32_t(m.cols),
-		in: C.ptrdiff_t(c.In), out: C.ptrdiff_t(c.Out), in_stride: C.ptrdiff_t(c.InStride), out_stride: C.ptrdiff_t(c.OutStride),
+		in: C.ptrdiff_t(c.In), out: C.ptrdiff_t(c.Out),
+		in_stride: C.ptrdiff_t(c.InStride), out_stride: C.ptrdiff_t(c.OutStride),
 		outer: c.Outer.c(), inner: c.Inner.c(),
 	}
 	turns := c.Outer.Count * c.Inner.Count

@@ -28,7 +28,9 @@ type Program struct {
 // NewProgram returns an empty program for blocks of blockSize elements. Order, if not nil, lists the elements.
 func (s Set) NewProgram(numElem, blockSize int, order []int32) *Program {
 	p := &Program{set: s}
-	p.program = pinOne(p, C.Program{num_elem: C.int64_t(numElem), block_size: C.int64_t(blockSize), order: pinIndices(p, order)})
+	p.program = pinOne(p, C.Program{
+		num_elem: C.int64_t(numElem), block_size: C.int64_t(blockSize), order: pinIndices(p, order),
+	})
 	return p
 }
 
@@ -151,7 +153,8 @@ func (p *Program) Orient(o Orientation, at int, batches, components Loop, transp
 
 func (p *Program) move(kernel C.Kernel, a Argument, at, count int, pace pace) {
 	p.append(C.Step{
-		kernel: kernel, data: unsafe.Pointer(pinOne(p, a.argument)), in: C.ptrdiff_t(at), out: C.ptrdiff_t(at), inner: Loop{Count: count}.c(),
+		kernel: kernel, data: unsafe.Pointer(pinOne(p, a.argument)),
+		in: C.ptrdiff_t(at), out: C.ptrdiff_t(at), inner: Loop{Count: count}.c(),
 	}, pace)
 }
 

@@ -14,8 +14,12 @@ static rtc_status create(const rtc_api *api, rtc_program *p, const char *source)
 static rtc_status compile(const rtc_api *api, rtc_program p, int count, rtc_strings options) {
   return api->compile(p, count, options);
 }
-static rtc_status get_size(rtc_status (*get)(rtc_program, size_t *), rtc_program p, size_t *size) { return get(p, size); }
-static rtc_status get_bytes(rtc_status (*get)(rtc_program, char *), rtc_program p, void *bytes) { return get(p, bytes); }
+static rtc_status get_size(rtc_status (*get)(rtc_program, size_t *), rtc_program p, size_t *size) {
+  return get(p, size);
+}
+static rtc_status get_bytes(rtc_status (*get)(rtc_program, char *), rtc_program p, void *bytes) {
+  return get(p, bytes);
+}
 static void destroy(const rtc_api *api, rtc_program p) { api->destroy(&p); }
 */
 import "C"

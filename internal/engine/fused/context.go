@@ -45,7 +45,8 @@ func (e *deviceEngine) contextUseOf(o *kernelgen.Operator) (contextUse, error) {
 	if physics, err := jit.ReadForDevice(op); err == nil {
 		switch result := physics.ForAnyContext(q.ContextSize); {
 		case result.Updates != nil:
-			return "", fmt.Errorf("QFunction %q cannot run here: %w, and %s", q.Source.Name, result.Updates, cannotUpdate)
+			return "", fmt.Errorf("QFunction %q cannot run here: %w, and %s",
+				q.Source.Name, result.Updates, cannotUpdate)
 		case result.IsPartial:
 		case result.Stores:
 			use = stores
@@ -69,7 +70,9 @@ func withoutFormula(op *plan.Operator) *plan.Operator {
 		}
 		return fields
 	}
-	inner := &plan.Operator{QFunction: op.QFunction, Inputs: fields(formula.Arguments), Outputs: fields(formula.Results)}
+	inner := &plan.Operator{
+		QFunction: op.QFunction, Inputs: fields(formula.Arguments), Outputs: fields(formula.Results),
+	}
 	inner.QFunction.Formula = nil
 	return inner
 }
@@ -145,6 +148,7 @@ func (o *kernelOperator) download(context unsafe.Pointer) ([]byte, error) {
 		return nil, err
 	}
 	defer memory.Free(buffer)
-	err = memory.DeviceSpace{Queue: o.engine.queue}.Copy(memory.Address(buffer), context, len(buffer), device.DeviceToHost)
+	err = memory.DeviceSpace{Queue: o.engine.queue}.Copy(memory.Address(buffer), context,
+		len(buffer), device.DeviceToHost)
 	return bytes.Clone(buffer), err
 }

@@ -35,8 +35,10 @@ func (e *deviceEngine) prepareOrdered(op *plan.Operator) (engine.Operator, error
 	inner := *op
 	inner.Outputs = slices.Clone(op.Outputs)
 	for i, f := range op.Outputs {
-		if first := slices.IndexFunc(op.Outputs, func(g plan.Field) bool { return analysis.SameSpace(f, g) }); first < i {
-			inner.Outputs[i].Vector, inner.Outputs[i].Restriction = inner.Outputs[first].Vector, inner.Outputs[first].Restriction
+		first := slices.IndexFunc(op.Outputs, func(g plan.Field) bool { return analysis.SameSpace(f, g) })
+		if first < i {
+			inner.Outputs[i].Vector = inner.Outputs[first].Vector
+			inner.Outputs[i].Restriction = inner.Outputs[first].Restriction
 			continue
 		}
 		out := orderedOutput{field: f}
@@ -95,9 +97,12 @@ func (t *transpose) add(e *deviceEngine, l, nodal engine.Array) error {
 		together = 1
 	}
 	for comp := 0; comp < r.NumComp && t.rows > 0; comp += together {
-		err := e.run(kernelgen.Sum, t.rows*together, device.Int(t.rows), device.Pointer(t.targets), device.Pointer(t.starts),
-			device.Pointer(t.sources), flag(t.weights != nil), e.optional(t.weights), device.Int(r.ElemSize), device.Int(r.NumComp*r.ElemSize),
-			device.Pointer(unsafe.Add(nodal.Data, 8*comp*r.ElemSize)), device.Pointer(unsafe.Add(l.Data, 8*comp*r.ComponentStride())),
+		err := e.run(kernelgen.Sum, t.rows*together,
+			device.Int(t.rows), device.Pointer(t.targets), device.Pointer(t.starts),
+			device.Pointer(t.sources), flag(t.weights != nil), e.optional(t.weights),
+			device.Int(r.ElemSize), device.Int(r.NumComp*r.ElemSize),
+			device.Pointer(unsafe.Add(nodal.Data, 8*comp*r.ElemSize)),
+			device.Pointer(unsafe.Add(l.Data, 8*comp*r.ComponentStride())),
 			device.Int(r.ComponentStride()))
 		if err != nil {
 			return err
@@ -149,7 +154,8 @@ func (res *resources) transposeOf(r *plan.Restriction) *transpose {
 		shares++
 	})
 	if max(shares, r.NumElem*r.ElemSize) > math.MaxUint32 {
-		res.Err = fmt.Errorf("a deterministic resource takes at most %d element nodes in one restriction", math.MaxUint32)
+		res.Err = fmt.Errorf("a deterministic resource takes at most %d element nodes in one restriction",
+			math.MaxUint32)
 		return nil
 	}
 	targets, starts := borrow[int64](&host, t.rows)[:0], borrow[uint32](&host, t.rows+1)
@@ -176,7 +182,8 @@ func (res *resources) transposeOf(r *plan.Restriction) *transpose {
 		next[target]++
 	})
 
-	t.targets, t.starts, t.sources = res.upload(bytesOf(targets)), res.upload(bytesOf(starts)), res.upload(bytesOf(sources))
+	t.targets, t.starts = res.upload(bytesOf(targets)), res.upload(bytesOf(starts))
+	t.sources = res.upload(bytesOf(sources))
 	if r.Flips != nil || r.Tridiagonal != nil {
 		t.weights = res.upload(bytesOf(weights))
 	}

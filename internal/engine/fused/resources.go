@@ -48,7 +48,8 @@ func copyToDevice(stream device.Stream, to unsafe.Pointer, bytes []byte) error {
 	}
 	defer memory.Free(buffer)
 	for done := 0; done < len(bytes); done += len(buffer) {
-		err := stream.Copy(unsafe.Add(to, done), memory.Address(buffer), copy(buffer, bytes[done:]), device.HostToDevice)
+		n := copy(buffer, bytes[done:])
+		err := stream.Copy(unsafe.Add(to, done), memory.Address(buffer), n, device.HostToDevice)
 		if err = errors.Join(err, stream.Synchronize()); err != nil {
 			return err
 		}

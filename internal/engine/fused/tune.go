@@ -172,7 +172,8 @@ func (o *kernelOperator) loadCandidate(c candidate) (*kernel, error) {
 }
 
 // compileAll uses the cores that the process has, and returns the variants that compiled in time.
-func (o *kernelOperator) compileAll(source *kernelgen.Operator, variants []kernelgen.Variant, deadline time.Time) []candidate {
+func (o *kernelOperator) compileAll(source *kernelgen.Operator, variants []kernelgen.Variant, deadline time.Time,
+) []candidate {
 	candidates := make([]candidate, len(variants))
 	var running errgroup.Group
 	running.SetLimit(runtime.GOMAXPROCS(0))

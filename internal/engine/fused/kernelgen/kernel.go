@@ -9,12 +9,13 @@ import (
 	"ceedgo/internal/plan"
 )
 
-// A kernel is an operator in one variant. Its exported fields, and those of the views below, are what the templates read.
+// A kernel is an operator in one variant. Its exported fields, and those of the views below, are for the templates.
 type kernel struct {
 	*Operator
 	Variant
 	Threads, SharedBytes int
-	// A block has Columns threads for each element, or for each Stack of elements if Stacked. A column has Depth points.
+	// A block has Columns threads for each element, or for each Stack of elements if Stacked. A column has
+	// Depth points.
 	Columns, Depth int
 	Stacked        bool
 
@@ -92,7 +93,8 @@ type lineView struct {
 // Program returns the source of a variant that fits the device.
 func (o *Operator) Program(v Variant) (Program, error) {
 	k := o.newKernel(v)
-	p, body := Program{Entry: "ceedgo_operator", Options: o.Target.options(o.Traffic() > 4<<20), Items: v.Elems}, "operator"
+	p := Program{Entry: "ceedgo_operator", Options: o.Target.options(o.Traffic() > 4<<20), Items: v.Elems}
+	body := "operator"
 	if o.IsPointwise() {
 		k.Threads = o.Target.plainBlockSize()
 		p.Items, body = k.Threads, "pointwise"
@@ -255,7 +257,8 @@ func (k *kernel) describeSpaces() {
 			view.LineValues *= 2
 		}
 		if s.isDense() {
-			view.Nodes, view.Points, view.Start, view.Stride = s.Basis.NumNodes, s.Basis.NumPoints, start, k.denseStride(s)
+			view.Nodes, view.Points = s.Basis.NumNodes, s.Basis.NumPoints
+			view.Start, view.Stride = start, k.denseStride(s)
 			start += view.Stride * k.Elems
 		}
 		isData := isInput && s.Mode == plan.EvalNone && !k.IsPointwise()
@@ -288,7 +291,8 @@ func (k *kernel) home(s *space, view *spaceView, part int, isInput bool) string 
 	case s.isTensor():
 		home = k.backward.homes[s][part]
 	case s.isDense() && !isInput:
-		return fmt.Sprintf("shared[%d + e * %d + (comp * %d + %d) * %d + node]", view.Start, view.Stride, len(s.parts), part, view.Points)
+		return fmt.Sprintf("shared[%d + e * %d + (comp * %d + %d) * %d + node]",
+			view.Start, view.Stride, len(s.parts), part, view.Points)
 	case s.isDense() || slices.Contains(k.Loaded, view):
 		home = registersOf(s, part)
 	}
@@ -360,7 +364,8 @@ func (k *kernel) describePass(p pass, kept map[string]string) *passView {
 
 	coordinates, side := axisNames, p.space.Basis.P1D
 	coordinates[p.direction] = "i"
-	view.Node = fmt.Sprintf("%s + %d * %s + %d * %s", coordinates[alongX], side, coordinates[alongY], side*side, coordinates[alongZ])
+	view.Node = fmt.Sprintf("%s + %d * %s + %d * %s",
+		coordinates[alongX], side, coordinates[alongY], side*side, coordinates[alongZ])
 	view.NodeCount = side
 	reads, writes := p.lines()
 	for _, l := range reads {

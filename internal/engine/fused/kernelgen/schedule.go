@@ -163,7 +163,9 @@ func (s *schedule) factorise(sp *space, interp, grad *analysis.Matrix) {
 			if p.differentiates(direction) {
 				t.matrix = grad
 			}
-			twin := slices.IndexFunc(terms, func(other term) bool { return other.from == t.from && other.matrix == t.matrix })
+			twin := slices.IndexFunc(terms, func(other term) bool {
+				return other.from == t.from && other.matrix == t.matrix
+			})
 			switch {
 			case twin >= 0:
 				homes[i] = terms[twin].to

@@ -22,6 +22,7 @@ func (o *Operator) WithQFunction(g *graph.Graph) (*Operator, error) {
 		"%sCEED_QFUNCTION(Specialised)(void *context, const int Q, const double *const *in, double *const *out) {\n"+
 			"%s\n%s\nreturn 0;\n}\n", macros, strings.Join(code.Once, "\n"), strings.Join(code.EachPoint, "\n"))
 	specialised := *o
-	specialised.QFunctionText, err = source.ForDevice(plan.Source{Name: "Specialised", Text: text}, device.Info(o.Target), o.Lanes)
+	specialised.QFunctionText, err = source.ForDevice(plan.Source{Name: "Specialised", Text: text},
+		device.Info(o.Target), o.Lanes)
 	return &specialised, err
 }
