@@ -40,10 +40,10 @@ INLINE void multiply_rows(const Step *s, double *scratch, ptrdiff_t first, int r
   KERNEL void name##_##rows(const Step *s, double *scratch, ptrdiff_t first) { \
     multiply_rows(s, scratch, first, rows, along_x, add);                      \
   }
-#define DEFINE_ROWS(rows)                                                          \
-  ROWS_KERNEL(across, rows, false, false)                                          \
-  ROWS_KERNEL(across_add, rows, false, true) ROWS_KERNEL(along, rows, true, false) \
-      ROWS_KERNEL(along_add, rows, true, true)
+#define DEFINE_ROWS(rows)                    \
+  ROWS_KERNEL(across, rows, false, false)    \
+  ROWS_KERNEL(across_add, rows, false, true) \
+  ROWS_KERNEL(along, rows, true, false) ROWS_KERNEL(along_add, rows, true, true)
 #define LIST_ROWS(rows) [rows] = {{across_##rows, across_add_##rows}, {along_##rows, along_add_##rows}},
 #define EACH_TILE(X) X(1) X(2) X(3) X(4) X(5) X(6) X(7) X(8)
 
