@@ -32,6 +32,24 @@ static inline TARGET void store_first(double *to, vec v, int n) {
   if (n == 3) to[2] = v[2];
 }
 
+static inline TARGET void transpose(const vec in[], vec out[]) {
+  const vec a = _mm256_unpacklo_pd(in[0], in[1]), b = _mm256_unpackhi_pd(in[0], in[1]);
+  const vec c = _mm256_unpacklo_pd(in[2], in[3]), d = _mm256_unpackhi_pd(in[2], in[3]);
+  out[0] = _mm256_permute2f128_pd(a, c, 0x20), out[2] = _mm256_permute2f128_pd(a, c, 0x31);
+  out[1] = _mm256_permute2f128_pd(b, d, 0x20), out[3] = _mm256_permute2f128_pd(b, d, 0x31);
+}
+
+static inline TARGET void load_fours(double *const at[], vec v[]) {
+  transpose((vec[]){_mm256_loadu_pd(at[0]), _mm256_loadu_pd(at[1]), _mm256_loadu_pd(at[2]), _mm256_loadu_pd(at[3])}, v);
+}
+
+static inline TARGET void add_fours(double *const at[], const vec v[]) {
+  vec fours[LANES];
+  transpose(v, fours);
+#pragma GCC unroll 4
+  for (int l = 0; l < LANES; l++) _mm256_storeu_pd(at[l], _mm256_loadu_pd(at[l]) + fours[l]);
+}
+
 #include "set.h"
 
 const KernelSet *cpu_avx2(void) {

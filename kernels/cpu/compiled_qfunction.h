@@ -26,6 +26,9 @@ typedef long mask __attribute__((vector_size(sizeof(vec))));
 #define CALL1(f, x) vector_##f(x)
 #define CALL2(f, x, y) vector_##f(x, y)
 #define CALL3(f, x, y, z) vector_##f(x, y, z)
+#define CALL_ONCE1(f, x) NUMBER(__builtin_##f((x)[0]))
+#define CALL_ONCE2(f, x, y) NUMBER(__builtin_##f((x)[0], (y)[0]))
+#define CALL_ONCE3(f, x, y, z) NUMBER(__builtin_##f((x)[0], (y)[0], (z)[0]))
 #define SELECT(c, x, y) (vec)((c & (mask)x) | (~c & (mask)y))
 #define NOT(c) ~c
 #define GIVE_UP(c) gave_up |= c

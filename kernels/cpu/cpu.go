@@ -48,9 +48,6 @@ func Sets() []Set {
 	return sets
 }
 
-// IsIceLake reports whether the processor is a Xeon of that generation.
-func IsIceLake() bool { return bool(C.cpu_is_ice_lake()) }
-
 // An Operation is a piece of vector algebra.
 type Operation int
 

@@ -18,11 +18,12 @@ enum { PANEL_ROWS = 4, PANEL_LINES = 3 };
 // Kernels prefetch in bursts: one for each panel of a dense matrix, or for this many lines or moves.
 enum { LINES_PER_BURST = 8, MOVES_PER_BURST = 32 };
 
-// A core drops prefetches that come in long bursts, so a large plane has several bursts. An operator that
-// differentiates streams the most for each multiplication, and has the most.
+// A core drops prefetches that come in long bursts, so a large plane issues several. An operator that differentiates
+// streams the most for each multiplication, and issues the most. The sizes were measured on an Ice Lake Xeon.
+enum { SMALL_PLANE = 36, LARGE_PLANE = 56 };
 typedef enum { EVERY_PLANE, EVERY_HALF, EVERY_LINE } BurstInterval;
 static inline BurstInterval burst_interval(int rows, int cols, bool odd) {
-  return rows * cols <= 36 ? EVERY_PLANE : odd && rows * cols > 56 ? EVERY_LINE : EVERY_HALF;
+  return rows * cols <= SMALL_PLANE ? EVERY_PLANE : odd && rows * cols > LARGE_PLANE ? EVERY_LINE : EVERY_HALF;
 }
 
 // The stream is dealt out to regions, a chunk at a time, and they are prefetched side by side. One core gets up to
@@ -64,8 +65,8 @@ typedef struct {
 
 // What a step prefetches at each burst. Spread through the arithmetic like this, memory never rests and never blocks.
 typedef struct {
-  int32_t stream_start, stream_stride,
-      stream_count;                // bytes from the stream position, and how often it strides in a burst
+  // A burst takes stream_count steps of stream_stride bytes, the first at stream_start from the frame's position.
+  int32_t stream_start, stream_stride, stream_count;
   int32_t line_start, line_count;  // among the block's lines
   const Footprint *footprint;
 } Lookahead;
@@ -98,9 +99,9 @@ typedef struct {
 // A restriction. An element's base is starts[position] if there are starts, and otherwise elem * elem_stride.
 // With offsets it differs by move: offsets[elem * elem_stride + nodes[move]].
 typedef struct {
-  const Move *moves;  // the pairs come first
+  const Move *moves;  // the pairs come first, and the first num_joined of them are adjacent two by two
   const int32_t *nodes, *offsets, *starts;
-  int64_t num_pairs, num_moves, elem_stride, vector;
+  int64_t num_joined, num_pairs, num_moves, elem_stride, vector;
   bool exclusive;  // it reaches every entry of its vector once, so it overwrites by storing
 } Transfer;
 
@@ -191,8 +192,6 @@ const KernelSet *cpu_avx512(void), *cpu_avx2(void), *cpu_portable(void);
 
 // For batches of one element. Its contraction is the `within` of one of those.
 const KernelSet *cpu_single(void);
-
-bool cpu_is_ice_lake(void);
 
 // A run of blocks, and the earlier tasks that write where it does.
 typedef struct {

@@ -1,6 +1,7 @@
 // What the kernels share. The file that includes this defines TARGET, LANES, REGISTERS, the types `vec` and
 // `coefficient`, join and split, which go between a vector and its pairs of lanes, and load_first and store_first,
-// which touch only so many lanes. One with a single lane needs only the first two and `vec`.
+// which touch only so many lanes, and load_fours and add_fours, which go between four vectors and four
+// adjacent values for each lane. One with a single lane needs only the first two and `vec`.
 #include <string.h>
 #include <sys/param.h>
 

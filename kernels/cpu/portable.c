@@ -20,6 +20,14 @@ static inline void store_first(double *to, vec v, int n) {
   if (n > 1) to[1] = v[1];
 }
 
+static inline void load_fours(double *const at[], vec v[]) {
+  for (int k = 0; k < 4; k++) v[k] = (vec){at[0][k], at[1][k]};
+}
+
+static inline void add_fours(double *const at[], const vec v[]) {
+  for (int k = 0; k < 4 * LANES; k++) at[k / 4][k % 4] += v[k % 4][k / 4];
+}
+
 #include "set.h"
 
 const KernelSet *cpu_portable(void) { return &set; }

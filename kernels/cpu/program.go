@@ -5,6 +5,7 @@ import "C"
 
 import (
 	"runtime"
+	"slices"
 	"unsafe"
 
 	"ceedgo/internal/plan"
@@ -69,15 +70,16 @@ type Move struct {
 
 // Moves are those of one element, in the form that a kernel reads. Programs may share them.
 type Moves struct {
-	moves    []C.Move
-	nodes    []int32
-	numPairs int
+	moves               []C.Move
+	nodes               []int32
+	numJoined, numPairs int
 }
 
-// Moves takes the pairs and the single moves.
-func (s Set) Moves(pairs, singles []Move) Moves {
+// Moves takes pairs that are adjacent two by two, for a transfer with offsets, the other pairs, and the single moves.
+func (s Set) Moves(joined, pairs, singles []Move) Moves {
+	pairs = slices.Concat(joined, pairs)
 	count, vectorBytes := len(pairs)+len(singles), C.uint32_t(8*s.Lanes)
-	result := Moves{make([]C.Move, 0, count), make([]int32, 0, count), len(pairs)}
+	result := Moves{make([]C.Move, 0, count), make([]int32, 0, count), len(joined), len(pairs)}
 	for _, group := range [][]Move{pairs, singles} {
 		for _, m := range group {
 			slots := [2]C.uint32_t{vectorBytes * C.uint32_t(m.Slots[0]), vectorBytes * C.uint32_t(m.Slots[1])}
@@ -105,13 +107,14 @@ func (p *Program) Restrict(t Transfer, at int, batches Loop, transpose bool) {
 	step.data = unsafe.Pointer(pinOne(p, C.Transfer{
 		moves: pin(p, m.moves), nodes: pinIndices(p, m.nodes),
 		offsets: pinIndices(p, t.Offsets), starts: pinIndices(p, t.Starts),
-		num_pairs: C.int64_t(m.numPairs), num_moves: C.int64_t(count),
+		num_joined: C.int64_t(m.numJoined), num_pairs: C.int64_t(m.numPairs), num_moves: C.int64_t(count),
 		elem_stride: C.int64_t(t.ElemStride), vector: C.int64_t(t.Vector), exclusive: C.bool(t.Exclusive),
 	}))
 	if transpose {
 		step.kernel = p.set.kernels.scatter
 	}
-	bursts := ceilDiv(m.numPairs, C.MOVES_PER_BURST) + ceilDiv(count-m.numPairs, C.MOVES_PER_BURST)
+	bursts := ceilDiv(m.numJoined/2, C.MOVES_PER_BURST) + ceilDiv(m.numPairs-m.numJoined, C.MOVES_PER_BURST) +
+		ceilDiv(count-m.numPairs, C.MOVES_PER_BURST)
 	p.append(step, pace{batches.Count * bursts, batches.Count * count * p.set.Lanes})
 }
 

@@ -69,7 +69,15 @@ INLINE void gather_batch(const Transfer *t, const Batch *b, vec *e, Prefetcher *
   }
   double *at[LANES];
   pair even[LANES / 2], odd[LANES / 2];
-  FOR_EACH_MOVE(i, 0, num_pairs, ahead) {
+  const ptrdiff_t num_joined = b->indirect ? t->num_joined : 0;
+  FOR_EACH_MOVE(i, 0, num_joined / 2, ahead) {
+    const Move low = moves[2 * i], high = moves[2 * i + 1];
+    vec v[4];
+    find_entries(b, 2 * i, low.delta, at);
+    load_fours(at, v);
+    *slot(e, low, 0) = v[0], *slot(e, low, 1) = v[1], *slot(e, high, 0) = v[2], *slot(e, high, 1) = v[3];
+  }
+  FOR_EACH_MOVE(i, num_joined, num_pairs, ahead) {
     const Move move = moves[i];
     find_entries(b, i, move.delta, at);
     UNROLL for (int l = 0; l < LANES; l += 2) even[l / 2] = load_pair(at[l]), odd[l / 2] = load_pair(at[l + 1]);
@@ -98,7 +106,13 @@ INLINE void scatter_batch(const Transfer *t, const Batch *b, const vec *e, bool 
   }
   double *at[LANES];
   pair even[LANES / 2], odd[LANES / 2];
-  FOR_EACH_MOVE(i, 0, num_pairs, ahead) {
+  const ptrdiff_t num_joined = b->indirect ? t->num_joined : 0;
+  FOR_EACH_MOVE(i, 0, num_joined / 2, ahead) {
+    const Move low = moves[2 * i], high = moves[2 * i + 1];
+    find_entries(b, 2 * i, low.delta, at);
+    add_fours(at, (vec[]){*slot(e, low, 0), *slot(e, low, 1), *slot(e, high, 0), *slot(e, high, 1)});
+  }
+  FOR_EACH_MOVE(i, num_joined, num_pairs, ahead) {
     const vec first = *slot(e, moves[i], 0), second = *slot(e, moves[i], 1);
     find_entries(b, i, moves[i].delta, at);
     split(firsts(first, second), even), split(seconds(first, second), odd);

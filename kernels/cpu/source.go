@@ -17,7 +17,8 @@ const maxCompiledOrder = 24
 
 // compilerOptions name the instructions and not the processor, so that a cluster's nodes share code and results.
 func (s Set) compilerOptions() []string {
-	return append(strings.Fields("-O2 -std=gnu11 -ffp-contract=fast -fno-strict-aliasing -fno-math-errno"), s.options...)
+	const common = "-O2 -std=gnu11 -ffp-contract=fast -fno-strict-aliasing -fno-math-errno"
+	return append(strings.Fields(common), s.options...)
 }
 
 // FusesProducts reports whether the set has a fused multiply-add.
@@ -32,7 +33,8 @@ func (s Set) prelude(names ...string) *strings.Builder {
 	text := &strings.Builder{}
 	fmt.Fprintf(text, "#define TARGET\n#define LANES %d\n#define REGISTERS %d\n", s.Lanes, s.kernels.registers)
 	fmt.Fprintf(text, "#define LONGEST_LINE %d\n", maxCompiledOrder)
-	fmt.Fprintf(text, "typedef double vec __attribute__((vector_size(8 * LANES)));\ntypedef %s coefficient;\n", coefficient)
+	text.WriteString("typedef double vec __attribute__((vector_size(8 * LANES)));\n")
+	fmt.Fprintf(text, "typedef %s coefficient;\n", coefficient)
 	ownDirective := regexp.MustCompile(`(?m)^#(include "|pragma once).*`)
 	for _, name := range append([]string{"cpu.h", "prefetch.h", "lanes.h"}, names...) {
 		header, _ := headers.ReadFile(name) // it is embedded
@@ -69,7 +71,7 @@ type LoopOverLanes struct {
 	Vectors int
 }
 
-// statementsPerBurst keeps bursts of prefetches short, at little cost to the arithmetic between them.
+// statementsPerBurst keeps bursts of prefetches short, at little cost to the arithmetic between them, on Zen 4.
 const statementsPerBurst = 128
 
 // turnsPerBurst is 1 unless the statements are few.
@@ -84,7 +86,7 @@ func (l LoopOverLanes) pace() pace {
 
 // QFunctionSource is the text of a Compiled's function, with the compiler's options.
 func (s Set) QFunctionSource(l LoopOverLanes) (source string, options []string) {
-	text, libraries := s.prelude("compiled_qfunction.h"), []string{}
+	text, libraries := s.prelude("compiled_qfunction.h"), []string{"-lm"}
 	for _, name := range slices.Sorted(maps.Keys(l.Functions)) {
 		if !slices.Contains(strings.Fields("fabs copysign single sqrt rint floor ceil trunc fma"), name) {
 			fmt.Fprintf(text, "FROM_LIBRARY%d(%s)\n", l.Functions[name], name)
@@ -100,7 +102,8 @@ func (s Set) QFunctionSource(l LoopOverLanes) (source string, options []string) 
 		fmt.Fprintf(text, "vec *restrict out%d = fields[%d];\n", i, l.NumInputs+i)
 	}
 	fmt.Fprintf(text, "Prefetcher ahead = *start;\nmask gave_up = {0};\n%s\n", strings.Join(l.Once, "\n"))
-	fmt.Fprintf(text, "for (long i = 0; i < VECTORS; i++) {\nif (i %% %d == 0) prefetch_burst(&ahead);\n", l.turnsPerBurst())
+	text.WriteString("for (long i = 0; i < VECTORS; i++) {\n")
+	fmt.Fprintf(text, "if (i %% %d == 0) prefetch_burst(&ahead);\n", l.turnsPerBurst())
 	for i, statement := range l.EachPoint {
 		if i > 0 && i%statementsPerBurst == 0 && i+statementsPerBurst <= len(l.EachPoint) {
 			text.WriteString("prefetch_burst(&ahead);\n")

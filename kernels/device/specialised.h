@@ -11,6 +11,9 @@
 #define CALL1(f, x) f(x)
 #define CALL2(f, x, y) f(x, y)
 #define CALL3(f, x, y, z) f(x, y, z)
+#define CALL_ONCE1 CALL1
+#define CALL_ONCE2 CALL2
+#define CALL_ONCE3 CALL3
 #define SELECT(c, x, y) c ? x : y
 #define NOT(c) !c
 #define QUOTIENT quotient

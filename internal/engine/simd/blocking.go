@@ -8,19 +8,12 @@ import (
 )
 
 // callBytes is what the fields of one QFunction call aim to take, so that they stay in the first-level cache.
+// It was chosen on an Ice Lake Xeon, and half or twice as much makes no difference on Zen 4.
 const callBytes = 22 << 10
 
-// setFor gives a gradient on hexahedra with stored data the narrower set. On Ice Lake memory bounds it, and twice the
-// lanes mean twice as long in each call of the QFunction, when nothing is prefetched. That costs a tenth there, whereas
-// Skylake gains as much from the lanes.
 func (e *hostEngine) setFor(op *plan.Operator) cpu.Set {
 	if takesElementsSingly(op, e.set.Lanes) {
 		return e.set.Single()
-	}
-	isStored := func(f plan.Field) bool { return f.Passive && f.Mode == plan.EvalNone }
-	isGradient := func(f plan.Field) bool { return f.Mode == plan.EvalGrad && f.Basis.IsTensor() && f.Basis.Dim == 3 }
-	if e.narrower != nil && slices.ContainsFunc(op.Inputs, isStored) && slices.ContainsFunc(op.Inputs, isGradient) {
-		return *e.narrower
 	}
 	return e.set
 }

@@ -34,9 +34,10 @@ type compiledQFunction struct {
 }
 
 var (
-	errNotYet = errors.New("it has not run long enough to repay a compilation")
-	errNever  = errors.New("CEEDGO_COMPILE is never")
-	errTooFew = errors.New("it has too few elements to fill a vector")
+	errNotYet     = errors.New("it has not run long enough to repay a compilation")
+	errNever      = errors.New("CEEDGO_COMPILE is never")
+	errHandedBack = errors.New("most of its points are beyond vector code, or raise floating-point flags")
+	errTooFew     = errors.New("it has too few elements to fill a vector")
 )
 
 // updateQFunction settles which function the apply runs.
@@ -156,7 +157,7 @@ func (o *operator) watchVersion(call *engine.Call) (doubt error) {
 		q.poorApplies = 0
 	}
 	if q.poorApplies == patience {
-		return errors.Join(errors.New("most of its points are beyond vector code, or raise floating-point flags"), q.version.Reason)
+		return errors.Join(errHandedBack, q.version.Reason)
 	}
 	q.owed += max(o.numBlocks, min(4*o.numBlocks, sharesPerBlock))
 	for ; q.owed >= sharesPerBlock && doubt == nil; q.owed -= sharesPerBlock {

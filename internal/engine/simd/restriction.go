@@ -42,8 +42,8 @@ func (c *compiler) transfer(sp *space, t cpu.Transfer, scatter bool) {
 	c.program.Restrict(t, sp.nodal.base, c.eachBatch(sp), scatter)
 }
 
-// moves lists those of one element. Nodes that share an anchor move two at a time if they are adjacent.
-func (k movesKey) moves(r *plan.Restriction) (pairs, singles []cpu.Move) {
+// moves lists those of one element. Nodes that share an anchor move two or four at a time if they are adjacent.
+func (k movesKey) moves(r *plan.Restriction) (joined, pairs, singles []cpu.Move) {
 	var anchors []int
 	if !r.IsStrided() {
 		anchors = analysis.Anchors(r)
@@ -64,6 +64,7 @@ func (k movesKey) moves(r *plan.Restriction) (pairs, singles []cpu.Move) {
 
 	// A load that straddles a recent store stalls. The end of a run is where the next lane's begins, so it waits.
 	var ends []cpu.Move
+	hasOffsets := !r.IsStrided() && !analysis.IsStructured(r)
 	pairs, singles = make([]cpu.Move, 0, len(moves)/2), moves[:0]
 	adjacent := func(i, distance int) bool {
 		j := i + distance
@@ -76,6 +77,12 @@ func (k movesKey) moves(r *plan.Restriction) (pairs, singles []cpu.Move) {
 			continue
 		}
 		m.Slots[1] = moves[i+1].Slots[0]
+		if hasOffsets && adjacent(i, 2) && adjacent(i, 3) {
+			moves[i+2].Slots[1] = moves[i+3].Slots[0]
+			joined = append(joined, m, moves[i+2])
+			i += 3
+			continue
+		}
 		if k.scatter && !adjacent(i, r.NumComp+1) {
 			ends = append(ends, m)
 		} else {
@@ -83,7 +90,7 @@ func (k movesKey) moves(r *plan.Restriction) (pairs, singles []cpu.Move) {
 		}
 		i++
 	}
-	return append(pairs, ends...), singles
+	return joined, append(pairs, ends...), singles
 }
 
 func (c *compiler) eachBatch(sp *space) cpu.Loop {

@@ -35,17 +35,11 @@ func New() (engine.Engine, error) {
 	if err != nil {
 		return nil, err
 	}
-	e, sets := &hostEngine{threads: threads, cores: runtime.NumCPU(), policy: policy}, cpu.Sets()
-	if e.set = sets[0]; e.set.Name == "AVX-512" && cpu.IsIceLake() {
-		e.narrower = &sets[1]
-	}
-	return e, nil
+	return &hostEngine{set: cpu.Sets()[0], threads: threads, cores: runtime.NumCPU(), policy: policy}, nil
 }
 
 type hostEngine struct {
 	set cpu.Set
-	// narrower, unless nil, serves the operators that are slower with all of set's lanes.
-	narrower *cpu.Set
 	// threads decides how work is split, and so the order of the sums. No more than cores of them run.
 	threads, cores int
 	policy         jit.Policy

@@ -34,19 +34,6 @@ func TestSuite(t *testing.T) {
 	})
 }
 
-func TestStreamedGradientsTakeTheNarrowerSet(t *testing.T) {
-	sets := cpu.Sets()
-	if len(sets) < 2 {
-		t.Skip("skipped: this machine has one instruction set")
-	}
-	e := &hostEngine{set: sets[0], narrower: &sets[1], threads: 1, cores: 1}
-	for mode, want := range map[plan.EvalMode]int{plan.EvalInterp: sets[0].Lanes, plan.EvalGrad: sets[1].Lanes} {
-		p := enginetest.Hexahedra(e, mode, 1, 4, 5)
-		require.Equal(t, want, enginetest.Prepare(t, e, p).Operator.(*operator).lanes, mode)
-		enginetest.Check(t, e, p)
-	}
-}
-
 // Every kernel is built from the same text, but each size is compiled, unrolled and chosen on its own.
 func TestEverySize(t *testing.T) {
 	const numElem, largest = 9, 13
@@ -263,6 +250,31 @@ func TestSingleElements(t *testing.T) {
 			problem := enginetest.NewProblem(numElem, b.NumPoints, both, both)
 			require.Equal(t, 1, e.setFor(problem.Plan).Lanes)
 			enginetest.Check(t, e, problem)
+		}
+	})
+}
+
+// As on an unstructured mesh, an element's corners are anywhere, and the nodes inside it are numbered together.
+func TestAdjacentValuesMoveTogether(t *testing.T) {
+	const numElem, side, numCorners = 37, 4, 11
+	eachSet(t, func(t *testing.T, e *hostEngine) {
+		for _, numComp := range []int{1, 3, 5} {
+			r := &plan.Restriction{NumElem: numElem, ElemSize: side * side, NumComp: numComp, CompStride: 1}
+			next := numCorners
+			for i := range numElem * side * side {
+				node := i * i % numCorners
+				if x := i % side; 0 < x && x < side-1 {
+					node, next = next, next+1
+				}
+				r.Offsets = append(r.Offsets, int32(numComp*node))
+			}
+			r.LSize = numComp * next
+			joined, _, _ := movesKey{nodal: array{planeSize: side * side}}.moves(r)
+			require.NotEmpty(t, joined)
+
+			b := enginetest.NewGenerator(0).TensorBasis(2, numComp, side, side+1, enginetest.Lagrange)
+			fields := []plan.Field{enginetest.Field(plan.EvalInterp, r, b, 0)}
+			enginetest.Check(t, e, enginetest.NewProblem(numElem, b.NumPoints, fields, fields))
 		}
 	})
 }

@@ -14,7 +14,7 @@ import (
 //	NUMBER(x), TRUTH(x)           constants
 //	IN(field, row)                a value at the point, and OUT(field, row, x) stores one
 //	WORD(type, offset)            a scalar in the context, and LOOKUP(type, x) one at a computed offset
-//	CALL1(f, x), CALL2, CALL3     a function of C's library
+//	CALL1(f, x), CALL2, CALL3     a function of C's library, and CALL_ONCE1 to 3 where all points have one value
 //	QUOTIENT(a, b, r)             a/b, given r = 1/b, and QUOTIENT_BY_POSITIVE where b is known to be that
 //	SELECT(c, x, y), NOT(c)       with the operators & and | for conditions
 //	GIVE_UP(c)
@@ -107,6 +107,9 @@ func (w *writer) expression(n *Node, arguments []string) string {
 	case Negate:
 		return "-" + list
 	case Call:
+		if n.Uniform && n.Name != "single" {
+			return fmt.Sprintf("CALL_ONCE%d(%s, %s)", len(arguments), n.Name, list)
+		}
 		w.Functions[n.Name] = len(arguments)
 		return fmt.Sprintf("CALL%d(%s, %s)", len(arguments), n.Name, list)
 	case Select:

@@ -45,6 +45,8 @@ func TestOffsets(t *testing.T) {
 	}
 	require.True(t, analysis.IsStructured(of(0, 1, 4, 2, 3, 6)))
 	require.Equal(t, []int{0, 0, 2}, analysis.Anchors(of(0, 1, 4, 2, 3, 8)))
+	require.Equal(t, []int{0, 1, 0}, analysis.Anchors(of(0, 4, 1, 2, 8, 3)))
+	require.False(t, analysis.IsStructured(of(0, 4, 1, 2, 8, 3)))
 	require.False(t, analysis.HasRepeats(of(0, 1, 2, 2, 3, 0)))
 	require.True(t, analysis.HasRepeats(of(0, 1, 2, 2, 3, 2)))
 }

@@ -11,25 +11,30 @@ type (
 	repeatsKey struct{}
 )
 
-// Anchors says what a restriction's offsets have in common from one element to the next. Consecutive nodes that are
-// the same distance apart in every element form a run, and each node's anchor is the first of its run.
+// Anchors says what a restriction's offsets have in common from one element to the next. Nodes that are the same
+// distance apart in every element form a group, as those inside an element often do, and each node's anchor is the
+// first of its group.
 func Anchors(r *plan.Restriction) []int {
 	return plan.Recall(&r.Memo, anchorsKey{}, func() []int {
-		// A node's drift is zero if it always moves as the one before it does.
-		first, drift := r.Offsets[:r.ElemSize], make([]int32, r.ElemSize)
-		for row := range slices.Chunk(r.Offsets[:r.NumElem*r.ElemSize], r.ElemSize) {
-			previous := row[0] - first[0]
-			for node, offset := range row {
-				shift := offset - first[node]
-				drift[node] |= shift ^ previous
-				previous = shift
+		// A sample of the elements suggests the groups, and a pass over all of them confirms each member.
+		const samples, multiplier = 64, 0x9e3779b97f4a7c15
+		first, anchors, groups := r.Offsets[:r.ElemSize], make([]int, r.ElemSize), map[uint64]int{}
+		for node := range anchors {
+			var shifts uint64
+			for i := 1; i <= min(samples, r.NumElem); i++ {
+				elem := i * (r.NumElem - 1) / min(samples, r.NumElem)
+				shifts = (shifts + uint64(r.Offsets[elem*r.ElemSize+node]-first[node])) * multiplier
 			}
+			if _, isKnown := groups[shifts]; !isKnown {
+				groups[shifts] = node
+			}
+			anchors[node] = groups[shifts]
 		}
-		anchors := make([]int, r.ElemSize)
-		for node := 1; node < r.ElemSize; node++ {
-			anchors[node] = node
-			if drift[node] == 0 {
-				anchors[node] = anchors[node-1]
+		for row := range slices.Chunk(r.Offsets[:r.NumElem*r.ElemSize], r.ElemSize) {
+			for node, anchor := range anchors {
+				if row[node]-first[node] != row[anchor]-first[anchor] {
+					anchors[node] = node
+				}
 			}
 		}
 		return anchors
@@ -38,7 +43,7 @@ func Anchors(r *plan.Restriction) []int {
 
 // IsStructured reports whether every element has the offsets of the first but for a shift, as on a structured mesh.
 // One number then stands for all of an element's offsets.
-func IsStructured(r *plan.Restriction) bool { return !r.IsStrided() && Anchors(r)[r.ElemSize-1] == 0 }
+func IsStructured(r *plan.Restriction) bool { return !r.IsStrided() && slices.Max(Anchors(r)) == 0 }
 
 // IsOneToOne reports whether a restriction's strides are enough to tell that no two nodal values share an entry.
 func IsOneToOne(r *plan.Restriction) bool {
