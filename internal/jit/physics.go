@@ -32,7 +32,8 @@ func ReadForProcessor(op *plan.Operator) (*Physics, error) {
 // ReadForDevice refuses a source that speaks to a particular compiler.
 func ReadForDevice(op *plan.Operator) (*Physics, error) {
 	return read(op, true, func(text source.Plain) error {
-		if at := slices.IndexFunc(text.Unsettled, func(name string) bool { return strings.HasPrefix(name, "_") }); at >= 0 {
+		isReserved := func(name string) bool { return strings.HasPrefix(name, "_") }
+		if at := slices.IndexFunc(text.Unsettled, isReserved); at >= 0 {
 			return fmt.Errorf("its source tests the compiler's macro %s", text.Unsettled[at])
 		}
 		return nil

@@ -141,7 +141,8 @@ func (v *evaluator) collocated(interp, grad, derivative *analysis.Matrix) {
 		}
 	}
 	for k := range v.slabs {
-		v.slabs[k] = v.differentiate(derivative, values.slab(k), parts[0].slab(k), parts[1].slab(k), points.planes/len(v.slabs), seen)
+		dx, dy := parts[0].slab(k), parts[1].slab(k)
+		v.slabs[k] = v.differentiate(derivative, values.slab(k), dx, dy, points.planes/len(v.slabs), seen)
 	}
 }
 
@@ -193,10 +194,14 @@ func (v *evaluator) direct(interp, grad *analysis.Matrix) {
 	}
 }
 
+func (v *evaluator) eachInstance(in, out array) cpu.Loop {
+	return cpu.Loop{Count: v.instances, In: in.instance, Out: out.instance}
+}
+
 func (v *evaluator) alongZ(m *analysis.Matrix, in, out array, shared bool) contraction {
 	return contraction{
 		matrix: m, in: in.base, out: out.base, inStride: in.plane, outStride: out.plane, shared: shared,
-		loops: []cpu.Loop{{Count: v.instances, In: in.instance, Out: out.instance}, {Count: in.planeSize, In: 1, Out: 1}},
+		loops: []cpu.Loop{v.eachInstance(in, out), {Count: in.planeSize, In: 1, Out: 1}},
 	}
 }
 
@@ -204,7 +209,7 @@ func (v *evaluator) alongZ(m *analysis.Matrix, in, out array, shared bool) contr
 func (v *evaluator) eachPlane(shape cpu.Shape, m *analysis.Matrix, in, out array, planes int, shared bool) contraction {
 	return contraction{
 		shape: shape, matrix: m, in: in.base, out: out.base, shared: shared,
-		loops: []cpu.Loop{{Count: v.instances, In: in.instance, Out: out.instance}, {Count: planes, In: in.plane, Out: out.plane}},
+		loops: []cpu.Loop{v.eachInstance(in, out), {Count: planes, In: in.plane, Out: out.plane}},
 	}
 }
 

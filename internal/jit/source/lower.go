@@ -27,7 +27,8 @@ func lowerTemplates(tokens []token) (lowered []token) {
 		}
 		rest := slices.Clone(tokens[i+len(header) : i+list+1])
 		// Each instance would have a static variable of its own.
-		if parameters == nil || mentions(header, "typename", "class") || mentions(at(tokens, i+list+1).inner, "static") {
+		if parameters == nil || mentions(header, "typename", "class") ||
+			mentions(at(tokens, i+list+1).inner, "static") {
 			parameters = [][]token{{header[0].code("@")}}
 		}
 		rest[len(rest)-1] = withFirst(parameters, rest[len(rest)-1])
@@ -149,7 +150,8 @@ func withBareTags(declarations []declaration) (result []declaration) {
 		result = append(result, d)
 		kind, tag := d[0], at(d, 1)
 		if kind.is(tagWords...) && at(d, 2).is("{") && isBare[tag.text] && !isDefined[tag.text] {
-			result = append(result, declaration{kind.code("typedef"), kind, tag, tag.code("%s", tag.text), tag.code(";")})
+			alias := declaration{kind.code("typedef"), kind, tag, tag.code("%s", tag.text), tag.code(";")}
+			result = append(result, alias)
 		}
 	}
 	return result

@@ -98,5 +98,6 @@ func unsettledMacros(texts []string, ours string) []string {
 		delete(definitions, name)
 	}
 	slices.Sort(tested)
-	return slices.DeleteFunc(slices.Compact(tested), func(name string) bool { return isDigit(name[0]) || settled[name] })
+	isSettled := func(name string) bool { return isDigit(name[0]) || settled[name] }
+	return slices.DeleteFunc(slices.Compact(tested), isSettled)
 }

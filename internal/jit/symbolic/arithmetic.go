@@ -156,7 +156,8 @@ func (m *machine) checkEnumOperand(operator string, v, other value) {
 	if !v.isNumber() || v.cType.Kind() != cc.Enum || isSigned(v.cType) || !other.isNumber() {
 		return
 	}
-	isOrder := slices.Contains([]string{"<", "<=", ">", ">=", "&"}, operator) && other.kind == integer && other.number >= 0
+	isOrder := slices.Contains([]string{"<", "<=", ">", ">=", "&"}, operator) &&
+		other.kind == integer && other.number >= 0
 	if cc.IsIntegerType(other.cType) && !isOrder && operator != "==" && operator != "!=" {
 		m.refuse("it computes with an enum, which C and C++ promote differently: cast it to int")
 	}

@@ -29,9 +29,11 @@ func (m *machine) evaluate(e cc.ExpressionNode) value {
 	case *cc.ConditionalExpression:
 		return m.conditional(e)
 	case *cc.LogicalAndExpression:
-		return m.either(m.truthOf(m.evaluate(e.LogicalAndExpression)), m.lazyTruth(e.InclusiveOrExpression), m.lazyInt(0))
+		left := m.truthOf(m.evaluate(e.LogicalAndExpression))
+		return m.either(left, m.lazyTruth(e.InclusiveOrExpression), m.lazyInt(0))
 	case *cc.LogicalOrExpression:
-		return m.either(m.truthOf(m.evaluate(e.LogicalOrExpression)), m.lazyInt(1), m.lazyTruth(e.LogicalAndExpression))
+		left := m.truthOf(m.evaluate(e.LogicalOrExpression))
+		return m.either(left, m.lazyInt(1), m.lazyTruth(e.LogicalAndExpression))
 	}
 	operator, left, right := operands(e)
 	if left == nil {

@@ -40,7 +40,9 @@ func Parse(text string) (p *Program, err error) {
 	if err != nil {
 		return nil, err
 	}
-	config := &cc.Config{ABI: abi, ABILayout: true, UnsignedEnums: true, DefaultSizeT: cc.ULong, DefaultPtrdiffT: cc.Long}
+	config := &cc.Config{
+		ABI: abi, ABILayout: true, UnsignedEnums: true, DefaultSizeT: cc.ULong, DefaultPtrdiffT: cc.Long,
+	}
 	ast, err := cc.Translate(config, []cc.Source{
 		{Name: "<predefined>", Value: "int __predefined_declarator;\n" + prototypes()}, {Name: "<source>", Value: text},
 	})
@@ -68,7 +70,7 @@ func Parse(text string) (p *Program, err error) {
 // A Call describes the arguments of a QFunction.
 type Call struct {
 	Name string
-	// Inputs and Outputs have each field's values at a point, and Q is the number of points that the function insists on.
+	// Inputs and Outputs have each field's values at a point, and Q is the fewest points that the function takes.
 	Inputs, Outputs []int
 	Q               int
 	// Context has the bytes as they are now. Those that IsSteady, unless nil, marks become constants.
