@@ -45,7 +45,13 @@ func symmetric(n int, left func(i int) (point, weight float64)) (points, weights
 func Gauss(n int) (points, weights []float64) {
 	points, weights = make([]float64, n), make([]float64, n)
 	quad.Legendre{}.FixedLocations(points, weights, -1, 1)
-	return symmetric(n, func(i int) (float64, float64) { return -math.Abs(points[i]), weights[i] })
+	// gonum's table has a wrong weight for 26 points, so they come from w = 2 / ((1 - x²) P′ₙ²).
+	return symmetric(n, func(i int) (float64, float64) {
+		x := -math.Abs(points[i])
+		p, previous := legendre(n, x)
+		slope := float64(n) * (previous - x*p) / (1 - x*x)
+		return x, 2 / ((1 - x*x) * slope * slope)
+	})
 }
 
 // Lobatto returns the rule on the n roots of (1 - x²) P′ₙ₋₁, in increasing order. It is exact to degree 2n - 3.
