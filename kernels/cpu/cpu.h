@@ -9,8 +9,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
-// Matrices with 2 to MAX_ORDER rows and columns have kernels of their own.
-enum { MAX_ORDER = 11 };
+// No matrix with more rows or columns has kernels that are built ahead. set.h says which do.
+enum { MAX_ORDER = 14 };
 
 // The dense kernel reads its matrix in panels of PANEL_ROWS rows, and takes PANEL_LINES lines at once.
 enum { PANEL_ROWS = 4, PANEL_LINES = 3 };

@@ -15,11 +15,13 @@
 // clang-format off
 #define EACH_ORDER(X) X(2) X(3) X(4) X(5) X(6) X(7) X(8) X(9) X(10) X(11)
 #define EACH_SIZE(X, R) X(R, 2) X(R, 3) X(R, 4) X(R, 5) X(R, 6) X(R, 7) X(R, 8) X(R, 9) X(R, 10) X(R, 11)
+#define EACH_LARGER_SIZE(X) X(12, 8) X(8, 12) X(14, 9) X(9, 14)
 // clang-format on
 
-// The sizes worth their compile time: a field with up to two more points than nodes, or the geometry of a mesh of
-// degree one or two. The compiler drops the others.
-#define WORTHWHILE(R, C, kernel) (((R - C) * (R - C) <= 4 || R <= 3 || C <= 3) ? kernel : NULL)
+// The sizes worth their compile time: a field with up to two more points than nodes, or with the half as many again
+// that de-aliasing takes, or the geometry of a mesh of degree one or two. The compiler drops the others.
+#define DEALIASES(R, C) (R == (3 * C + 1) / 2 || C == (3 * R + 1) / 2)
+#define WORTHWHILE(R, C, kernel) (((R - C) * (R - C) <= 4 || R <= 3 || C <= 3 || DEALIASES(R, C)) ? kernel : NULL)
 
 #define DEFINE(name, body, ...) \
   KERNEL int name(const Step *s, const Frame *f) { return body(s, f, __VA_ARGS__); }
@@ -38,6 +40,7 @@
   DEFINE(gradient_transpose_add_##N, gradient_transpose, N, true)
 
 EACH_ORDER(DEFINE_ORDER)
+EACH_LARGER_SIZE(DEFINE_SIZE)
 
 #define LIST_SIZE(R, C)                                                                     \
   .sweep[R][C] = {{WORTHWHILE(R, C, even_##R##x##C), WORTHWHILE(R, C, even_add_##R##x##C)}, \
@@ -67,4 +70,4 @@ static const KernelSet set = {.lanes = LANES,
                               .pack = {pack_double, pack_single},
                               .widen = widen,
                               .algebra = {EACH_OPERATION(LIST_OPERATION)},
-                              EACH_ORDER(LIST_ORDER)};
+                              EACH_ORDER(LIST_ORDER) EACH_LARGER_SIZE(LIST_SIZE)};

@@ -71,16 +71,17 @@ type LoopOverLanes struct {
 	Vectors int
 }
 
-// statementsPerBurst keeps bursts of prefetches short, at little cost to the arithmetic between them, on Zen 4.
-const statementsPerBurst = 128
+// statementsPerBurst is low for a light QFunction, which streams the most for each statement. On Zen 4, the Poisson
+// operator loses a fifth with one burst in 128 statements.
+func (l LoopOverLanes) statementsPerBurst() int { return min(max(len(l.EachPoint)/3, 10), 64) }
 
 // turnsPerBurst is 1 unless the statements are few.
 func (l LoopOverLanes) turnsPerBurst() int {
-	return max(statementsPerBurst/max(len(l.EachPoint), 1), 1)
+	return max(l.statementsPerBurst()/max(len(l.EachPoint), 1), 1)
 }
 
 func (l LoopOverLanes) pace() pace {
-	bursts := ceilDiv(l.Vectors, l.turnsPerBurst()) * max(len(l.EachPoint)/statementsPerBurst, 1)
+	bursts := ceilDiv(l.Vectors, l.turnsPerBurst()) * max(len(l.EachPoint)/l.statementsPerBurst(), 1)
 	return pace{bursts, max(l.Vectors*len(l.EachPoint)/2, 1)}
 }
 
@@ -105,7 +106,7 @@ func (s Set) QFunctionSource(l LoopOverLanes) (source string, options []string) 
 	text.WriteString("for (long i = 0; i < VECTORS; i++) {\n")
 	fmt.Fprintf(text, "if (i %% %d == 0) prefetch_burst(&ahead);\n", l.turnsPerBurst())
 	for i, statement := range l.EachPoint {
-		if i > 0 && i%statementsPerBurst == 0 && i+statementsPerBurst <= len(l.EachPoint) {
+		if every := l.statementsPerBurst(); i > 0 && i%every == 0 && i+every <= len(l.EachPoint) {
 			text.WriteString("prefetch_burst(&ahead);\n")
 		}
 		text.WriteString(statement + "\n")

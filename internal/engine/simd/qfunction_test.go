@@ -272,7 +272,7 @@ func TestContractionsOfOtherSizesAreCompiled(t *testing.T) {
 	eachSet(t, func(t *testing.T, e *hostEngine) {
 		e.policy = jit.Always
 		for _, p := range []*enginetest.Problem{
-			enginetest.Hexahedra(e, plan.EvalGrad, 1, 5, 8), enginetest.Hexahedra(e, plan.EvalInterp, 1, 12, 13),
+			enginetest.Hexahedra(e, plan.EvalGrad, 1, 4, 8), enginetest.Hexahedra(e, plan.EvalInterp, 1, 12, 13),
 		} {
 			enginetest.Check(t, e, p)
 			in := enginetest.Prepare(t, e, p)

@@ -36,7 +36,7 @@ func TestSuite(t *testing.T) {
 
 // Every kernel is built from the same text, but each size is compiled, unrolled and chosen on its own.
 func TestEverySize(t *testing.T) {
-	const numElem, largest = 9, 13
+	const numElem, largest = 9, 14
 	eachSet(t, func(t *testing.T, e *hostEngine) {
 		g := enginetest.NewGenerator(0)
 		for size := range largest * largest {
