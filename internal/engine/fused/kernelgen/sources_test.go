@@ -14,6 +14,7 @@ import (
 	"ceedgo/backends/hip"
 	"ceedgo/internal/device"
 	"ceedgo/internal/engine/enginetest"
+	"ceedgo/internal/jit"
 	"ceedgo/internal/plan"
 )
 
@@ -55,6 +56,32 @@ func TestCAndCXXSourcesCompile(t *testing.T) {
 		qf.Source = plan.Source{Name: "F", Path: "q.h", Text: "void G(int unused) { 1 == 2; }\nint x = misspelt;"}
 		_, err := compile(t, enginetest.Pointwise(qf, 1, 1), target, compiler)
 		require.Regexp(t, `^.*\nq\.h[:(]2.*misspelt`, err)
+	})
+}
+
+func TestASpecialisedKernelCompiles(t *testing.T) {
+	p := enginetest.Pointwise(enginetest.Positive, 1, 1)
+	p.Plan.QFunction.ContextSize = 16
+	p.Plan.QFunction.Source = plan.Source{Name: "F", Text: `
+		CEED_QFUNCTION(F)(void *ctx, const CeedInt Q, const CeedScalar *const *in, CeedScalar *const *out) {
+		  const double *c = (const double *)ctx, x = in[0][0];
+		  out[0][0] = x > 0 && !(x > 9) ? log(c[0]) / x + (float)c[1] / x : fmax(pow(x, c[1]), -HUGE_VAL) / 3;
+		  return 0;
+		}`}
+	physics, err := jit.ReadForDevice(p.Plan)
+	require.NoError(t, err)
+	g := physics.ForAnyContext(16).Graph.ShareReciprocals()
+	onEachCompiler(t, func(t *testing.T, target Target, compiler device.Compiler) {
+		general, err := Analyse(p.Plan, target)
+		require.NoError(t, err)
+		specialised, err := general.WithQFunction(g)
+		require.NoError(t, err)
+		variant, _ := specialised.Default()
+		program, err := specialised.Program(variant)
+		require.NoError(t, err)
+		require.Contains(t, program.Source, "quotient")
+		_, err = compiler.Compile(program.Source, program.Options)
+		require.NoError(t, err)
 	})
 }
 
