@@ -3,7 +3,6 @@ package fused
 import (
 	"bytes"
 	"encoding/binary"
-	"errors"
 	"fmt"
 	"unsafe"
 
@@ -79,13 +78,7 @@ func withoutFormula(op *plan.Operator) *plan.Operator {
 
 // tryOutContext runs the kernel on copies of the context. A store gives the same whatever was there, and a sum or a
 // maximum does not.
-func (o *kernelOperator) tryOutContext(call *engine.Call) (err error) {
-	spare := new(o.engine.newResources())
-	defer func() { err = errors.Join(err, spare.Close()) }()
-	trial := o.trialCall(call, spare)
-	if spare.Err != nil {
-		return spare.Err
-	}
+func (o *kernelOperator) tryOutContext(trial *engine.Call) error {
 	before, err := o.download(trial.Context)
 	if err != nil {
 		return err

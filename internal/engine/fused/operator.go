@@ -149,7 +149,7 @@ func (o *kernelOperator) Apply(call *engine.Call) error {
 		o.tuning.countdown = 0 // A search waits for the stream, and the graph keeps this kernel.
 	}
 	if o.contextUse == untraced && call.Context != nil {
-		if err := o.tryOutContext(call); err != nil {
+		if err := o.onTrial(call, o.tryOutContext); err != nil {
 			return err
 		}
 	}

@@ -126,7 +126,7 @@ func (o *kernelOperator) specialise(call *engine.Call) error {
 	}
 	s.physics.CountVersion()
 	if o.engine.policy == jit.Auto {
-		if err := o.requireFaster(k, call); err != nil {
+		if err := o.onTrial(call, func(trial *engine.Call) error { return o.requireFaster(k, trial) }); err != nil {
 			return err
 		}
 	}
@@ -135,13 +135,7 @@ func (o *kernelOperator) specialise(call *engine.Call) error {
 }
 
 // requireFaster refuses a kernel that loses to the general one, as one that takes both sides of long branches may.
-func (o *kernelOperator) requireFaster(k *kernel, call *engine.Call) (err error) {
-	spare := new(o.engine.newResources())
-	defer func() { err = errors.Join(err, spare.Close()) }()
-	trial := o.trialCall(call, spare)
-	if spare.Err != nil {
-		return spare.Err
-	}
+func (o *kernelOperator) requireFaster(k *kernel, trial *engine.Call) error {
 	general, err := o.time(o.kernel, trial)
 	if err != nil {
 		return err

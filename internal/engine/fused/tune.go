@@ -80,23 +80,25 @@ func (e *deviceEngine) appliesUntilHot(o *kernelgen.Operator) (applies int, isWo
 // that it finds. It returns the specialised one, if that runs. After a failure the operator goes on as it was.
 func (o *kernelOperator) tune(call *engine.Call, specialised *kernel) *kernel {
 	defer trace.Begin(trace.Compile, "tuning "+o.name).End()
-	spare := new(o.engine.newResources())
-	trial := o.trialCall(call, spare)
-	err := spare.Err
-	if s := &o.specialised; err == nil && specialised != nil {
-		s.kernel, err = o.search(s.operator, specialised, trial)
-		specialised = s.kernel
-	} else if err == nil {
-		o.kernel, err = o.search(o.Operator, o.kernel, trial)
-	}
-	if err = errors.Join(err, spare.Close()); err != nil {
+	err := o.onTrial(call, func(trial *engine.Call) (err error) {
+		if specialised == nil {
+			o.kernel, err = o.search(o.Operator, o.kernel, trial)
+			return err
+		}
+		specialised, err = o.search(o.specialised.operator, specialised, trial)
+		o.specialised.kernel = specialised
+		return err
+	})
+	if err != nil {
 		diag.Log.Warn("cannot tune a kernel", "name", o.name, "error", err)
 	}
 	return specialised
 }
 
-// trialCall is a call that can be repeated before the real one without changing what that gives.
-func (o *kernelOperator) trialCall(call *engine.Call, spare *resources) *engine.Call {
+// onTrial gives work a call that can be repeated before the real one without changing what that gives.
+func (o *kernelOperator) onTrial(call *engine.Call, work func(trial *engine.Call) error) (err error) {
+	spare := new(o.engine.newResources())
+	defer func() { err = errors.Join(err, spare.Close()) }()
 	trial := &engine.Call{Inputs: call.Inputs, Outputs: slices.Clone(call.Outputs)}
 	for i, out := range trial.Outputs {
 		if !out.Overwrite {
@@ -108,7 +110,10 @@ func (o *kernelOperator) trialCall(call *engine.Call, spare *resources) *engine.
 			spare.Err = o.engine.queue.Stream.Copy(trial.Context, call.Context, size, device.DeviceToDevice)
 		}
 	}
-	return trial
+	if spare.Err != nil {
+		return spare.Err
+	}
+	return work(trial)
 }
 
 // A candidate is a variant on trial. It has an image if it compiled.

@@ -36,7 +36,7 @@ func (o *operator) runGuardingContext(r *routine, call *engine.Call) (code int, 
 	}
 	o.writesContext = true
 	copy(context, before)
-	if err := o.compile(&o.visit, func(c *compiler) { c.compileVisit() }); err != nil {
+	if err := o.compile(&o.visit, (*compiler).compileVisit); err != nil {
 		return 0, err
 	}
 	o.bindInputs(&o.visit, call)
